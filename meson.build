@@ -1,0 +1,46 @@
+project(
+  'lockstep',
+  ['c', 'cpp'],
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'optimization=2', 'debug=false'],
+)
+
+application_id = 'org.lockstep.Lockstep'
+resource_prefix = '/org/lockstep/Lockstep'
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+gnome = import('gnome')
+
+add_project_arguments(
+  # A compiler that fused a*b+c on its own would falsify every comparison that the lab makes.
+  '-ffp-contract=off',
+  '-Wno-unused-parameter',
+  '-Wno-missing-field-initializers',
+  '-D_GNU_SOURCE',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  language: ['c', 'cpp'],
+)
+add_project_arguments('-Wshadow', '-Wmissing-prototypes', '-Wformat-security', language: 'c')
+
+config = configuration_data()
+config.set_quoted('APPLICATION_ID', application_id)
+config.set_quoted('RESOURCE_PREFIX', resource_prefix)
+config.set_quoted('VERSION', meson.project_version())
+config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
+config.set_quoted('LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+
+subdir('tools/cuda')
+configure_file(output: 'config.h', configuration: config)
+
+subdir('kernels')
+subdir('src')
+
+# Kernels compiled at run time call back into the emulator, so both programs export their symbols.
+cli = executable('lockstep-cli', cli_sources, dependencies: [core, json_glib],
+  export_dynamic: true, install: true)
+
+subdir('tests')

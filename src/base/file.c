@@ -1,0 +1,161 @@
+#include "base/file.h"
+
+#include "base/errors.h"
+#include "base/host-memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define CHUNK (1 << 20)
+
+char *file_display_name(const char *path)
+{
+    return g_str_equal(path, "-") ? g_strdup(_("standard input")) : g_filename_display_name(path);
+}
+
+char *file_extension(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (g_str_has_suffix(lower, ".gz"))
+        lower[strlen(lower) - 3] = '\0';
+    const char *dot = strrchr(lower, '.');
+    return g_strdup(dot ? dot + 1 : "");
+}
+
+static gboolean fail_with_errno(GError **error)
+{
+    return fail(error, LOCKSTEP_ERROR_INPUT, "%s", g_strerror(errno));
+}
+
+static GInputStream *open_unpacked(const char *path, GCancellable *cancellable, GError **error)
+{
+    int descriptor = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        fail_with_errno(error);
+        return NULL;
+    }
+    g_autoptr(GInputStream) raw = g_unix_input_stream_new(descriptor, TRUE);
+    g_autoptr(GInputStream) buffered = g_buffered_input_stream_new(raw);
+    if (g_buffered_input_stream_fill(G_BUFFERED_INPUT_STREAM(buffered), -1, cancellable, error) < 0)
+        return NULL;
+
+    guint8 magic[2] = {0};
+    g_buffered_input_stream_peek(G_BUFFERED_INPUT_STREAM(buffered), magic, 0, sizeof magic);
+    if (magic[0] != 0x1f || magic[1] != 0x8b)
+        return g_steal_pointer(&buffered);
+    g_autoptr(GZlibDecompressor) gunzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+    return g_converter_input_stream_new(buffered, G_CONVERTER(gunzip));
+}
+
+static gboolean check_size(guint64 size, guint64 limit, GError **error)
+{
+    if (size <= limit)
+        return TRUE;
+    g_autofree char *most = g_format_size(limit);
+    return fail(error, LOCKSTEP_ERROR_TOO_LARGE, _("it holds more than the limit of %s"), most);
+}
+
+static GBytes *read_to_end(const char *path, guint64 limit, GCancellable *cancellable,
+                           GError **error)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) == 0 && !check_size(status.st_size, limit, error))
+        return NULL;
+    g_autoptr(GInputStream) stream = open_unpacked(path, cancellable, error);
+    if (!stream)
+        return NULL;
+
+    g_autoptr(GString) content = g_string_new(NULL);
+    for (gsize got = CHUNK; got == CHUNK;) {
+        gsize length = content->len;
+        g_string_set_size(content, length + CHUNK);
+        if (!g_input_stream_read_all(stream, content->str + length, CHUNK, &got, cancellable,
+                                     error) ||
+            !check_size(length + got, limit, error))
+            return NULL;
+        g_string_truncate(content, length + got);
+    }
+    return g_string_free_to_bytes(g_steal_pointer(&content));
+}
+
+GBytes *file_read(const char *path, guint64 limit, GCancellable *cancellable, GError **error)
+{
+    /* The buffer doubles as it grows, and a reader needs room for what it makes of it. */
+    GBytes *bytes = read_to_end(path, MIN(limit, host_memory_available() / 3), cancellable, error);
+    if (!bytes) {
+        g_autofree char *name = file_display_name(path);
+        g_prefix_error(error, _("Cannot read %s: "), name);
+    }
+    return bytes;
+}
+
+static gboolean write_to(int descriptor, gboolean compress, FileWriter writer, gconstpointer data,
+                         GError **error)
+{
+    g_autoptr(GOutputStream) sink = g_unix_output_stream_new(descriptor, FALSE);
+    if (compress) {
+        g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+        g_autoptr(GOutputStream) plain = g_steal_pointer(&sink);
+        sink = g_converter_output_stream_new(plain, G_CONVERTER(gzip));
+    }
+    g_autoptr(GOutputStream) stream = g_buffered_output_stream_new_sized(sink, CHUNK);
+    return writer(stream, data, error) && g_output_stream_close(stream, NULL, error);
+}
+
+/* GIO's own replacement writes a new file in place, so a failure would leave half of one. */
+static gboolean replace(const char *path, FileWriter writer, gconstpointer data, GError **error)
+{
+    GStatBuf old;
+    gboolean exists = g_stat(path, &old) == 0;
+    gboolean is_device = exists && !S_ISREG(old.st_mode);
+    if (exists && g_access(path, W_OK) != 0)
+        return fail_with_errno(error);
+
+    g_autofree char *target = exists && !is_device ? realpath(path, NULL) : g_strdup(path);
+    g_autofree char *draft = g_strconcat(target, ".XXXXXX", NULL);
+    int descriptor = is_device ? open(path, O_WRONLY | O_CLOEXEC)
+                               : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,
+                                                exists ? (int)(old.st_mode & 0777) : 0666);
+    if (descriptor < 0)
+        return fail_with_errno(error);
+
+    gboolean saved = write_to(descriptor, g_str_has_suffix(path, ".gz"), writer, data, error);
+    if (!is_device) {
+        if (saved && (fsync(descriptor) != 0 || g_rename(draft, target) != 0))
+            saved = fail_with_errno(error);
+        if (!saved)
+            g_unlink(draft);
+    }
+    close(descriptor);
+    return saved;
+}
+
+gboolean file_save(const char *path, FileWriter writer, gconstpointer data, GError **error)
+{
+    if (g_str_equal(path, "-")) {
+        fflush(stdout);
+        return write_to(STDOUT_FILENO, FALSE, writer, data, error);
+    }
+    if (replace(path, writer, data, error))
+        return TRUE;
+    g_autofree char *name = file_display_name(path);
+    g_prefix_error(error, _("Cannot save %s: "), name);
+    return FALSE;
+}
+
+static gboolean write_text(GOutputStream *stream, gconstpointer text, GError **error)
+{
+    return g_output_stream_write_all(stream, text, strlen(text), NULL, NULL, error);
+}
+
+gboolean file_save_text(const char *path, const char *text, GError **error)
+{
+    return file_save(path, write_text, text, error);
+}

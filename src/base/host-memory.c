@@ -1,0 +1,78 @@
+#include "base/host-memory.h"
+
+#include "base/errors.h"
+
+#include <glib/gi18n.h>
+#include <sys/resource.h>
+
+/* Asking the kernel costs more than a request this small is worth. */
+#define ALWAYS_GRANTED (4 << 20)
+
+/* The number after `label` in a kernel file, or `otherwise` where there is none. */
+static guint64 read_figure(const char *path, const char *label, guint64 unit, guint64 otherwise)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return otherwise;
+    const char *found = strstr(text, label);
+    if (!found)
+        return otherwise;
+    char *end;
+    guint64 figure = g_ascii_strtoull(found + strlen(label), &end, 10);
+    return end == found + strlen(label) ? otherwise : figure * unit;
+}
+
+static guint64 room_under(guint64 limit, const char *usage_label)
+{
+    return limit - MIN(limit, read_figure("/proc/self/status", usage_label, 1024, 0));
+}
+
+guint64 host_memory_available(void)
+{
+    guint64 system = read_figure("/proc/meminfo", "MemAvailable:", 1024, G_MAXUINT64);
+    guint64 cgroup =
+        room_under(read_figure("/sys/fs/cgroup/memory.max", "", 1, G_MAXUINT64), "VmRSS:");
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    guint64 address_space = room_under(limit.rlim_cur, "VmSize:");
+    return MIN(system, MIN(cgroup, address_space));
+}
+
+guint64 host_memory_peak(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (guint64)usage.ru_maxrss * 1024;
+}
+
+gboolean memory_refuse(const char *what, double needed, guint64 available, const char *holder,
+                       GError **error)
+{
+    g_autofree char *need =
+        needed < 1e19 ? g_format_size((guint64)needed) : g_strdup_printf("%.0f EB", needed / 1e18);
+    g_autofree char *have = g_format_size(available);
+    /* Translators: "A 9×9 matrix needs 2 GB of memory, but this computer has 1 GB available." */
+    return fail(error, LOCKSTEP_ERROR_TOO_LARGE,
+                _("%s needs %s of memory, but %s has %s available."), what, need, holder, have);
+}
+
+static gboolean refuse(double bytes, const char *what, GError **error)
+{
+    return memory_refuse(what, bytes, host_memory_available(), _("this computer"), error);
+}
+
+gboolean host_memory_check(double bytes, const char *what, GError **error)
+{
+    return bytes <= ALWAYS_GRANTED || bytes <= (double)host_memory_available() ||
+           refuse(bytes, what, error);
+}
+
+gpointer host_memory_alloc(double bytes, const char *what, GError **error)
+{
+    if (!host_memory_check(bytes, what, error))
+        return NULL;
+    gpointer memory = g_try_malloc0(MAX((gsize)bytes, 1));
+    if (!memory)
+        refuse(bytes, what, error);
+    return memory;
+}

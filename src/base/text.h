@@ -1,0 +1,41 @@
+#pragma once
+
+#include <glib.h>
+
+/* A stretch of someone else's text, not NUL-terminated. */
+typedef struct {
+    const char *start;
+    gsize length;
+} Span;
+
+Span span_of(const char *text);
+Span span_trim(Span span);
+
+/* Both ignore ASCII letter case. */
+gboolean span_equals(Span span, const char *text);
+gboolean span_has_prefix(Span span, const char *prefix);
+
+/* Takes the next blank-separated word off the front of `rest`. FALSE when there is none. */
+gboolean span_next_word(Span *rest, Span *word);
+
+/* The span in quotation marks for a message: shortened, valid UTF-8, no control characters. */
+char *span_quote(Span span);
+
+/* Walks the lines of a text, whether they end in LF, CRLF or CR. */
+typedef struct {
+    Span rest;
+    gsize number; /* of the line last returned, from 1 */
+} Lines;
+
+Lines lines_of(Span text);
+gboolean lines_next(Lines *lines, Span *line);
+
+/* A file's bytes as UTF-8 text, without a byte-order mark. `source` names it in the error. */
+char *text_from_bytes(GBytes *bytes, const char *source, GError **error);
+
+/* An embedded file, by its path below the application's resource prefix. Never freed. */
+const char *text_from_resource(const char *path);
+
+/* For people: "1,234,567" in the user's locale, and "12.3 µs". */
+char *text_count(guint64 count);
+char *text_duration(double seconds);
