@@ -1,0 +1,4 @@
+kernel_files += [
+  'matmul/naive.cu',
+  'matmul/shared.cu',
+]

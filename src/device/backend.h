@@ -1,0 +1,44 @@
+/* Private to src/device: what a GPU and the emulator each do for a Queue. */
+#pragma once
+
+#include "device/queue.h"
+
+typedef enum { COPY_TO_DEVICE, COPY_TO_HOST, COPY_ON_DEVICE } CopyDirection;
+
+typedef struct {
+    gboolean (*open)(Queue *queue, GError **error);
+    void (*close)(Queue *queue);
+    gpointer (*alloc)(Queue *queue, gsize bytes, GError **error);
+    void (*release)(Queue *queue, gpointer memory);
+    gboolean (*copy)(Queue *queue, gpointer to, gconstpointer from, gsize bytes,
+                     CopyDirection direction, GError **error);
+    gboolean (*fill)(Queue *queue, gpointer memory, guint8 byte, gsize bytes, GError **error);
+    gboolean (*prepare)(Queue *queue, const KernelCode *code, GError **error);
+    gboolean (*launch)(Queue *queue, const KernelCode *code, const Launch *launch, void **arguments,
+                       GError **error);
+    gboolean (*begin)(Queue *queue, GError **error);
+    gboolean (*end)(Queue *queue, double *seconds, GError **error);
+} Backend;
+
+struct Queue {
+    const Device *device;
+    const Backend *backend;
+    Progress *progress;
+    GPtrArray *allocations;
+    gboolean in_turn;
+    gpointer stream, start_event, stop_event; /* a GPU's */
+    double start_time;                        /* the emulator's */
+};
+
+extern const Backend emulator_backend;
+
+/* From cuda.c and cuda-queue.c, or from no-cuda.c in a build without the toolkit. */
+extern const Backend cuda_backend;
+
+/* Adds each GPU. Returns why there is none, or NULL. */
+const char *cuda_list_devices(GPtrArray *devices);
+gboolean cuda_can_run(const Device *device, const KernelCode *code, GError **error);
+const char *cuda_error_name(int code);
+
+/* Clears the runtime's "last error", so that it does not surface again in the next run. */
+void cuda_forget_error(void);

@@ -1,0 +1,121 @@
+/* A queue on a CUDA card: one stream, timed with events. */
+#include "device/backend.h"
+#include "device/cuda-driver.h"
+#include "device/fault.h"
+
+#include <cuda_runtime_api.h>
+
+#define CALL(call) DEVICE_CALL(queue->device, error, call)
+
+/* More than this has to be asked for, kernel by kernel. */
+#define DEFAULT_SHARED_BYTES ((gsize)48 * 1024)
+
+static gboolean select_device(Queue *queue, GError **error)
+{
+    return CALL(cudaSetDevice(queue->device->ordinal));
+}
+
+static gboolean open_queue(Queue *queue, GError **error)
+{
+    cudaStream_t stream = NULL;
+    cudaEvent_t start = NULL, stop = NULL;
+    gboolean opened = select_device(queue, error) &&
+                      CALL(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)) &&
+                      CALL(cudaEventCreate(&start)) && CALL(cudaEventCreate(&stop));
+    queue->stream = stream;
+    queue->start_event = start;
+    queue->stop_event = stop;
+    return opened;
+}
+
+/* Clean-up has nobody to report to, and fails only after an error that was already reported. */
+static void close_queue(Queue *queue)
+{
+    g_clear_pointer(&queue->start_event, cudaEventDestroy);
+    g_clear_pointer(&queue->stop_event, cudaEventDestroy);
+    g_clear_pointer(&queue->stream, cudaStreamDestroy);
+    cuda_forget_error();
+}
+
+static gpointer alloc(Queue *queue, gsize bytes, GError **error)
+{
+    gpointer memory = NULL;
+    return select_device(queue, error) && CALL(cudaMalloc(&memory, bytes)) ? memory : NULL;
+}
+
+static void release(Queue *queue, gpointer memory)
+{
+    if (cudaFree(memory) != cudaSuccess)
+        cuda_forget_error();
+}
+
+static gboolean copy(Queue *queue, gpointer to, gconstpointer from, gsize bytes,
+                     CopyDirection direction, GError **error)
+{
+    static const enum cudaMemcpyKind kinds[] = {
+        [COPY_TO_DEVICE] = cudaMemcpyHostToDevice,
+        [COPY_TO_HOST] = cudaMemcpyDeviceToHost,
+        [COPY_ON_DEVICE] = cudaMemcpyDeviceToDevice,
+    };
+    return CALL(cudaMemcpyAsync(to, from, bytes, kinds[direction], queue->stream));
+}
+
+static gboolean fill(Queue *queue, gpointer memory, guint8 byte, gsize bytes, GError **error)
+{
+    return CALL(cudaMemsetAsync(memory, byte, bytes, queue->stream));
+}
+
+static gboolean prepare(Queue *queue, const KernelCode *code, GError **error)
+{
+    struct cudaFuncAttributes attributes;
+    return code->loaded || (select_device(queue, error) &&
+                            CALL(cudaFuncGetAttributes(&attributes, *code->compiled)));
+}
+
+static gboolean launch_loaded(Queue *queue, CUfunction function, const Launch *launch,
+                              void **arguments, GError **error)
+{
+    const CudaDriver *driver = cuda_driver(error);
+    Dim3 grid = launch->grid, block = launch->block;
+    return driver &&
+           (launch->shared_bytes <= DEFAULT_SHARED_BYTES ||
+            DRIVER_CALL(queue->device, error, driver, cuFuncSetAttribute, function,
+                        CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                        (int)launch->shared_bytes)) &&
+           DRIVER_CALL(queue->device, error, driver, cuLaunchKernel, function, grid.x, grid.y,
+                       grid.z, block.x, block.y, block.z, launch->shared_bytes, queue->stream,
+                       arguments, NULL);
+}
+
+static gboolean launch_kernel(Queue *queue, const KernelCode *code, const Launch *launch,
+                              void **arguments, GError **error)
+{
+    if (code->loaded)
+        return launch_loaded(queue, code->loaded, launch, arguments, error);
+    dim3 grid = {launch->grid.x, launch->grid.y, launch->grid.z};
+    dim3 block = {launch->block.x, launch->block.y, launch->block.z};
+    return (launch->shared_bytes <= DEFAULT_SHARED_BYTES ||
+            CALL(cudaFuncSetAttribute(*code->compiled, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      (int)launch->shared_bytes))) &&
+           CALL(cudaLaunchKernel(*code->compiled, grid, block, arguments, launch->shared_bytes,
+                                 queue->stream));
+}
+
+static gboolean begin(Queue *queue, GError **error)
+{
+    return select_device(queue, error) && CALL(cudaEventRecord(queue->start_event, queue->stream));
+}
+
+static gboolean end(Queue *queue, double *seconds, GError **error)
+{
+    float milliseconds = 0;
+    gboolean finished =
+        CALL(cudaEventRecord(queue->stop_event, queue->stream)) &&
+        CALL(cudaStreamSynchronize(queue->stream)) &&
+        CALL(cudaEventElapsedTime(&milliseconds, queue->start_event, queue->stop_event));
+    *seconds = milliseconds * 1e-3;
+    return finished;
+}
+
+const Backend cuda_backend = {open_queue, close_queue, alloc,         release, copy,
+                              fill,       prepare,     launch_kernel, begin,   end};

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "kernel-code.h"
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef enum { DEVICE_GPU, DEVICE_EMULATOR, DEVICE_CPU } DeviceKind;
+
+typedef struct {
+    guint x, y, z;
+} Dim3;
+
+/* Devices never change and live as long as the program, so any thread may keep a pointer. */
+typedef struct {
+    DeviceKind kind;
+    const char *id;     /* for --device: "gpu:0", "emulator" or "cpu" */
+    const char *name;   /* for people */
+    const char *driver; /* "CUDA driver 13.0, runtime 13.0"; NULL unless a GPU */
+    int ordinal;        /* CUDA's number for it */
+    int capability;     /* 90 for compute capability 9.0 */
+    int multiprocessors;
+    int clock_khz;
+    guint64 memory;
+    gboolean has_watchdog; /* it drives a display, and long launches are killed */
+
+    guint max_block_threads;
+    Dim3 max_block, max_grid;
+    gsize max_block_shared;
+    gsize multiprocessor_shared;
+} Device;
+
+/* These never start CUDA. */
+const Device *device_emulator(void);
+const Device *device_cpu(void);
+
+/* The first call of any of the next four starts CUDA and can take a second: not for the main
+ * thread. The list holds every GPU, the emulator and the CPU, and ends with NULL. */
+const Device *const *device_list(void);
+
+/* Why the list has no GPU and what to install, or NULL when it has one. */
+const char *device_no_gpu_reason(void);
+
+/* "gpu", "gpu:N", "emulator", "cpu", or "auto": the first GPU, else the emulator. */
+const Device *device_find(const char *id, GError **error);
+
+/* Whether the device can run this kernel; if not, LOCKSTEP_ERROR_UNAVAILABLE says why. */
+gboolean device_can_run(const Device *device, const KernelCode *code, GError **error);
+
+/* What to call this side of a comparison: "GPU", "Emulated GPU" or "CPU". */
+const char *device_side_name(const Device *device);
+
+/* One line about it, to go under its name. */
+char *device_describe(const Device *device);
+
+G_END_DECLS

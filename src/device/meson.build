@@ -1,0 +1,16 @@
+core_sources += files(
+  'device.c',
+  'fault.c',
+  'launch.c',
+  'queue.c',
+  'runtime-compiler.c',
+  'turn.c',
+)
+if have_cuda
+  core_sources += files('cuda-driver.c', 'cuda-queue.c', 'cuda.c', 'shared-library.c')
+else
+  core_sources += files('no-cuda.c')
+endif
+
+subdir('emulator')
+subdir('sandbox')

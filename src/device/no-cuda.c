@@ -1,0 +1,28 @@
+/* Stands where cuda.c and cuda-queue.c would, in a build without the toolkit. No GPU is ever
+ * listed, so nothing reaches the backend. */
+#include "base/errors.h"
+#include "device/backend.h"
+
+#include <glib/gi18n.h>
+
+const Backend cuda_backend = {0};
+
+const char *cuda_list_devices(GPtrArray *devices)
+{
+    return _("This copy of Lockstep was built without CUDA. To use a GPU, install the CUDA "
+             "Toolkit 12 or 13, delete the build folder and build again.");
+}
+
+gboolean cuda_can_run(const Device *device, const KernelCode *code, GError **error)
+{
+    return fail(error, LOCKSTEP_ERROR_UNAVAILABLE, "%s", cuda_list_devices(NULL));
+}
+
+const char *cuda_error_name(int code)
+{
+    return "cudaErrorUnknown";
+}
+
+void cuda_forget_error(void)
+{
+}

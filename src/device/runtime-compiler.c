@@ -1,0 +1,183 @@
+#include "device/runtime-compiler.h"
+
+#include "base/errors.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+void runtime_program_free(RuntimeProgram *program)
+{
+    if (!program)
+        return;
+    g_clear_pointer(&program->image, g_bytes_unref);
+    g_strfreev(program->symbols);
+    g_free(program->log);
+    g_free(program);
+}
+
+static gpointer refuse_without_nvrtc(GError **error)
+{
+    fail(error, LOCKSTEP_ERROR_UNAVAILABLE,
+         _("This needs NVRTC, the CUDA Toolkit’s run-time compiler, which was not found."));
+    return NULL;
+}
+
+#ifdef HAVE_NVRTC
+
+#include "device/cuda-driver.h"
+
+#include <nvrtc.h>
+
+#define NVRTC_FUNCTIONS(X)                                                                         \
+    X(nvrtcCreateProgram)                                                                          \
+    X(nvrtcDestroyProgram)                                                                         \
+    X(nvrtcAddNameExpression)                                                                      \
+    X(nvrtcCompileProgram)                                                                         \
+    X(nvrtcGetLoweredName)                                                                         \
+    X(nvrtcGetProgramLogSize)                                                                      \
+    X(nvrtcGetProgramLog)                                                                          \
+    X(nvrtcGetCUBINSize)                                                                           \
+    X(nvrtcGetCUBIN)                                                                               \
+    X(nvrtcGetErrorString)
+
+static struct {
+    NVRTC_FUNCTIONS(SHARED_LIBRARY_MEMBER)
+} nvrtc;
+
+struct RuntimeModule {
+    const Device *device;
+    const CudaDriver *driver;
+    CUmodule handle;
+};
+
+static gpointer load_nvrtc(gpointer unused)
+{
+    static const char *const names[] = {NVRTC_FUNCTIONS(SHARED_LIBRARY_NAME) NULL};
+    return shared_library_load("libnvrtc.so." CUDA_MAJOR, names, &nvrtc) ? &nvrtc : NULL;
+}
+
+static int count(const char *const *list)
+{
+    return list ? (int)g_strv_length((char **)list) : 0;
+}
+
+static nvrtcResult build(nvrtcProgram handle, const RuntimeSource *source, int capability)
+{
+    nvrtcResult status = NVRTC_SUCCESS;
+    for (int i = 0; i < count(source->kernels) && !status; i++)
+        status = nvrtc.nvrtcAddNameExpression(handle, source->kernels[i]);
+
+    g_autofree char *architecture = g_strdup_printf("--gpu-architecture=sm_%d", capability);
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    g_ptr_array_add(options, architecture);
+    for (int i = 0; i < count(source->options); i++)
+        g_ptr_array_add(options, (gpointer)source->options[i]);
+    return status ? status
+                  : nvrtc.nvrtcCompileProgram(handle, (int)options->len,
+                                              (const char *const *)options->pdata);
+}
+
+static nvrtcResult collect(nvrtcProgram handle, const RuntimeSource *source,
+                           RuntimeProgram *program)
+{
+    size_t size = 0;
+    nvrtcResult status = nvrtc.nvrtcGetCUBINSize(handle, &size);
+    char *image = g_malloc(size);
+    program->image = g_bytes_new_take(image, size);
+    if (!status)
+        status = nvrtc.nvrtcGetCUBIN(handle, image);
+
+    program->symbols = g_new0(char *, count(source->kernels) + 1);
+    for (int i = 0; i < count(source->kernels) && !status; i++) {
+        const char *symbol = NULL;
+        status = nvrtc.nvrtcGetLoweredName(handle, source->kernels[i], &symbol);
+        program->symbols[i] = g_strdup(symbol);
+    }
+    return status;
+}
+
+static char *read_log(nvrtcProgram handle)
+{
+    size_t size = 0;
+    nvrtc.nvrtcGetProgramLogSize(handle, &size);
+    g_autofree char *log = g_malloc0(size + 1);
+    nvrtc.nvrtcGetProgramLog(handle, log);
+    return g_utf8_make_valid(log, -1);
+}
+
+RuntimeProgram *runtime_compile(const RuntimeSource *source, int capability, GError **error)
+{
+    static GOnce once = G_ONCE_INIT;
+    if (!g_once(&once, load_nvrtc, NULL))
+        return refuse_without_nvrtc(error);
+
+    g_autoptr(RuntimeProgram) program = g_new0(RuntimeProgram, 1);
+    nvrtcProgram handle = NULL;
+    nvrtcResult status =
+        nvrtc.nvrtcCreateProgram(&handle, source->text, source->name, count(source->header_names),
+                                 source->header_texts, source->header_names);
+    if (!status) {
+        status = build(handle, source, capability);
+        program->log = read_log(handle);
+        if (!status)
+            status = collect(handle, source, program);
+        nvrtc.nvrtcDestroyProgram(&handle);
+    }
+    if (status == NVRTC_ERROR_COMPILATION)
+        fail(error, LOCKSTEP_ERROR_COMPILE, "%s", program->log);
+    else if (status)
+        fail(error, LOCKSTEP_ERROR_UNAVAILABLE, _("NVRTC could not compile for this card (%s). %s"),
+             nvrtc.nvrtcGetErrorString(status), program->log ? program->log : "");
+    return status ? NULL : g_steal_pointer(&program);
+}
+
+RuntimeModule *runtime_module_load(Queue *queue, GBytes *image, GError **error)
+{
+    RuntimeModule module = {queue_get_device(queue), cuda_driver(error), NULL};
+    if (!module.driver || !DRIVER_CALL(module.device, error, module.driver, cuModuleLoadData,
+                                       &module.handle, g_bytes_get_data(image, NULL)))
+        return NULL;
+    return g_memdup2(&module, sizeof module);
+}
+
+void runtime_module_free(RuntimeModule *module)
+{
+    if (module)
+        module->driver->cuModuleUnload(module->handle);
+    g_free(module);
+}
+
+gboolean runtime_module_find(RuntimeModule *module, const char *symbol, KernelCode *code,
+                             GError **error)
+{
+    CUfunction function = NULL;
+    gboolean found = DRIVER_CALL(module->device, error, module->driver, cuModuleGetFunction,
+                                 &function, module->handle, symbol);
+    *code = (KernelCode){.name = symbol, .loaded = function};
+    return found;
+}
+
+#else
+
+RuntimeProgram *runtime_compile(const RuntimeSource *source, int capability, GError **error)
+{
+    return refuse_without_nvrtc(error);
+}
+
+RuntimeModule *runtime_module_load(Queue *queue, GBytes *image, GError **error)
+{
+    return refuse_without_nvrtc(error);
+}
+
+void runtime_module_free(RuntimeModule *module)
+{
+    g_free(module);
+}
+
+gboolean runtime_module_find(RuntimeModule *module, const char *symbol, KernelCode *code,
+                             GError **error)
+{
+    return refuse_without_nvrtc(error) != NULL;
+}
+
+#endif

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "base/progress.h"
+#include "device/device.h"
+
+/* Waits until everyone who asked earlier has had the device. Fails only if cancelled. */
+gboolean turn_take(const Device *device, Progress *progress, GError **error);
+void turn_give_back(const Device *device);
