@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/cli.h"
+#include "cli/json.h"
+
+/* One run of `lockstep-cli bench`. */
+typedef struct {
+    const Device *device;
+    const char *size;   /* --size, or NULL for the job's usual sizes */
+    const char *kernel; /* --kernel, or NULL for all */
+    Progress *progress;
+    JsonBuilder *json;    /* NULL without --json */
+    gboolean found_wrong; /* set by a job whose kernel failed its check */
+} Bench;
+
+/* `lockstep-cli bench NAME` runs every job of that name, from every lab. */
+typedef struct {
+    const char *name;
+    gboolean (*run)(Bench *bench, GError **error);
+} BenchJob;
+
+/* A row with no name ends a table. */
+extern const BenchJob matrix_bench_jobs[], life_bench_jobs[], precision_bench_jobs[];
+
+typedef struct {
+    const char *name; /* its JSON field */
+    double value;
+} BenchFigure;
+
+typedef struct {
+    const char *job, *kernel, *type, *size;
+    const Device *device;
+    double work;      /* how many `unit`s one run does */
+    const char *unit; /* "FLOP" */
+    double *seconds;  /* of each timed run; bench_report() sorts them */
+    guint runs;
+    BenchFigure figures[4]; /* any more to report, such as "error" */
+} BenchResult;
+
+/* Reports the median rate and the spread of the runs. Returns that rate. */
+double bench_report(Bench *bench, const BenchResult *result);

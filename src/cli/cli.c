@@ -1,0 +1,174 @@
+#include "cli/cli.h"
+
+#include "base/errors.h"
+#include "base/stopwatch.h"
+#include "config.h"
+#include "device/fault.h"
+
+#include <glib/gi18n.h>
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define SECONDS_BEFORE_PROGRESS 1.0
+#define CLEAR_LINE "\r\033[K"
+
+/* Hides an operand's leading "-" from the option parser. No argument that people type has it. */
+#define SHIELD '\x1f'
+
+static gboolean stdout_is_taken, progress_is_shown;
+
+static void clear_progress(void)
+{
+    if (progress_is_shown)
+        fputs(CLEAR_LINE, stderr);
+    progress_is_shown = FALSE;
+}
+
+/* A terminal gets one line that is rewritten; a log gets a line now and then. */
+static void show_progress(gpointer unused, const char *phase, double fraction)
+{
+    static double next_time;
+    double now = stopwatch_now();
+    if (next_time == 0)
+        next_time = now + SECONDS_BEFORE_PROGRESS;
+    if (now < next_time)
+        return;
+    progress_is_shown = isatty(STDERR_FILENO);
+    fprintf(stderr, progress_is_shown ? CLEAR_LINE "%s %d%%" : "%s %d%%\n", phase,
+            (int)(fraction * 100));
+    next_time = now + (progress_is_shown ? 0.1 : 5);
+}
+
+static void print_to(FILE *stream, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+static void print_to(FILE *stream, const char *format, va_list arguments)
+{
+    clear_progress();
+    vfprintf(stream, format, arguments);
+}
+
+void cli_print(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_to(stdout_is_taken ? stderr : stdout, format, arguments);
+    va_end(arguments);
+}
+
+void cli_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_to(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+void cli_yield_stdout(void)
+{
+    stdout_is_taken = TRUE;
+}
+
+Status cli_fail(const GError *error)
+{
+    cli_note("lockstep-cli: %s", error->message);
+    const Fault *fault = fault_of(error);
+    if (!fault)
+        return STATUS_BAD_INPUT;
+    cli_note("%s\n\n%s", fault->advice, fault->details);
+    return STATUS_DEVICE_FAULT;
+}
+
+const Device *cli_find_device(const Invocation *invocation, GError **error)
+{
+    const Device *device = device_find(invocation->device, error);
+    if (device == device_emulator() && g_ascii_strcasecmp(invocation->device, "auto") == 0)
+        cli_note(_("Using the emulated GPU. %s"), device_no_gpu_reason());
+    return device;
+}
+
+static gboolean takes_value(const GOptionEntry *entries, const char *argument)
+{
+    for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++) {
+        gboolean named =
+            (g_str_has_prefix(argument, "--") && g_str_equal(argument + 2, entry->long_name)) ||
+            (entry->short_name && argument[0] == '-' && argument[1] == entry->short_name &&
+             !argument[2]);
+        if (named)
+            return entry->arg != G_OPTION_ARG_NONE;
+    }
+    return FALSE;
+}
+
+static gboolean is_short_option(const GOptionEntry *entries, char letter)
+{
+    for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++)
+        if (entry->short_name == letter)
+            return TRUE;
+    return FALSE;
+}
+
+/* "-1e8+1" and "-sqrt(x)" are expressions; "-q" is still a mistyped option. */
+static gboolean is_negated_operand(const GOptionEntry *entries, const char *argument)
+{
+    if (argument[0] != '-' || !argument[1] || argument[1] == '-')
+        return FALSE;
+    return !g_ascii_isalpha(argument[1]) || (argument[2] && !is_short_option(entries, argument[1]));
+}
+
+static GStrv shield_operands(const char *name, char **arguments, const GOptionEntry *entries)
+{
+    GStrv shielded = g_new0(char *, g_strv_length(arguments) + 2);
+    shielded[0] = g_strdup(name);
+    for (guint i = 0; arguments[i]; i++) {
+        shielded[i + 1] = g_strdup(arguments[i]);
+        gboolean is_value = i > 0 && takes_value(entries, arguments[i - 1]);
+        if (!is_value && is_negated_operand(entries, arguments[i]))
+            shielded[i + 1][0] = SHIELD;
+    }
+    return shielded;
+}
+
+gboolean invocation_parse(Invocation *invocation, const Command *command, char **arguments,
+                          const GOptionEntry *entries, guint least, guint most, GError **error)
+{
+    /* Operands are taken as file names are, byte for byte, so that any locale will do. */
+    const GOptionEntry common[] = {
+        {"device", 0, 0, G_OPTION_ARG_FILENAME, &invocation->device,
+         N_("auto, gpu, gpu:N, emulator or cpu"), N_("DEVICE")},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_("Print the result as JSON"), NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->operands, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *name = g_strconcat("lockstep-cli ", command->name, NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->parameters);
+    g_option_context_set_summary(context, _(command->summary));
+    if (entries)
+        g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    g_option_context_add_main_entries(context, common, GETTEXT_PACKAGE);
+    g_auto(GStrv) shielded = shield_operands(name, arguments, entries);
+    if (!g_option_context_parse_strv(context, &shielded, error))
+        return FALSE;
+
+    if (!invocation->device)
+        invocation->device = g_strdup("auto");
+    if (!invocation->operands)
+        invocation->operands = g_new0(char *, 1);
+    for (char **operand = invocation->operands; *operand; operand++)
+        if (**operand == SHIELD)
+            **operand = '-';
+    invocation->operand_count = g_strv_length(invocation->operands);
+    invocation->progress = progress_new(show_progress, NULL);
+    return (invocation->operand_count >= least && invocation->operand_count <= most) ||
+           fail(error, LOCKSTEP_ERROR_INPUT, _("Usage: %s %s\nSee “%s --help”."), name,
+                command->parameters, name);
+}
+
+void invocation_clear(Invocation *invocation)
+{
+    clear_progress();
+    g_free(invocation->device);
+    g_strfreev(invocation->operands);
+    progress_free(invocation->progress);
+}

@@ -1,0 +1,65 @@
+#include "base/startup.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "config.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+static const Command general_commands[] = {
+    {"devices", "", N_("List the devices that kernels can run on"), devices_command},
+    {"bench", "[life|matmul|sum|files]", N_("Check, then time, the kernels on this computer"),
+     bench_command},
+    {0},
+};
+
+static const Command *const tables[] = {matrix_commands, life_commands, precision_commands,
+                                        general_commands};
+
+static void print_usage(void)
+{
+    cli_print("%s\n\n", _("Usage: lockstep-cli COMMAND [OPTION…]\n\n"
+                          "Runs the same work on the CPU and a CUDA GPU, and says whether a "
+                          "difference is a bug or rounding."));
+    for (gsize lab = 0; lab < G_N_ELEMENTS(tables); lab++)
+        for (const Command *command = tables[lab]; command->name; command++)
+            cli_print("  %-9s %s\n", command->name, _(command->summary));
+    cli_print("\n%s\n", _("“lockstep-cli COMMAND --help” lists a command’s options."));
+}
+
+static Status dispatch(char **arguments)
+{
+    const char *name = arguments[0];
+    if (!name) {
+        cli_yield_stdout();
+        print_usage();
+        return STATUS_BAD_INPUT;
+    }
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        print_usage();
+        return STATUS_DONE;
+    }
+    if (g_str_equal(name, "--version")) {
+        cli_print("lockstep-cli %s\n", VERSION);
+        return STATUS_DONE;
+    }
+    for (gsize lab = 0; lab < G_N_ELEMENTS(tables); lab++)
+        for (const Command *command = tables[lab]; command->name; command++)
+            if (g_str_equal(name, command->name))
+                return command->run(command, arguments + 1);
+
+    g_autofree char *quoted = span_quote(span_of(name));
+    cli_note(_("lockstep-cli: %s is not a command. See “lockstep-cli --help”."), quoted);
+    return STATUS_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    startup();
+    Status status = dispatch(argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    cli_note(_("lockstep-cli: Cannot write the result: %s"), g_strerror(errno));
+    return STATUS_BAD_INPUT;
+}

@@ -1,0 +1,5 @@
+cli_sources = files('bench.c', 'cli.c', 'devices.c', 'json.c', 'main.c')
+
+subdir('matrix')
+subdir('life')
+subdir('precision')

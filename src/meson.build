@@ -1,0 +1,44 @@
+core_sources = []
+# GResource files whose paths are relative to the top of the tree.
+core_resources = []
+
+subdir('base')
+subdir('device')
+subdir('matrix')
+subdir('life')
+subdir('precision')
+
+foreach name : core_resources
+  core_sources += gnome.compile_resources(
+    fs.stem(fs.stem(name)) + '-resources',
+    name,
+    source_dir: meson.project_source_root(),
+    c_name: fs.stem(fs.stem(name)).underscorify(),
+  )
+endforeach
+
+json_glib = dependency('json-glib-1.0', include_type: 'system')
+core_includes = include_directories('.', '..', '../kernels')
+core_dependencies = [
+  dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('boost', modules: 'context'),
+  dependency('mpfr'),
+  cc.find_library('mpfi', has_headers: 'mpfi.h'),
+  dependency('openblas', include_type: 'system'),
+  dependency('threads'),
+  dependency('dl'),
+  cc.find_library('m'),
+  json_glib,
+  cuda,
+]
+
+# Linked whole, or the resources' constructors would be left behind.
+core = declare_dependency(
+  link_whole: static_library('core', core_sources, include_directories: core_includes,
+    dependencies: core_dependencies),
+  link_with: kernel_library,
+  include_directories: core_includes,
+  dependencies: core_dependencies,
+)
+
+subdir('cli')

@@ -1,0 +1,37 @@
+# Each folder adds its tests to these. A C test is a name and its sources.
+c_tests = {
+  'kernels': files('kernels/main.c', 'kernels/matmul.c', 'kernels/life.c', 'kernels/precision.c'),
+}
+cli_tests = []
+window_tests = []
+
+subdir('base')
+subdir('matrix')
+subdir('diagnosis')
+subdir('life')
+subdir('precision')
+
+test_support = static_library('test-support', 'support/each-device.c', 'support/guarded.c',
+  include_directories: core_includes, dependencies: core_dependencies)
+
+foreach name, sources : c_tests
+  program = executable('test-' + name, sources, link_with: test_support, dependencies: core,
+    export_dynamic: true)
+  test(name, program, protocol: 'tap', suite: 'library', timeout: 300,
+    env: {'G_TEST_SRCDIR': meson.project_source_root(), 'LOCKSTEP_CLI': cli.full_path()},
+    depends: cli)
+endforeach
+
+# The distribution's own Python is the one that has pyatspi and NumPy.
+python = find_program('/usr/bin/python3', 'python3', required: false, disabler: true)
+tap = files('support/tap.py')
+test_environment = environment({
+  'LOCKSTEP_CLI': cli.full_path(),
+  'PYTHONPATH': meson.current_source_dir(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+
+foreach script : cli_tests
+  test(fs.stem(script), python, args: [tap, script], env: test_environment, depends: cli,
+    protocol: 'tap', suite: 'cli', timeout: 300)
+endforeach
