@@ -43,4 +43,9 @@ subdir('src')
 cli = executable('lockstep-cli', cli_sources, dependencies: [core, json_glib],
   export_dynamic: true, install: true)
 
+if get_option('window')
+  subdir('ui')
+  window = executable('lockstep', ui_sources, dependencies: ui, export_dynamic: true, install: true)
+endif
+
 subdir('tests')

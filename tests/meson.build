@@ -6,6 +6,7 @@ cli_tests = []
 window_tests = []
 
 subdir('base')
+subdir('window')
 subdir('matrix')
 subdir('diagnosis')
 subdir('life')
@@ -35,3 +36,11 @@ foreach script : cli_tests
   test(fs.stem(script), python, args: [tap, script], env: test_environment, depends: cli,
     protocol: 'tap', suite: 'cli', timeout: 300)
 endforeach
+
+if get_option('window')
+  in_display = find_program('support/in-display.sh')
+  foreach script : window_tests
+    test(fs.stem(script), in_display, args: [python, tap, script], env: test_environment,
+      depends: [cli, window], protocol: 'tap', suite: 'window', timeout: 400)
+  endforeach
+endif

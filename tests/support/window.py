@@ -1,0 +1,222 @@
+"""A base for tests of the real window: AT-SPI finds and reads widgets, xdotool types and points.
+
+Run one file with: tests/support/in-display.sh /usr/bin/python3 tests/support/tap.py FILE [NAME]
+"""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pyatspi
+from gi.repository import GLib
+from PIL import ImageGrab
+
+from support.cli import CLI, CliTest
+
+PROGRAM = Path(CLI).with_name("lockstep")
+PATIENCE = 60
+
+
+def xdotool(*arguments):
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def text_of(node):
+    """Everything that a screen reader could say about a widget."""
+    try:
+        content = node.queryText().getText(0, -1)
+    except NotImplementedError:
+        content = ""
+    return "\n".join(dict.fromkeys(filter(None, [node.name, node.description, content])))
+
+
+def descendants(node):
+    for child in node:
+        if child is not None:
+            yield child
+            yield from descendants(child)
+
+
+class WindowTest(CliTest):
+    """Each test calls start(). Any warning from the program, or an unclean exit, fails it."""
+
+    def start(self, *arguments, env=None, size=None, dark=False):
+        settings = Path(os.environ["XDG_CONFIG_HOME"], "gtk-4.0")
+        settings.mkdir(parents=True, exist_ok=True)
+        (settings / "settings.ini").write_text(
+            "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n"
+        )
+        scheme = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light"}
+        self.log = self.folder / "window.log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [PROGRAM, *map(str, arguments)],
+                cwd=self.folder,
+                env={**os.environ, **scheme, **(env or {})},
+                stdout=log,
+                stderr=log,
+            )
+        self.addCleanup(self.stop)
+        self.find("Main Menu")
+        self.window = self.focus("Lockstep")
+        self.border = (self.geometry()[2] - self.box("Lockstep")[2]) // 2
+        if size:
+            self.resize(*size)
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            status = self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+        output = self.log.read_text()
+        self.assertEqual(status, 0, output)
+        self.assertNotRegex(output, "WARNING|CRITICAL|ERROR")
+
+    def wait_until(self, condition, what):
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            while GLib.MainContext.default().iteration(False):
+                pass
+            try:
+                result = condition()
+                if isinstance(result, pyatspi.Accessible) or result:
+                    return result
+            except GLib.Error:
+                pass  # a widget went away while it was being read
+            self.assertIsNone(self.process.poll(), f"ended before {what}: {self.log.read_text()}")
+            time.sleep(0.05)
+        self.fail(f"never saw {what}. On screen:\n" + "\n".join(self.texts()))
+
+    def widgets(self, within=None):
+        roots = pyatspi.Registry.getDesktop(0) if within is None else [within]
+        for root in roots:
+            if root is not None and root.get_process_id() == self.process.pid:
+                root.clearCache()
+                yield from descendants(root)
+
+    def texts(self):
+        return [text for text in map(text_of, self.widgets()) if text]
+
+    def look(self, name, role=None, within=None):
+        """The widget with exactly this accessible name, if it is there now."""
+        for node in self.widgets(within):
+            if node.name == name and role in (None, node.getRoleName()):
+                return node
+        return None
+
+    def find(self, name, role=None, within=None):
+        return self.wait_until(lambda: self.look(name, role, within), name)
+
+    def see(self, part):
+        """Waits until some widget's text contains `part`, and returns all of that text."""
+
+        def first_match():
+            return next((text for text in map(text_of, self.widgets()) if part in text), None)
+
+        return self.wait_until(first_match, repr(part))
+
+    def see_no(self, part):
+        self.wait_until(lambda: all(part not in text for text in self.texts()), f"{part!r} go")
+
+    def press(self, name, role=None):
+        """Activates a button or menu item by name, wherever it is."""
+
+        def try_it():
+            for node in self.widgets():
+                if node.name == name and role in (None, node.getRoleName()):
+                    if node.getRoleName() != "label" and "Action" in node.get_interfaces():
+                        action = node.queryAction()
+                        if action.nActions and node.getState().contains(pyatspi.STATE_SENSITIVE):
+                            return action.doAction(0)
+            return False
+
+        self.wait_until(try_it, f"a way to press {name}")
+
+    def box(self, widget):
+        """(x, y, width, height) inside the main window's border, of a widget or its name."""
+        node = self.find(widget) if isinstance(widget, str) else widget
+        x, y, width, height = node.queryComponent().getExtents(pyatspi.WINDOW_COORDS)
+        return x, y, width, height
+
+    def point(self, widget, x=None, y=None):
+        """Moves the pointer to a place within a widget: its middle, unless given."""
+        left, top, width, height = self.box(widget)
+        x, y = width / 2 if x is None else x, height / 2 if y is None else y
+        place = [int(self.border + left + x), int(self.border + top + y)]
+        xdotool("mousemove", "--window", self.window, *place)
+
+    def click(self, widget, x=None, y=None, button=1, repeat=1):
+        self.point(widget, x, y)
+        xdotool("click", "--repeat", repeat, "--delay", 40, button)
+
+    def keys(self, *keys):
+        xdotool("key", "--delay", 25, *keys)
+
+    def type(self, text):
+        xdotool("type", "--delay", 25, "--", text)
+
+    def focus(self, title):
+        """There is no window manager, so a dialog gets keys only once it is given the focus."""
+        search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
+        found = self.wait_until(lambda: subprocess.run(search, capture_output=True).stdout, title)
+        window = int(found.split()[-1])
+        xdotool("windowfocus", "--sync", window)
+        return window
+
+    def choose_file(self, title, path):
+        """Answers the open or save dialog that has this title."""
+        self.focus(title)
+        self.keys("ctrl+l", "ctrl+a")
+        self.type(str(path))
+        search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
+
+        def accepted():
+            if subprocess.run(search, capture_output=True).returncode:
+                return True
+            self.keys("Return")
+            time.sleep(0.4)
+
+        self.wait_until(accepted, f"{title} close")
+        self.focus("Lockstep")
+
+    def resize(self, width, height):
+        xdotool("windowsize", self.window, width, height)
+        self.wait_until(lambda: self.box("Lockstep")[2] == width - 2 * self.border, "resize")
+
+    def set_clipboard(self, text):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), **quiet)
+        self.wait_until(lambda: self.clipboard() == text, "the clipboard fill")
+
+    def clipboard(self):
+        command = ["xclip", "-selection", "clipboard", "-out"]
+        return subprocess.run(command, capture_output=True, timeout=PATIENCE).stdout.decode()
+
+    def geometry(self):
+        lines = xdotool("getwindowgeometry", "--shell", self.window).split()
+        place = dict(line.split("=") for line in lines)
+        return [int(place[key]) for key in ("X", "Y", "WIDTH", "HEIGHT")]
+
+    def screenshot(self, path=None):
+        """The main window, dialogs included, as a PIL image with the coordinates of box()."""
+        time.sleep(0.3)
+        x, y, width, height = self.geometry()
+        inside = (
+            x + self.border,
+            y + self.border,
+            x + width - self.border,
+            y + height - self.border,
+        )
+        image = ImageGrab.grab(inside, xdisplay=os.environ["DISPLAY"])
+        if path:
+            image.save(path)
+        return image
+
+    def open_example(self, *menu_path):
+        """Goes through the main menu: Examples, any submenus, then the example's title."""
+        self.click("Main Menu")
+        for title in ("Examples", *menu_path):
+            self.press(title)

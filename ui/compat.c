@@ -1,0 +1,154 @@
+/* Everything here is written to the oldest supported versions. Their successors are too new for
+ * Debian 12, and the build pins the API level so that newer libraries do not warn. */
+#include "compat.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    GtkWidget *owner;
+    FileChosen chosen;
+} Recipient;
+
+static Recipient *recipient_new(GtkWidget *owner, FileChosen chosen)
+{
+    Recipient *recipient = g_new0(Recipient, 1);
+    recipient->chosen = chosen;
+    g_set_weak_pointer(&recipient->owner, owner);
+    return recipient;
+}
+
+static void recipient_free(gpointer data, GClosure *closure)
+{
+    Recipient *recipient = data;
+    g_clear_weak_pointer(&recipient->owner);
+    g_free(recipient);
+}
+
+static void hand_over(const Recipient *recipient, GFile *file)
+{
+    if (recipient->owner && file && g_file_peek_path(file))
+        recipient->chosen(recipient->owner, g_file_peek_path(file));
+}
+
+static void on_chooser_response(GtkNativeDialog *chooser, int response, Recipient *recipient)
+{
+    if (response == GTK_RESPONSE_ACCEPT) {
+        g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+        hand_over(recipient, file);
+    }
+    g_object_unref(chooser);
+}
+
+static void add_kind(GtkFileChooser *chooser, FileKind kind)
+{
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, kind.name);
+    g_auto(GStrv) patterns = g_strsplit(kind.patterns, ";", -1);
+    for (char **pattern = patterns; *pattern; pattern++) {
+        if (g_str_has_prefix(*pattern, "*."))
+            gtk_file_filter_add_suffix(filter, *pattern + 2);
+        else
+            gtk_file_filter_add_pattern(filter, *pattern);
+    }
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+static void choose(GtkWidget *owner, const char *title, const char *suggested_name,
+                   const FileKind *kinds, FileChosen chosen)
+{
+    GtkFileChooserNative *native = gtk_file_chooser_native_new(
+        title, GTK_WINDOW(gtk_widget_get_root(owner)),
+        suggested_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(native);
+    for (; kinds && kinds->name; kinds++)
+        add_kind(chooser, *kinds);
+    if (suggested_name)
+        gtk_file_chooser_set_current_name(chooser, suggested_name);
+    else
+        add_kind(chooser, (FileKind){_("All Files"), "*"});
+
+    g_signal_connect_data(native, "response", G_CALLBACK(on_chooser_response),
+                          recipient_new(owner, chosen), recipient_free, 0);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(native), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(native));
+}
+
+void compat_choose_to_open(GtkWidget *owner, const char *title, const FileKind *kinds,
+                           FileChosen chosen)
+{
+    choose(owner, title, NULL, kinds, chosen);
+}
+
+void compat_choose_to_save(GtkWidget *owner, const char *title, const char *suggested_name,
+                           const FileKind *kinds, FileChosen chosen)
+{
+    choose(owner, title, suggested_name, kinds, chosen);
+}
+
+static gboolean on_drop(GtkDropTarget *target, const GValue *value, double x, double y,
+                        Recipient *recipient)
+{
+    for (GSList *link = g_value_get_boxed(value); link; link = link->next)
+        hand_over(recipient, link->data);
+    return TRUE;
+}
+
+void compat_accept_files(GtkWidget *target, GtkWidget *owner, FileChosen dropped)
+{
+    GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_data(drop, "drop", G_CALLBACK(on_drop), recipient_new(owner, dropped),
+                          recipient_free, 0);
+    gtk_widget_add_controller(target, GTK_EVENT_CONTROLLER(drop));
+}
+
+/* The second button's response is its action's name. */
+static void on_alert_response(GtkWindow *parent, const char *response)
+{
+    if (!g_str_equal(response, "close"))
+        gtk_widget_activate_action(GTK_WIDGET(parent), response, NULL);
+}
+
+void compat_alert(GtkWindow *parent, const Alert *alert)
+{
+    AdwMessageDialog *dialog =
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, alert->heading, alert->body));
+    adw_message_dialog_set_extra_child(dialog, alert->extra);
+    adw_message_dialog_add_response(dialog, "close", _("_Close"));
+    adw_message_dialog_set_default_response(dialog, "close");
+    if (alert->action_label) {
+        adw_message_dialog_add_response(dialog, alert->action_name, alert->action_label);
+        adw_message_dialog_set_response_appearance(dialog, alert->action_name,
+                                                   ADW_RESPONSE_SUGGESTED);
+        g_signal_connect_object(dialog, "response", G_CALLBACK(on_alert_response), parent,
+                                G_CONNECT_SWAPPED);
+    }
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void compat_show_about(GtkWindow *parent)
+{
+    adw_show_about_window(parent, "application-name", "Lockstep", "application-icon",
+                          APPLICATION_ID, "version", VERSION, "license-type", GTK_LICENSE_MIT_X11,
+                          "developer-name", _("The Lockstep authors"), "comments",
+                          _("Runs the same work on the CPU and a CUDA GPU, and says whether a "
+                            "difference is a bug or rounding."),
+                          NULL);
+}
+
+void compat_show_shortcuts(GtkWindow *parent, const char *xml)
+{
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml, -1);
+    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "shortcuts"));
+    gtk_window_set_transient_for(window, parent);
+    gtk_window_set_destroy_with_parent(window, TRUE);
+    gtk_window_present(window);
+}
+
+GdkRGBA compat_get_color(GtkWidget *widget)
+{
+    GdkRGBA color;
+    gtk_style_context_get_color(gtk_widget_get_style_context(widget), &color);
+    return color;
+}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/worker.h"
+#include "device/device.h"
+
+#include <adwaita.h>
+
+/* One tab. It owns the tab's worker thread, and the window shows that worker's progress, with
+ * Cancel, for any job that names a phase and runs for more than a moment. Main thread only. */
+#define LAB_TYPE_PAGE (lab_page_get_type())
+G_DECLARE_DERIVABLE_TYPE(LabPage, lab_page, LAB, PAGE, AdwBin)
+
+typedef struct {
+    const char *title; /* untranslated: mark it with N_() */
+    const char *keys;  /* "<Control>z" */
+} LabShortcut;
+
+/* Any member may be NULL. */
+struct _LabPageClass {
+    AdwBinClass parent_class;
+
+    /* Once, before the tab is first shown or given anything: run its opening example. */
+    void (*start)(LabPage *self);
+    /* The user chose another device. */
+    void (*device_changed)(LabPage *self);
+
+    /* The menu's Open… and Save…, Ctrl+O and Ctrl+S. */
+    void (*open)(LabPage *self);
+    void (*save)(LabPage *self);
+    /* A file from the command line, or dropped on the window. */
+    void (*open_file)(LabPage *self, const char *path);
+    const char *const *extensions; /* of the files it prefers, as file_extension() gives them */
+
+    /* Fills the tab's part of the Examples menu, with lab_page_offer_example(). */
+    void (*list_examples)(LabPage *self, GMenu *menu);
+    void (*load_example)(LabPage *self, const char *id);
+
+    /* The user's input, to carry it over a restart. Neither may use the device. */
+    void (*save_state)(LabPage *self, GVariantDict *state);
+    void (*restore_state)(LabPage *self, GVariantDict *state);
+
+    const LabShortcut *shortcuts; /* for the shortcuts window; a row with no title ends it */
+};
+
+/* Valid until LabPage's own dispose has run. */
+Worker *lab_page_get_worker(LabPage *self);
+
+/* For a job to pass to device_find() on the worker: a GPU or the emulator, or "auto" while CUDA
+ * is still starting. */
+const char *lab_page_get_device_id(LabPage *self);
+
+/* A device fault opens its dialog, another error a plain one, and a cancellation nothing.
+ * `doing` is the heading, and says what the user was doing: "Could Not Multiply". */
+void lab_page_show_error(LabPage *self, const char *doing, const GError *error);
+
+/* A passing message, as plain text. */
+void lab_page_toast(LabPage *self, const char *text);
+
+void lab_page_offer_example(LabPage *self, GMenu *menu, const char *title, const char *id);
+
+/* For the window. */
+void lab_page_ensure_started(LabPage *self);
+void lab_page_set_device(LabPage *self, const Device *device, gboolean chosen_by_user);
+gboolean lab_page_is_started(LabPage *self);
+
+/* The phase that the worker is in, or NULL. The "progress" signal says when either changes. */
+const char *lab_page_get_progress(LabPage *self, double *fraction);

@@ -1,0 +1,221 @@
+#include "lab-window.h"
+
+#include "base/file.h"
+#include "compat.h"
+#include "config.h"
+#include "device-picker.h"
+#include "life/life-page.h"
+#include "matrices/matrix-page.h"
+#include "precision/precision-page.h"
+#include "progress-pill.h"
+#include "restart.h"
+#include "shortcuts.h"
+
+#include <glib/gi18n.h>
+
+enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT };
+
+struct _LabWindow {
+    AdwApplicationWindow parent_instance;
+    AdwViewStack *tabs;
+    DevicePicker *device_picker;
+    ProgressPill *progress;
+    GMenu *examples;
+    LabPage *pages[TAB_COUNT];
+};
+
+G_DEFINE_FINAL_TYPE(LabWindow, lab_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static LabPage *current_page(LabWindow *self)
+{
+    return LAB_PAGE(adw_view_stack_get_visible_child(self->tabs));
+}
+
+static LabPage *show_page(LabWindow *self, LabPage *page)
+{
+    adw_view_stack_set_visible_child(self->tabs, GTK_WIDGET(page));
+    return page;
+}
+
+static LabPage *page_of_type(LabWindow *self, const char *type_name)
+{
+    for (int tab = 0; tab < TAB_COUNT; tab++)
+        if (g_str_equal(G_OBJECT_TYPE_NAME(self->pages[tab]), type_name))
+            return self->pages[tab];
+    return current_page(self);
+}
+
+static void on_tab_changed(LabWindow *self)
+{
+    LabPage *page = current_page(self);
+    if (!page)
+        return;
+    lab_page_ensure_started(page);
+    progress_pill_follow(self->progress, page);
+    LabPageClass *class = LAB_PAGE_GET_CLASS(page);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.open", class->open != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.save", class->save != NULL);
+}
+
+static void on_device_changed(LabWindow *self, gboolean chosen_by_user)
+{
+    for (int tab = 0; tab < TAB_COUNT; tab++)
+        lab_page_set_device(self->pages[tab], device_picker_get_device(self->device_picker),
+                            chosen_by_user);
+}
+
+static gboolean prefers(LabPage *page, const char *extension)
+{
+    const char *const *extensions = LAB_PAGE_GET_CLASS(page)->extensions;
+    return extensions && g_strv_contains(extensions, extension);
+}
+
+/* Life tells its formats apart by content, so it takes what no tab claims by name. */
+void lab_window_open_file(LabWindow *self, const char *path)
+{
+    g_autofree char *extension = file_extension(path);
+    LabPage *page = current_page(self);
+    for (int tab = 0; tab < TAB_COUNT && !prefers(page, extension); tab++)
+        page = self->pages[tab];
+    if (!prefers(page, extension))
+        page = self->pages[TAB_LIFE];
+    if (LAB_PAGE_GET_CLASS(page)->open_file)
+        LAB_PAGE_GET_CLASS(page)->open_file(show_page(self, page), path);
+}
+
+static void on_file_dropped(GtkWidget *self, const char *path)
+{
+    lab_window_open_file(LAB_WINDOW(self), path);
+}
+
+static void restore_state(LabWindow *self, GVariant *state)
+{
+    for (int tab = 0; tab < TAB_COUNT; tab++) {
+        LabPage *page = self->pages[tab];
+        g_autoptr(GVariant) saved =
+            g_variant_lookup_value(state, G_OBJECT_TYPE_NAME(page), G_VARIANT_TYPE_VARDICT);
+        if (saved) {
+            g_autoptr(GVariantDict) entries = g_variant_dict_new(saved);
+            lab_page_ensure_started(page);
+            LAB_PAGE_GET_CLASS(page)->restore_state(page, entries);
+        }
+    }
+    const char *shown;
+    if (g_variant_lookup(state, "shown", "&s", &shown))
+        show_page(self, page_of_type(self, shown));
+}
+
+static void restart(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    LabWindow *self = LAB_WINDOW(widget);
+    g_autoptr(GVariantDict) tabs = g_variant_dict_new(NULL);
+    g_variant_dict_insert(tabs, "shown", "s", G_OBJECT_TYPE_NAME(current_page(self)));
+    for (int tab = 0; tab < TAB_COUNT; tab++) {
+        LabPage *page = self->pages[tab];
+        if (!lab_page_is_started(page) || !LAB_PAGE_GET_CLASS(page)->save_state)
+            continue;
+        g_autoptr(GVariantDict) entries = g_variant_dict_new(NULL);
+        LAB_PAGE_GET_CLASS(page)->save_state(page, entries);
+        g_variant_dict_insert_value(tabs, G_OBJECT_TYPE_NAME(page), g_variant_dict_end(entries));
+    }
+    g_autoptr(GVariant) state = g_variant_ref_sink(g_variant_dict_end(tabs));
+    g_autoptr(GError) error = NULL;
+    if (restart_request(state, &error))
+        gtk_window_destroy(GTK_WINDOW(self));
+    else
+        lab_page_show_error(current_page(self), _("Could Not Restart"), error);
+}
+
+static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)
+{
+    LabWindow *self = LAB_WINDOW(widget);
+    show_page(self, self->pages[CLAMP(g_variant_get_int32(tab), 0, TAB_COUNT - 1)]);
+}
+
+static void load_example(GtkWidget *widget, const char *name, GVariant *example)
+{
+    const char *type_name, *id;
+    g_variant_get(example, "(&s&s)", &type_name, &id);
+    LabPage *page = show_page(LAB_WINDOW(widget), page_of_type(LAB_WINDOW(widget), type_name));
+    LAB_PAGE_GET_CLASS(page)->load_example(page, id);
+}
+
+static void open_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    LabPage *page = current_page(LAB_WINDOW(widget));
+    LAB_PAGE_GET_CLASS(page)->open(page);
+}
+
+static void save_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    LabPage *page = current_page(LAB_WINDOW(widget));
+    LAB_PAGE_GET_CLASS(page)->save(page);
+}
+
+static void cancel_run(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    worker_cancel(lab_page_get_worker(current_page(LAB_WINDOW(widget))));
+}
+
+static void show_shortcuts(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    shortcuts_show(GTK_WINDOW(widget), LAB_WINDOW(widget)->tabs);
+}
+
+static void show_about(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    compat_show_about(GTK_WINDOW(widget));
+}
+
+static void lab_window_class_init(LabWindowClass *klass)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    g_type_ensure(DEVICE_TYPE_PICKER);
+    g_type_ensure(PROGRESS_TYPE_PILL);
+    gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX "/ui/lab-window.ui");
+    gtk_widget_class_bind_template_child(widget, LabWindow, tabs);
+    gtk_widget_class_bind_template_child(widget, LabWindow, device_picker);
+    gtk_widget_class_bind_template_child(widget, LabWindow, progress);
+    gtk_widget_class_bind_template_child(widget, LabWindow, examples);
+    gtk_widget_class_bind_template_callback(widget, on_device_changed);
+
+    gtk_widget_class_install_action(widget, "win.tab", "i", switch_tab);
+    gtk_widget_class_install_action(widget, "win.example", "(ss)", load_example);
+    gtk_widget_class_install_action(widget, "win.open", NULL, open_in_tab);
+    gtk_widget_class_install_action(widget, "win.save", NULL, save_in_tab);
+    gtk_widget_class_install_action(widget, "win.cancel", NULL, cancel_run);
+    gtk_widget_class_install_action(widget, "win.restart", NULL, restart);
+    gtk_widget_class_install_action(widget, "win.shortcuts", NULL, show_shortcuts);
+    gtk_widget_class_install_action(widget, "win.about", NULL, show_about);
+}
+
+static void add_tab(LabWindow *self, int tab, GType type, const char *title, const char *icon)
+{
+    LabPage *page = self->pages[tab] = g_object_new(type, NULL);
+    adw_view_stack_add_titled_with_icon(self->tabs, GTK_WIDGET(page), NULL, title, icon);
+    if (LAB_PAGE_GET_CLASS(page)->list_examples) {
+        g_autoptr(GMenu) menu = g_menu_new();
+        LAB_PAGE_GET_CLASS(page)->list_examples(page, menu);
+        g_menu_append_section(self->examples, title, G_MENU_MODEL(menu));
+    }
+}
+
+static void lab_window_init(LabWindow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    add_tab(self, TAB_MATRICES, MATRIX_TYPE_PAGE, _("Matrices"), "lockstep-matrices-symbolic");
+    add_tab(self, TAB_LIFE, LIFE_TYPE_PAGE, _("Life"), "lockstep-life-symbolic");
+    add_tab(self, TAB_PRECISION, PRECISION_TYPE_PAGE, _("Precision"),
+            "lockstep-precision-symbolic");
+    compat_accept_files(GTK_WIDGET(self), GTK_WIDGET(self), on_file_dropped);
+    g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);
+}
+
+LabWindow *lab_window_new(GtkApplication *application, GVariant *state)
+{
+    LabWindow *self = g_object_new(LAB_TYPE_WINDOW, "application", application, NULL);
+    on_tab_changed(self);
+    if (state)
+        restore_state(self, state);
+    return self;
+}

@@ -1,0 +1,78 @@
+#include "base/startup.h"
+#include "base/worker.h"
+#include "config.h"
+#include "lab-window.h"
+#include "restart.h"
+#include "shortcuts.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+
+/* Each of these is optional, and any folder of the window may have one. */
+static const char *const style_sheets[] = {"style.css", "matrices/style.css", "life/style.css",
+                                           "precision/style.css"};
+
+static GVariant *restart_state;
+
+static gboolean close_window(gpointer application)
+{
+    GtkWindow *window = gtk_application_get_active_window(application);
+    if (window)
+        gtk_window_destroy(window);
+    return G_SOURCE_CONTINUE;
+}
+
+static void on_startup(GtkApplication *application)
+{
+    gtk_source_init();
+    gtk_window_set_default_icon_name(APPLICATION_ID);
+    for (gsize i = 0; i < G_N_ELEMENTS(style_sheets); i++) {
+        g_autofree char *path = g_strconcat(RESOURCE_PREFIX "/ui/", style_sheets[i], NULL);
+        if (!g_resources_get_info(path, 0, NULL, NULL, NULL))
+            continue;
+        g_autoptr(GtkCssProvider) sheet = gtk_css_provider_new();
+        gtk_css_provider_load_from_resource(sheet, path);
+        gtk_style_context_add_provider_for_display(gdk_display_get_default(),
+                                                   GTK_STYLE_PROVIDER(sheet),
+                                                   GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+    }
+    shortcuts_install(application);
+    g_unix_signal_add(SIGINT, close_window, application);
+    g_unix_signal_add(SIGTERM, close_window, application);
+}
+
+static void on_open(GtkApplication *application, GFile **files, int count)
+{
+    LabWindow *window = lab_window_new(application, restart_state);
+    g_clear_pointer(&restart_state, g_variant_unref);
+    gtk_window_present(GTK_WINDOW(window));
+    for (int i = 0; i < count; i++)
+        if (g_file_peek_path(files[i]))
+            lab_window_open_file(window, g_file_peek_path(files[i]));
+}
+
+static void on_activate(GtkApplication *application)
+{
+    on_open(application, NULL, 0);
+}
+
+int main(int argc, char **argv)
+{
+    startup();
+    restart_state = restart_take_state();
+    g_set_application_name("Lockstep");
+
+    /* Each launch is its own process, so that one lab's CUDA fault cannot reach another. */
+    g_autoptr(AdwApplication) application =
+        adw_application_new(APPLICATION_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE);
+    g_application_set_option_context_parameter_string(G_APPLICATION(application), _("[FILE…]"));
+    g_signal_connect(application, "startup", G_CALLBACK(on_startup), NULL);
+    g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
+    g_signal_connect(application, "open", G_CALLBACK(on_open), NULL);
+    int status = g_application_run(G_APPLICATION(application), argc, argv);
+
+    worker_join_all();
+    restart_if_requested();
+    return status;
+}

@@ -1,0 +1,2 @@
+ui_sources += files('matrix-page.c')
+subdir('kernel')

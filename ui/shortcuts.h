@@ -1,0 +1,9 @@
+#pragma once
+
+#include "lab-page.h"
+
+/* Gives the window's and the application's actions their keys. */
+void shortcuts_install(GtkApplication *application);
+
+/* Lists those, and each tab's own. */
+void shortcuts_show(GtkWindow *window, AdwViewStack *tabs);

@@ -1,0 +1,79 @@
+#include "verdict-banner.h"
+
+struct _VerdictBanner {
+    GtkBox parent_instance;
+    GtkImage *icon;
+    GtkLabel *sentence, *detail;
+    GtkButton *action;
+};
+
+G_DEFINE_FINAL_TYPE(VerdictBanner, verdict_banner, GTK_TYPE_BOX)
+
+static const struct {
+    const char *css_class, *icon;
+} tones[] = {
+    [TONE_NEUTRAL] = {"neutral", "lockstep-note-symbolic"},
+    [TONE_GOOD] = {"good", "lockstep-identical-symbolic"},
+    [TONE_ROUNDING] = {"rounding", "lockstep-rounding-symbolic"},
+    [TONE_CAUTION] = {"caution", "lockstep-caution-symbolic"},
+    [TONE_BAD] = {"bad", "lockstep-wrong-symbolic"},
+};
+
+Tone tone_of_verdict(Verdict verdict)
+{
+    static const Tone by_verdict[] = {TONE_GOOD, TONE_ROUNDING, TONE_CAUTION, TONE_BAD};
+    return by_verdict[verdict];
+}
+
+void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail)
+{
+    gtk_widget_set_css_classes(GTK_WIDGET(self), (const char *[]){tones[tone].css_class, NULL});
+    gtk_image_set_from_icon_name(self->icon, tones[tone].icon);
+    gtk_label_set_text(self->sentence, sentence);
+    gtk_label_set_text(self->detail, detail ? detail : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->detail), detail && *detail);
+}
+
+void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->action), label != NULL);
+    if (label) {
+        gtk_button_set_label(self->action, label);
+        gtk_actionable_set_action_name(GTK_ACTIONABLE(self->action), action_name);
+    }
+}
+
+static GtkLabel *add_line(GtkWidget *lines, const char *css_class)
+{
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                     "selectable", TRUE, "focusable", FALSE, NULL);
+    gtk_widget_add_css_class(label, css_class);
+    gtk_box_append(GTK_BOX(lines), label);
+    return GTK_LABEL(label);
+}
+
+static void verdict_banner_class_init(VerdictBannerClass *klass)
+{
+    gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "verdict");
+    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_STATUS);
+}
+
+static void verdict_banner_init(VerdictBanner *self)
+{
+    self->icon = g_object_new(GTK_TYPE_IMAGE, "pixel-size", 24, "accessible-role",
+                              GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+    GtkWidget *lines =
+        g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, "hexpand",
+                     TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+    self->sentence = add_line(lines, "heading");
+    self->detail = add_line(lines, "detail");
+    self->action =
+        g_object_new(GTK_TYPE_BUTTON, "valign", GTK_ALIGN_CENTER, "visible", FALSE, NULL);
+
+    gtk_box_set_spacing(GTK_BOX(self), 12);
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->icon));
+    gtk_box_append(GTK_BOX(self), lines);
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->action));
+    verdict_banner_show(self, TONE_NEUTRAL, "", NULL);
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/verdict.h"
+
+#include <gtk/gtk.h>
+
+/* The one sentence that a run ends in, with an icon, a smaller line of detail and a button. */
+#define VERDICT_TYPE_BANNER (verdict_banner_get_type())
+G_DECLARE_FINAL_TYPE(VerdictBanner, verdict_banner, VERDICT, BANNER, GtkBox)
+
+typedef enum { TONE_NEUTRAL, TONE_GOOD, TONE_ROUNDING, TONE_CAUTION, TONE_BAD } Tone;
+
+Tone tone_of_verdict(Verdict verdict);
+
+/* Plain text. `detail` may be NULL. */
+void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail);
+
+/* A button at the end that activates an action. A NULL label hides it. */
+void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name);
