@@ -25,6 +25,7 @@ core_dependencies = [
   dependency('mpfr'),
   cc.find_library('mpfi', has_headers: 'mpfi.h'),
   dependency('openblas', include_type: 'system'),
+  dependency('libpng', include_type: 'system'),
   dependency('threads'),
   dependency('dl'),
   cc.find_library('m'),

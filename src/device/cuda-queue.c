@@ -94,10 +94,14 @@ static gboolean launch_kernel(Queue *queue, const KernelCode *code, const Launch
         return launch_loaded(queue, code->loaded, launch, arguments, error);
     dim3 grid = {launch->grid.x, launch->grid.y, launch->grid.z};
     dim3 block = {launch->block.x, launch->block.y, launch->block.z};
-    return (launch->shared_bytes <= DEFAULT_SHARED_BYTES ||
-            CALL(cudaFuncSetAttribute(*code->compiled, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      (int)launch->shared_bytes))) &&
-           CALL(cudaLaunchKernel(*code->compiled, grid, block, arguments, launch->shared_bytes,
+    if (launch->shared_bytes > DEFAULT_SHARED_BYTES &&
+        !CALL(cudaFuncSetAttribute(*code->compiled, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   (int)launch->shared_bytes)))
+        return FALSE;
+    if (launch->cooperative)
+        return CALL(cudaLaunchCooperativeKernel(*code->compiled, grid, block, arguments,
+                                                launch->shared_bytes, queue->stream));
+    return CALL(cudaLaunchKernel(*code->compiled, grid, block, arguments, launch->shared_bytes,
                                  queue->stream));
 }
 

@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 typedef struct {
     Dim3 grid, block;
     gsize shared_bytes;
+    gboolean cooperative; /* every block resident at once, or no launch; GPUs only */
 } Launch;
 
 static inline guint64 dim3_volume(Dim3 size)
