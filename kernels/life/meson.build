@@ -1,1 +1,11 @@
-kernel_files += []
+kernel_files += [
+  'life/in-place.cu',
+  'life/interleave.cu',
+  'life/limit.cu',
+  'life/naive.cu',
+  'life/packed.cu',
+  'life/shared.cu',
+  'life/strips.cu',
+  'life/tiles.cu',
+  'life/tools.cu',
+]

@@ -1,0 +1,21 @@
+// What the Life kernels share. Each reads one board and writes a later generation to another, both
+// laid out as grid.h describes. The ladder, in which each rung adds one idea:
+//
+//   naive      a thread counts each cell's neighbours in global memory
+//   shared     a block loads a tile of cells once, and its threads count there
+//   packed     a thread adds up the neighbours of 32 cells at once, with bitwise logic
+//   tuned      cells stay in registers for many generations: tiles.cu for a small board, and
+//              strips.cu for a large one
+//
+// in-place.cu is wrong on purpose.
+#pragma once
+
+#include "grid.h"
+#include "kernel.cuh"
+
+// A byte is the least that a thread can write without disturbing another's cells, so the kernels
+// that work cell by cell give each thread eight.
+static __device__ __forceinline__ uint8_t *byte_at(uint32_t *cells, LifeGrid grid, int x, int y)
+{
+    return reinterpret_cast<uint8_t *>(cells + life_row_start(grid.width, y)) + x / 8;
+}
