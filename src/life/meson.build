@@ -1,1 +1,25 @@
-core_sources += files()
+core_sources += files(
+  'board.c',
+  'cpu/portable.c',
+  'cpu/reference.c',
+  'cpu/tiles.c',
+  'files/read-grid.c',
+  'files/read-macrocell.c',
+  'files/read-rle.c',
+  'files/read-text.c',
+  'files/reader.c',
+  'files/write-png.c',
+  'files/writer.c',
+  'history.c',
+  'kernels.c',
+  'pattern.c',
+  'report.c',
+  'rule.c',
+  'session-run.c',
+  'session.c',
+  'side.c',
+  'tuned-step.c',
+)
+if host_machine.cpu_family() == 'x86_64'
+  core_sources += files('cpu/avx2.c', 'cpu/avx512.c')
+endif

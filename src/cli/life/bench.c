@@ -1,0 +1,258 @@
+/* `bench life`, and the Life row of `bench files`. */
+#include "cli/life/life.h"
+
+#include "base/errors.h"
+#include "base/stopwatch.h"
+#include "life/files/files.h"
+#include "life/rule.h"
+#include "life/session.h"
+#include "life/tuned-step.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <math.h>
+
+#define RUNS 5
+#define GENERATIONS 1024
+/* A slow kernel runs fewer generations, so that one run takes about this long at most. */
+#define RUN_SECONDS 0.25
+#define GATES_PER_WORD 8
+#define OTHER_RULE "B3678/S34678"
+
+typedef struct {
+    Bench *bench;
+    double limit; /* cell updates a second if the GPU did nothing but Life's gates; 0 if unknown */
+} LifeBench;
+
+static gboolean measure_limit(const Device *device, double *limit, GError **error)
+{
+    extern const KernelCode life_gates_code;
+    int rounds = 2000;
+    Launch launch = {{device->multiprocessors * 8, 1, 1}, {256, 1, 1}};
+    g_autoptr(Queue) queue = queue_new(device, NULL, error);
+    gpointer result = queue ? queue_alloc(queue, sizeof(guint32), error) : NULL;
+    if (!result || !queue_fill(queue, result, 0, sizeof(guint32), error))
+        return FALSE;
+    for (int run = 0; run < RUNS; run++) {
+        double seconds = 0, gates = (double)launch.grid.x * launch.block.x * rounds * 256;
+        if (!queue_begin(queue, error) ||
+            !queue_launch(queue, &life_gates_code, launch, (void *[]){&result, &rounds}, error) ||
+            !queue_end(queue, &seconds, error))
+            return FALSE;
+        *limit = MAX(*limit, gates / seconds * 32 / GATES_PER_WORD);
+    }
+    return TRUE;
+}
+
+static gboolean fill_with_soup(LifeSide *side, GError **error)
+{
+    return life_side_paint(side, life_paint_random(life_grid_rect(side->board.grid), 0.5, 1),
+                           error);
+}
+
+static gboolean census_after(LifeSide *side, guint64 generations, Progress *progress,
+                             LifeCensus *census, GError **error)
+{
+    return fill_with_soup(side, error) && life_side_advance(side, generations, progress, error) &&
+           life_side_census(side, census, error);
+}
+
+/* The kernel runs on the very board that it is timed on, against a simpler one on the same device.
+ * The simplest is checked against the tuned one. */
+static gboolean check(LifeSide *side, Progress *progress, gboolean *is_right, GError **error)
+{
+    const LifeKernel *kernel = side->kernel;
+    LifeGrid grid = side->board.grid;
+    gboolean on_cpu = side->queue == NULL, is_tuned = kernel == life_kernel_default(on_cpu);
+    const char *other = kernel == life_kernels(on_cpu) ? "tuned"
+                        : is_tuned && !on_cpu          ? "packed"
+                                                       : "naive";
+    guint64 generations = is_tuned && side->device->kind == DEVICE_GPU ? 100 : 3;
+    LifeCensus expected, found;
+    life_side_set_kernel(side, life_kernel_find(other, on_cpu, NULL), grid);
+    if (!census_after(side, generations, progress, &expected, error))
+        return FALSE;
+    life_side_set_kernel(side, kernel, grid);
+    if (!census_after(side, generations, progress, &found, error))
+        return FALSE;
+    *is_right = life_census_equal(expected, found);
+    return TRUE;
+}
+
+static gboolean time_side(LifeSide *side, Progress *progress, guint64 *generations,
+                          double seconds[RUNS], GError **error)
+{
+    /* Warms the device up, and lets the side learn how long a turn can be. */
+    double start = stopwatch_now();
+    while (stopwatch_now() - start < 0.1)
+        if (!life_side_advance(side, life_side_pace(side, 0.05), progress, error))
+            return FALSE;
+    *generations = (guint64)CLAMP(RUN_SECONDS / side->seconds_per_generation, 1, GENERATIONS);
+    if (side->kernel == life_kernel_default(!side->queue) && side->device->kind != DEVICE_EMULATOR)
+        *generations = GENERATIONS;
+    for (int run = 0; run < RUNS; run++) {
+        side->step_seconds = 0;
+        if (!fill_with_soup(side, error) || !life_side_advance(side, *generations, progress, error))
+            return FALSE;
+        seconds[run] = side->step_seconds;
+    }
+    return TRUE;
+}
+
+static double median(const double seconds[RUNS])
+{
+    for (int run = 0;; run++) {
+        int shorter = 0, longer = 0;
+        for (int other = 0; other < RUNS; other++) {
+            shorter += seconds[other] < seconds[run];
+            longer += seconds[other] > seconds[run];
+        }
+        if (MAX(shorter, longer) <= RUNS / 2)
+            return seconds[run];
+    }
+}
+
+static gboolean bench_one(const LifeBench *life, const Device *device, const LifeKernel *kernel,
+                          LifeGrid grid, GError **error)
+{
+    Bench *bench = life->bench;
+    g_autofree char *size = g_strdup_printf("%dx%d", grid.width, grid.height);
+    g_autofree char *rule = life_rule_text(grid.rule);
+    g_autofree char *type = g_strconcat(rule, grid.wraps ? ":T" : ":P", NULL);
+    g_autoptr(LifeSide) side = life_side_new(device, kernel, grid, error);
+    gboolean is_right = FALSE;
+    if (!side || !check(side, bench->progress, &is_right, error))
+        return FALSE;
+    if (!is_right) {
+        cli_note(_("The kernel %1$s gives a wrong board at %2$s, %3$s, so it is not timed."),
+                 kernel->name, size, type);
+        bench->found_wrong = TRUE;
+        return TRUE;
+    }
+
+    guint64 generations;
+    double seconds[RUNS];
+    if (!time_side(side, bench->progress, &generations, seconds, error))
+        return FALSE;
+    double work = (double)grid.width * grid.height * (double)generations;
+    BenchResult result = {
+        "life", kernel->name, type,    size, device,
+        work,   "cells",      seconds, RUNS, .figures = {{"generations", (double)generations}}};
+    if (device->kind == DEVICE_GPU)
+        result.figures[1] = (BenchFigure){"share_of_limit", work / median(seconds) / life->limit};
+    bench_report(bench, &result);
+    return TRUE;
+}
+
+/* Every rung on a torus, then the tuned kernel with dead edges and with another rule. */
+static gboolean bench_size(const LifeBench *life, const Device *device, LifeGrid grid,
+                           gboolean whole_ladder, GError **error)
+{
+    gboolean on_cpu = device->kind == DEVICE_CPU;
+    const char *only = life->bench->kernel;
+    for (const LifeKernel *kernel = life_kernels(on_cpu); kernel->name; kernel++) {
+        gboolean is_tuned = kernel == life_kernel_default(on_cpu);
+        if (only ? g_ascii_strcasecmp(only, kernel->name) != 0
+                 : kernel->is_faulty || !(is_tuned || whole_ladder))
+            continue;
+        LifeGrid dead = grid, other = grid;
+        dead.wraps = FALSE;
+        life_rule_parse(span_of(OTHER_RULE), &other, NULL);
+        if (life_kernel_is_supported(kernel) &&
+            !(bench_one(life, device, kernel, grid, error) &&
+              (!is_tuned || (bench_one(life, device, kernel, dead, error) &&
+                             bench_one(life, device, kernel, other, error)))))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean bench_device(const LifeBench *life, const Device *device, GError **error)
+{
+    static const struct {
+        DeviceKind kind;
+        int width, height;
+        gboolean whole_ladder;
+    } sizes[] = {
+        {DEVICE_GPU, 1024, 1024, TRUE},    {DEVICE_GPU, 2000, 2000},
+        {DEVICE_GPU, 2048, 2048, TRUE},    {DEVICE_GPU, 16384, 16384},
+        {DEVICE_GPU, 65521, 60001},        {DEVICE_GPU, 65536, 65536, TRUE},
+        {DEVICE_EMULATOR, 512, 512, TRUE}, {DEVICE_CPU, 4096, 4096, TRUE},
+    };
+    LifeGrid grid = {.wraps = TRUE, .rule = LIFE_CONWAY};
+    if (life->bench->size)
+        return life_parse_size_option(life->bench->size, &grid, error) &&
+               bench_size(life, device, grid, TRUE, error);
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        grid.width = sizes[i].width;
+        grid.height = sizes[i].height;
+        if (sizes[i].kind == device->kind && life_side_check_memory(device, grid, 3, NULL) &&
+            !bench_size(life, device, grid, sizes[i].whole_ladder, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean life_bench_kernels(Bench *bench, GError **error)
+{
+    LifeBench life = {bench};
+    const Device *device = bench->device;
+    if (bench->kernel && !life_kernel_find(bench->kernel, device->kind == DEVICE_CPU, error))
+        return FALSE;
+    if (device->kind == DEVICE_GPU && !measure_limit(device, &life.limit, error))
+        return FALSE;
+    return bench_device(&life, device, error) &&
+           (device->kind == DEVICE_CPU || bench->size || bench_device(&life, device_cpu(), error));
+}
+
+static gboolean run_and_save(const LifeStart *start, guint64 generations, const char *path,
+                             GError **error)
+{
+    LifeSetup setup = {LIFE_MODE_CPU, NULL, {life_kernel_default(TRUE)}};
+    g_autoptr(LifeSession) session = life_session_new(setup, FALSE);
+    return life_session_start(session, start, NULL, error) &&
+           life_session_advance(session, generations, INFINITY, NULL, error) &&
+           life_session_save(session, path, NULL, error);
+}
+
+/* What `life FILE -n 1000 -o FILE --device cpu` does. */
+static gboolean bench_file(Bench *bench, const char *input, const char *output, const char *format,
+                           GError **error)
+{
+    const guint64 generations = 1000;
+    LifeStart soup = {{2000, 2000, TRUE, LIFE_CONWAY}, .density = 0.5, .seed = 1};
+    if (!run_and_save(&soup, 0, input, error))
+        return FALSE;
+    double seconds[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+        double began = stopwatch_now();
+        g_autoptr(LifePattern) pattern = life_pattern_read(input, NULL, error);
+        LifeStart start;
+        if (!pattern || !life_pattern_place(pattern, 0, 0, &start, error) ||
+            !run_and_save(&start, generations, output, error))
+            return FALSE;
+        seconds[run] = stopwatch_now() - began;
+    }
+    double work = (double)soup.grid.width * soup.grid.height * (double)generations;
+    bench_report(bench,
+                 &(BenchResult){"files", "life", format, "2000x2000", device_cpu(), work, "cells",
+                                seconds, RUNS, .figures = {{"generations", (double)generations}}});
+    return TRUE;
+}
+
+gboolean life_bench_files(Bench *bench, GError **error)
+{
+    static const char *const formats[] = {"txt", "rle"};
+    g_autofree char *folder = g_dir_make_tmp("lockstep-bench-XXXXXX", error);
+    gboolean done = folder != NULL;
+    for (gsize i = 0; done && i < G_N_ELEMENTS(formats); i++) {
+        g_autofree char *input = g_strdup_printf("%s/in.%s", folder, formats[i]);
+        g_autofree char *output = g_strdup_printf("%s/out.%s", folder, formats[i]);
+        done = bench_file(bench, input, output, formats[i], error);
+        g_unlink(input);
+        g_unlink(output);
+    }
+    if (folder)
+        g_rmdir(folder);
+    return done;
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/bench.h"
+#include "life/board.h"
+
+Status life_command(const Command *command, char **arguments);
+
+gboolean life_bench_kernels(Bench *bench, GError **error);
+gboolean life_bench_files(Bench *bench, GError **error);
+
+/* Reads a --size: "WxH", or one number for a square. */
+gboolean life_parse_size_option(const char *text, LifeGrid *grid, GError **error);

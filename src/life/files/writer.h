@@ -1,0 +1,11 @@
+#pragma once
+
+#include "life/files/files.h"
+
+/* The data that a FileWriter of boards is given. */
+typedef struct {
+    const LifeBoard *board;
+    Progress *progress;
+} LifeWriting;
+
+gboolean life_write_png(GOutputStream *stream, gconstpointer writing, GError **error);

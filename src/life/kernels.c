@@ -1,0 +1,141 @@
+#include "life/kernels.h"
+
+#include "base/errors.h"
+#include "base/text.h"
+#include "life/side.h"
+#include "life/tuned-step.h"
+
+#include <glib/gi18n.h>
+
+extern const KernelCode life_naive_code, life_shared_code, life_packed_code, life_in_place_code;
+
+static gboolean step_by_launches(LifeSide *side, int generations, GError **error)
+{
+    const LifeKernel *kernel = side->kernel;
+    LifeGrid grid = side->board.grid;
+    Dim3 block = {32, 8, 1};
+    guint64 down = divide_up(grid.height, (guint64)block.y * kernel->thread_cells.y);
+    guint64 across = divide_up(grid.width, (guint64)block.x * kernel->thread_cells.x);
+    Launch launch = {{down, MIN(across, side->device->max_grid.y), 1}, block};
+    for (int i = 0; i < generations; i++) {
+        void *arguments[] = {&side->board.cells, &side->spare, &grid};
+        if (!queue_launch(side->queue, kernel->code, launch, arguments, error))
+            return FALSE;
+        if (kernel->code == &life_in_place_code)
+            side->board.generation++;
+        else
+            life_side_swap(side, 1);
+    }
+    return TRUE;
+}
+
+static gboolean step_on_cpu(LifeSide *side, int generations, GError **error)
+{
+    LifeTileStep step_tile = side->kernel->step_tile;
+    GCancellable *cancellable = progress_get_cancellable(side->progress);
+    while (generations > 0) {
+        int pass = step_tile ? MIN(generations, LIFE_CPU_HALO) : 1;
+        if (step_tile)
+            life_step_by_tiles(&side->board, side->spare, pass, step_tile, cancellable);
+        else
+            life_step_reference(&side->board, side->spare, cancellable);
+        if (!progress_check(side->progress, error))
+            return FALSE;
+        life_side_swap(side, pass);
+        generations -= pass;
+    }
+    return TRUE;
+}
+
+#ifdef __x86_64__
+/* These ask the operating system too, which has to save the wide registers. */
+static gboolean has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2");
+}
+
+static gboolean has_avx512(void)
+{
+    return __builtin_cpu_supports("avx512f");
+}
+#endif
+
+static void step_tile_widest(LifeCpuTile *tile)
+{
+    const LifeKernel *kernel = life_kernel_default(TRUE) - 1;
+    while (!life_kernel_is_supported(kernel))
+        kernel--;
+    kernel->step_tile(tile);
+}
+
+static const LifeKernel gpu_kernels[] = {
+    {"naive", N_("Counts each cell’s neighbours in global memory"), step_by_launches,
+     .code = &life_naive_code, .thread_cells = {8, 1}},
+    {"shared", N_("Loads a tile into shared memory, and counts there"), step_by_launches,
+     .code = &life_shared_code, .thread_cells = {8, 1}},
+    {"packed", N_("Counts for 32 cells at once with bitwise logic"), step_by_launches,
+     .code = &life_packed_code, .thread_cells = {32, 2}},
+    {"tuned", N_("Keeps cells in registers for many generations"), life_step_tuned},
+    {"in-place", N_("Wrong on purpose: overwrites cells that others have yet to read"),
+     step_by_launches, .is_faulty = TRUE, .code = &life_in_place_code, .thread_cells = {8, 1}},
+    {0},
+};
+
+static const LifeKernel cpu_kernels[] = {
+    {"naive", N_("The plain reference, one cell at a time"), step_on_cpu},
+    {"portable", N_("128 cells at once, in tiles that stay in the cache"), step_on_cpu,
+     .step_tile = life_step_tile_portable},
+#ifdef __x86_64__
+    {"avx2", N_("The same with 256 cells at once"), step_on_cpu, .step_tile = life_step_tile_avx2,
+     .is_supported = has_avx2},
+    {"avx512", N_("The same with 512 cells at once, and three-input gates"), step_on_cpu,
+     .step_tile = life_step_tile_avx512, .is_supported = has_avx512},
+#endif
+    {"tuned", N_("The widest of these that this CPU has"), step_on_cpu,
+     .step_tile = step_tile_widest},
+    {0},
+};
+
+const LifeKernel *life_kernels(gboolean on_cpu)
+{
+    return on_cpu ? cpu_kernels : gpu_kernels;
+}
+
+gboolean life_kernel_is_supported(const LifeKernel *kernel)
+{
+    return !kernel->is_supported || kernel->is_supported();
+}
+
+static const LifeKernel *look_up(const char *name, gboolean on_cpu)
+{
+    for (const LifeKernel *kernel = life_kernels(on_cpu); kernel->name; kernel++)
+        if (g_ascii_strcasecmp(kernel->name, name) == 0)
+            return kernel;
+    return NULL;
+}
+
+const LifeKernel *life_kernel_default(gboolean on_cpu)
+{
+    return look_up("tuned", on_cpu);
+}
+
+const LifeKernel *life_kernel_find(const char *name, gboolean on_cpu, GError **error)
+{
+    const LifeKernel *kernel = look_up(name, on_cpu);
+    if (kernel && life_kernel_is_supported(kernel))
+        return kernel;
+    g_autofree char *quoted = span_quote(span_of(name));
+    if (kernel) {
+        fail(error, LOCKSTEP_ERROR_UNAVAILABLE,
+             _("This CPU lacks the instructions that the kernel %s needs."), quoted);
+        return NULL;
+    }
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (kernel = life_kernels(on_cpu); kernel->name; kernel++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", kernel->name);
+    fail(error, LOCKSTEP_ERROR_INPUT,
+         on_cpu ? _("There is no Life kernel %1$s for the CPU. Use one of: %2$s.")
+                : _("There is no Life kernel %1$s for a GPU. Use one of: %2$s."),
+         quoted, names->str);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* What a board file holds, and where on a board it goes. */
+#pragma once
+
+#include "life/board.h"
+
+/* Free cells round a pattern that brings no board of its own, on every side. */
+#define LIFE_ROOM_TO_GROW 256
+
+/* In Golly's coordinates, where a w×h board's top left cell is (−⌊w/2⌋, −⌊h/2⌋). */
+typedef struct {
+    gint64 x, y, width, height;
+} LifeBox;
+
+typedef struct {
+    LifeBoard *cells;   /* cut to the live cells; NULL if there are none */
+    LifeBox bounds;     /* where they are */
+    LifeBox frame;      /* with any empty margin that the file gives them */
+    gboolean is_placed; /* the file gives a position; otherwise the frame is centred */
+    LifeGrid grid;      /* of no width if the file gives no board */
+    guint64 generation;
+    char *source;  /* for messages */
+    char *warning; /* about the file, or NULL */
+} LifePattern;
+
+/* How a session's board begins. */
+typedef struct {
+    LifeGrid grid;
+    guint64 generation;
+    double density; /* of random cells under the pattern */
+    guint64 seed;
+    const LifeBoard *cells; /* may be NULL */
+    int x, y;
+    gboolean watches_edges; /* the size is our choice, so say when the pattern reaches an edge */
+} LifeStart;
+
+void life_pattern_free(LifePattern *pattern);
+
+/* Puts the pattern on a board of this size or, given 0×0, on its own board or one with room to
+ * grow. A pattern that does not fit is refused. `start` borrows the pattern's cells. */
+gboolean life_pattern_place(const LifePattern *pattern, int width, int height, LifeStart *start,
+                            GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LifePattern, life_pattern_free)

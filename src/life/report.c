@@ -1,0 +1,91 @@
+#include "life/report.h"
+
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+
+gboolean life_report_verdict(const LifeReport *report, Verdict *verdict)
+{
+    const LifeSideReport *cpu = &report->sides[LIFE_CPU], *gpu = &report->sides[LIFE_GPU];
+    if (report->mode != LIFE_MODE_LOCKSTEP || !cpu->device || !gpu->device)
+        return FALSE;
+    *verdict = life_census_equal(cpu->census, gpu->census) ? VERDICT_IDENTICAL : VERDICT_WRONG;
+    return TRUE;
+}
+
+static char *difference_sentence(const LifeReport *report, const char *generation)
+{
+    LifeDifference difference = report->difference;
+    g_autofree char *cells = text_count(difference.cells);
+    if (difference.last_agreed + 1 == report->sides[LIFE_CPU].generation)
+        return g_strdup_printf(
+            ngettext("A bug: the boards first differ at generation %1$s, in %2$s cell",
+                     "A bug: the boards first differ at generation %1$s, in %2$s cells",
+                     difference.cells),
+            generation, cells);
+    return g_strdup_printf(ngettext("A bug: the boards differ at generation %1$s, in %2$s cell",
+                                    "A bug: the boards differ at generation %1$s, in %2$s cells",
+                                    difference.cells),
+                           generation, cells);
+}
+
+char *life_report_sentence(const LifeReport *report)
+{
+    const LifeSideReport *lead = &report->sides[report->lead];
+    g_autofree char *generation = text_count(lead->generation);
+    Verdict verdict;
+    if (life_report_verdict(report, &verdict))
+        return verdict == VERDICT_IDENTICAL
+                   ? g_strdup_printf(_("Identical at generation %s"), generation)
+                   : difference_sentence(report, generation);
+    if (report->mode == LIFE_MODE_RACE)
+        return g_strdup(_("Not compared: in a race each side runs free"));
+    return g_strdup_printf(_("Not compared: only the %s has the board"),
+                           device_side_name(lead->device));
+}
+
+static char *difference_evidence(const LifeReport *report)
+{
+    LifeDifference difference = report->difference;
+    const LifeSideReport *gpu = &report->sides[LIFE_GPU];
+    g_autofree char *agreed = text_count(difference.last_agreed);
+    if (difference.last_agreed + 1 != gpu->generation)
+        return g_strdup_printf(
+            _("They agreed at generation %s. Single steps from there did not repeat the "
+              "difference, which points to a race or to a fault that needs a longer launch."),
+            agreed);
+    if (gpu->kernel->is_faulty)
+        return g_strdup_printf(
+            _("The first is (%1$d, %2$d). The kernel updates the board in place, "
+              "so cells count neighbours that have already changed."),
+            difference.x, difference.y);
+    return g_strdup_printf(
+        _("The first is (%1$d, %2$d). Life has no rounding, so any difference is a fault."),
+        difference.x, difference.y);
+}
+
+char *life_report_evidence(const LifeReport *report)
+{
+    const LifeSideReport *lead = &report->sides[report->lead];
+    guint64 population = lead->census.population;
+    g_autofree char *alive = text_count(population);
+    Verdict verdict;
+    if (!life_report_verdict(report, &verdict))
+        return NULL;
+    if (verdict == VERDICT_WRONG)
+        return difference_evidence(report);
+    return g_strdup_printf(
+        ngettext("Both whole boards have %1$s live cell and the hash %2$016llX.",
+                 "Both whole boards have %1$s live cells and the hash %2$016llX.", population),
+        alive, lead->census.hash);
+}
+
+char *life_report_edge_warning(const LifeReport *report)
+{
+    if (!report->reached_edge)
+        return NULL;
+    g_autofree char *generation = text_count(report->edge_generation);
+    return g_strdup_printf(_("The pattern reached the edge of its %1$d×%2$d board at generation "
+                             "%3$s. From there it may differ from an unbounded one."),
+                           report->grid.width, report->grid.height, generation);
+}

@@ -1,0 +1,56 @@
+/* How a session stands. The window and the command line only present this. */
+#pragma once
+
+#include "base/verdict.h"
+#include "life/kernels.h"
+
+typedef enum { LIFE_CPU, LIFE_GPU, LIFE_SIDES } LifeSideId;
+
+typedef enum {
+    LIFE_MODE_LOCKSTEP, /* both sides advance together and are compared */
+    LIFE_MODE_RACE,     /* each goes as fast as it can */
+    LIFE_MODE_CPU,
+    LIFE_MODE_GPU,
+} LifeMode;
+
+typedef struct {
+    const Device *device; /* NULL if this side has no board */
+    const LifeKernel *kernel;
+    guint64 generation;
+    LifeCensus census;
+    guint64 generations_run; /* by the last advance */
+    double step_seconds;     /* that they took */
+} LifeSideReport;
+
+typedef struct {
+    guint64 cells;       /* that differ; 0 if the boards agree */
+    int x, y;            /* the first of them in reading order */
+    guint64 last_agreed; /* the generation before, unless the difference could not be repeated */
+} LifeDifference;
+
+typedef struct {
+    LifeGrid grid;
+    LifeMode mode;
+    LifeSideReport sides[LIFE_SIDES];
+    LifeSideId lead; /* the side that is saved and copied from */
+    LifeDifference difference;
+    gboolean reached_edge; /* of a board whose size was our choice */
+    guint64 edge_generation;
+    gboolean can_undo, can_redo, can_reset;
+    gboolean is_too_large_to_undo;
+} LifeReport;
+
+static inline gboolean life_mode_has(LifeMode mode, LifeSideId side)
+{
+    return mode != (side == LIFE_CPU ? LIFE_MODE_GPU : LIFE_MODE_CPU);
+}
+
+/* FALSE if the two sides were not compared. */
+gboolean life_report_verdict(const LifeReport *report, Verdict *verdict);
+
+/* The one sentence, and a line of evidence to go under it. */
+char *life_report_sentence(const LifeReport *report);
+char *life_report_evidence(const LifeReport *report);
+
+/* NULL unless the pattern has reached an edge. */
+char *life_report_edge_warning(const LifeReport *report);

@@ -1,0 +1,236 @@
+/* Advancing a session: on one side, on both in lockstep, or as a race. */
+#include "life/session-private.h"
+
+#include "base/errors.h"
+#include "base/stopwatch.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define BATCH_SECONDS 0.15
+
+static gboolean run_side(LifeSession *session, LifeSideId id, guint64 generations,
+                         Progress *progress, GError **error)
+{
+    LifeSide *side = session->sides[id];
+    guint64 generation = side->board.generation;
+    side->step_seconds = 0;
+    gboolean advanced = life_side_advance(side, generations, progress, error);
+    session->last_run[id].generations += side->board.generation - generation;
+    session->last_run[id].seconds += side->step_seconds;
+    return advanced;
+}
+
+static gboolean sides_agree(const LifeSession *session)
+{
+    return life_census_equal(session->censuses[LIFE_CPU], session->censuses[LIFE_GPU]);
+}
+
+static gboolean run_both(LifeSession *session, guint64 generations, Progress *progress,
+                         GError **error)
+{
+    return run_side(session, LIFE_GPU, generations, progress, error) &&
+           run_side(session, LIFE_CPU, generations, progress, error) &&
+           life_session_count(session, error);
+}
+
+static gboolean return_to_agreed(LifeSession *session, GError **error)
+{
+    for (LifeSideId id = 0; id < LIFE_SIDES; id++)
+        if (session->sides[id] && !life_side_write(session->sides[id], session->agreed, error))
+            return life_session_give_up(session, id);
+    return life_session_count(session, error);
+}
+
+/* Takes `marks`, which holds the GPU's board, and leaves in it the cells that differ. */
+static void mark_difference(LifeSession *session, LifeBoard *marks, guint64 last_agreed)
+{
+    const guint32 *right = session->sides[LIFE_CPU]->board.cells;
+    for (gsize i = 0; i < life_grid_bytes(marks->grid) / sizeof *right; i++)
+        marks->cells[i] ^= right[i];
+    LifeCensus census = life_board_census(marks);
+    int x = census.population ? life_board_find(marks, 0, census.top, TRUE) : 0;
+    session->marks = marks;
+    session->difference = (LifeDifference){census.population, x, census.top, last_agreed};
+}
+
+/* The sides differ after a batch. Single steps from its start find the first generation at which
+ * they do. A race may not happen twice, so the board that showed it is kept. */
+static gboolean trace_difference(LifeSession *session, guint64 batch, Progress *progress,
+                                 GError **error)
+{
+    LifeSide *gpu = session->sides[LIFE_GPU];
+    g_autoptr(LifeBoard) seen = life_side_extract(gpu, life_grid_rect(gpu->board.grid), error);
+    guint64 last_agreed = session->agreed->generation;
+    if (!seen)
+        return FALSE;
+    if (batch > 1) {
+        if (!return_to_agreed(session, error))
+            return FALSE;
+        for (guint64 step = 0; step < batch && sides_agree(session); step++)
+            if (!run_both(session, 1, progress, error))
+                return FALSE;
+        if (!sides_agree(session))
+            last_agreed = gpu->board.generation - 1;
+        if (!(sides_agree(session) ? life_side_write(gpu, seen, error)
+                                   : life_side_read(gpu, seen, error)) ||
+            !life_session_count(session, error))
+            return FALSE;
+    }
+    mark_difference(session, g_steal_pointer(&seen), last_agreed);
+    return TRUE;
+}
+
+static gboolean run_in_lockstep(LifeSession *session, guint64 batch, Progress *progress,
+                                GError **error)
+{
+    LifeSide *cpu = session->sides[LIFE_CPU];
+    if (!session->agreed && !(session->agreed = life_board_new(cpu->board.grid, error)))
+        return FALSE;
+    life_side_read(cpu, session->agreed, NULL);
+
+    g_autoptr(GError) failure = NULL;
+    if (run_both(session, batch, progress, &failure) &&
+        (sides_agree(session) || trace_difference(session, batch, progress, &failure)))
+        return TRUE;
+    if (!error_is_cancelled(failure))
+        life_session_give_up(session, LIFE_GPU);
+    return_to_agreed(session, NULL);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
+
+static gboolean run_alone(LifeSession *session, guint64 batch, Progress *progress, GError **error)
+{
+    if (run_side(session, life_session_lead(session), batch, progress, error))
+        return life_session_count(session, error);
+    life_session_count(session, NULL);
+    return FALSE;
+}
+
+/* Nothing moves faster than a cell a generation, so a batch no longer than the gap between the
+ * pattern and the edge cannot cross it unseen. */
+static guint64 generations_to_edge(LifeSession *session)
+{
+    LifeSideId lead = life_session_lead(session);
+    const LifeBoard *board = &session->sides[lead]->board;
+    LifeCensus census = session->censuses[lead];
+    if (!session->watches_edges || session->reached_edge || census.population == 0)
+        return G_MAXUINT64;
+    int gap = MIN(MIN(census.left, board->grid.width - 1 - census.right),
+                  MIN(census.top, board->grid.height - 1 - census.bottom));
+    session->reached_edge = gap == 0;
+    session->edge_generation = board->generation;
+    return gap == 0 ? G_MAXUINT64 : (guint64)gap;
+}
+
+static gboolean run_batches(LifeSession *session, guint64 generations, double deadline,
+                            Progress *progress, GError **error)
+{
+    gboolean both = session->sides[LIFE_CPU] && session->sides[LIFE_GPU];
+    guint64 done = 0, room = generations_to_edge(session);
+    while (done < generations && !session->marks) {
+        double seconds = MIN(deadline - stopwatch_now(), BATCH_SECONDS);
+        guint64 batch = MIN(generations - done, room);
+        for (LifeSideId id = 0; id < LIFE_SIDES; id++)
+            if (session->sides[id])
+                batch =
+                    MIN(batch, life_side_pace(session->sides[id], both ? seconds / 2 : seconds));
+        double start = stopwatch_now();
+        if (!(both ? run_in_lockstep : run_alone)(session, batch, progress, error))
+            return FALSE;
+        done += batch;
+        room = generations_to_edge(session);
+        if (done < generations && !progress_step(progress, (double)done / generations, error))
+            return FALSE;
+        /* A last short batch would be mostly overhead. */
+        if (2 * stopwatch_now() - start > deadline)
+            break;
+    }
+    return TRUE;
+}
+
+typedef struct {
+    LifeSession *session;
+    LifeSideId id;
+    guint64 generations;
+    double deadline;
+    Progress *progress;
+    GError *error;
+} Runner;
+
+static gpointer race(gpointer data)
+{
+    Runner *runner = data;
+    const LifeSide *side = runner->session->sides[runner->id];
+    for (guint64 left = runner->generations, batch; left > 0; left -= batch) {
+        double start = stopwatch_now();
+        batch = MIN(left, life_side_pace(side, MIN(runner->deadline - start, BATCH_SECONDS)));
+        if (!run_side(runner->session, runner->id, batch, runner->progress, &runner->error) ||
+            2 * stopwatch_now() - start > runner->deadline)
+            break;
+    }
+    return NULL;
+}
+
+static gboolean run_race(LifeSession *session, guint64 generations, double deadline,
+                         Progress *progress, GError **error)
+{
+    Runner cpu = {session, LIFE_CPU, generations, deadline, progress};
+    Runner gpu = {session, LIFE_GPU, generations, deadline, progress};
+    GThread *thread = g_thread_new("life race", race, &cpu);
+    race(&gpu);
+    g_thread_join(thread);
+
+    if (gpu.error && !error_is_cancelled(gpu.error))
+        life_session_give_up(session, LIFE_GPU);
+    GError *failure = gpu.error ? gpu.error : g_steal_pointer(&cpu.error);
+    g_clear_error(&cpu.error);
+    gboolean counted = life_session_count(session, failure ? NULL : error);
+    if (failure)
+        g_propagate_error(error, failure);
+    return counted && !failure;
+}
+
+gboolean life_session_advance(LifeSession *session, guint64 generations, double seconds,
+                              Progress *progress, GError **error)
+{
+    memset(session->last_run, 0, sizeof session->last_run);
+    if (!life_session_ready_sides(session, error))
+        return FALSE;
+    guint64 generation = session->sides[life_session_lead(session)]->board.generation;
+    generations = MIN(generations, LIFE_MAX_GENERATION - generation);
+
+    double deadline = stopwatch_now() + seconds;
+    if (session->setup.mode != LIFE_MODE_RACE || !session->sides[LIFE_GPU])
+        return run_batches(session, generations, deadline, progress, error);
+    if (isfinite(seconds)) {
+        /* Watching for the edge would hold the runners back. */
+        session->watches_edges = FALSE;
+        return run_race(session, generations, deadline, progress, error);
+    }
+    /* With no finish time there is no race, and the sides go to the same generation together. */
+    LifeSetup racing = session->setup, level = racing;
+    level.mode = LIFE_MODE_LOCKSTEP;
+    gboolean advanced = life_session_configure(session, level, error) &&
+                        run_batches(session, generations, deadline, progress, error);
+    session->setup = racing;
+    return advanced;
+}
+
+gboolean life_session_go_to(LifeSession *session, guint64 generation, Progress *progress,
+                            GError **error)
+{
+    guint64 now = session->sides[life_session_lead(session)]->board.generation;
+    const LifeBoard *start = session->history.start;
+    if (generation >= now)
+        return life_session_begin_run(session, error) &&
+               life_session_advance(session, generation - now, INFINITY, progress, error);
+    if (!start || generation < start->generation)
+        return fail(error, LOCKSTEP_ERROR_INPUT,
+                    _("Life cannot run backwards, and no board from that generation or before it "
+                      "is kept."));
+    guint64 from_start = generation - start->generation;
+    return life_session_reset(session, error) &&
+           life_session_advance(session, from_start, INFINITY, progress, error);
+}

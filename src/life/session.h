@@ -1,0 +1,72 @@
+/* One board, on the CPU, a GPU or both: what the Life tab and `lockstep-cli life` drive.
+ *
+ * Use a session from one thread, never the main one. When a device fails, the CPU's board is kept,
+ * and the next call that needs the GPU gives it that board again. */
+#pragma once
+
+#include "life/pattern.h"
+#include "life/report.h"
+#include "life/side.h"
+
+typedef struct LifeSession LifeSession;
+
+typedef struct {
+    LifeMode mode;
+    const Device *gpu; /* or the emulator; NULL leaves that side out for now */
+    const LifeKernel *kernels[LIFE_SIDES];
+} LifeSetup;
+
+/* It has no board until life_session_start(), which must succeed before anything else but
+ * life_session_configure(). */
+LifeSession *life_session_new(LifeSetup setup, gboolean keeps_history);
+void life_session_free(LifeSession *session);
+gboolean life_session_has_board(const LifeSession *session);
+
+/* Moves the board to the sides that the setup names. If it cannot, the board stays where it is. */
+gboolean life_session_configure(LifeSession *session, LifeSetup setup, GError **error);
+
+/* Replaces the board, and with it the setup if one is given. Both stay as they were if the new
+ * board cannot be made. */
+gboolean life_session_start(LifeSession *session, const LifeStart *start, const LifeSetup *setup,
+                            GError **error);
+
+/* Changes the size, edges or rule. Cells keep their place about the centre, and are moved as far as
+ * they must be to fit; a size that would lose some is refused. */
+gboolean life_session_reshape(LifeSession *session, LifeGrid grid, GError **error);
+
+/* Runs that many generations, or fewer if `seconds` pass first or the sides come to differ. In a
+ * race the sides may end at different generations. */
+gboolean life_session_advance(LifeSession *session, guint64 generations, double seconds,
+                              Progress *progress, GError **error);
+
+/* Edits go to every side. After a difference, they and advancing carry on from the CPU's board. */
+gboolean life_session_paint(LifeSession *session, LifePaint paint, GError **error);
+gboolean life_session_draw_line(LifeSession *session, LifeLine line, GError **error);
+
+/* Makes what follows one step of undo. Starting and reshaping do so themselves. A run also marks
+ * where Reset returns to, if it is the board's first. */
+gboolean life_session_begin_edit(LifeSession *session, GError **error);
+gboolean life_session_begin_run(LifeSession *session, GError **error);
+
+/* Each does nothing if the report says that it cannot. */
+gboolean life_session_undo(LifeSession *session, GError **error);
+gboolean life_session_redo(LifeSession *session, GError **error);
+gboolean life_session_reset(LifeSession *session, GError **error);
+
+/* An earlier generation is reached by running again from the start. */
+gboolean life_session_go_to(LifeSession *session, guint64 generation, Progress *progress,
+                            GError **error);
+
+LifeReport life_session_report(const LifeSession *session);
+
+/* A host copy of an area within the board. */
+LifeBoard *life_session_extract(LifeSession *session, LifeRect area, GError **error);
+gboolean life_session_save(LifeSession *session, const char *path, Progress *progress,
+                           GError **error);
+
+/* Fill in a picture of its `view`: of a side that has a board, or of the cells that differ. */
+gboolean life_session_picture(LifeSession *session, LifeSideId side, LifePicture *picture,
+                              GError **error);
+void life_session_picture_marks(const LifeSession *session, LifePicture *picture);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LifeSession, life_session_free)

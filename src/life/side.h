@@ -1,0 +1,75 @@
+/* A board that lives on one device, and is stepped, edited, counted and pictured there.
+ * Use a side from one thread at a time, never the main one. */
+#pragma once
+
+#include "device/queue.h"
+#include "life/kernels.h"
+
+typedef struct LifeTuning LifeTuning;
+
+struct LifeSide {
+    const Device *device;
+    const LifeKernel *kernel;
+    Queue *queue;    /* NULL on the CPU */
+    LifeBoard board; /* its cells are in the device's memory */
+    guint32 *spare;  /* where the next generation goes */
+
+    double step_seconds;           /* on the device's own clock, in all */
+    double seconds_per_generation; /* of late, as the caller waited for it */
+    guint64 batch;                 /* the most generations that it has shown it can do in a turn */
+    gboolean is_spoiled;           /* a failed call left the cells unusable */
+
+    Progress *progress; /* of the step that is running */
+    gpointer scratch;   /* device memory for results on their way out */
+    gsize scratch_bytes;
+    LifeTuning *tuning;
+};
+
+/* A picture of part of a board. */
+typedef struct {
+    LifeViewport view;
+    guint8 *shades; /* NULL if the view is empty */
+    double shade_seconds, copy_seconds;
+} LifePicture;
+
+/* Refuses a board whose `copies` the device cannot hold. */
+gboolean life_side_check_memory(const Device *device, LifeGrid grid, int copies, GError **error);
+
+/* An empty board at generation 0. It takes two bits a cell. */
+LifeSide *life_side_new(const Device *device, const LifeKernel *kernel, LifeGrid grid,
+                        GError **error);
+void life_side_free(LifeSide *side);
+
+/* Changes what the speed depends on, so the side measures it afresh. */
+void life_side_set_kernel(LifeSide *side, const LifeKernel *kernel, LifeGrid rule_and_edges);
+
+/* How many generations should take about this long. At least 1. */
+guint64 life_side_pace(const LifeSide *side, double seconds);
+
+/* Runs in turns of well under a second. If cancelled, the board is whole at some generation on
+ * the way. */
+gboolean life_side_advance(LifeSide *side, guint64 generations, Progress *progress, GError **error);
+
+/* For kernels: the spare cells now hold the board, this many generations on. */
+void life_side_swap(LifeSide *side, int generations);
+
+/* The paint's area is clipped to the board. Its source, if any, is in host memory. */
+gboolean life_side_paint(LifeSide *side, LifePaint paint, GError **error);
+gboolean life_side_draw_line(LifeSide *side, LifeLine line, GError **error);
+
+/* Copies all of a side on the same device, with its top left at (x, y); it is clipped. */
+gboolean life_side_paint_side(LifeSide *side, const LifeSide *source, int x, int y, GError **error);
+
+/* The cells and generation, from or to a host board of the same size. */
+gboolean life_side_write(LifeSide *side, const LifeBoard *board, GError **error);
+gboolean life_side_read(LifeSide *side, LifeBoard *board, GError **error);
+
+/* A host copy of an area within the board. */
+LifeBoard *life_side_extract(LifeSide *side, LifeRect area, GError **error);
+
+gboolean life_side_census(LifeSide *side, LifeCensus *census, GError **error);
+
+/* Fills in the picture of its `view`. Free the shades with g_free(). */
+gboolean life_side_picture(LifeSide *side, LifePicture *picture, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LifeSide, life_side_free)

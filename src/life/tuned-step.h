@@ -1,0 +1,20 @@
+/* The host's part of the tuned GPU kernel: it picks tiles or strips, and their launch shapes, from
+ * the board's size and the device's. */
+#pragma once
+
+#include "life/side.h"
+
+typedef enum {
+    LIFE_SHAPE_BEST,
+    LIFE_SHAPE_SMALL_TILES,
+    LIFE_SHAPE_LARGE_TILES,
+    LIFE_SHAPE_STRIPS,
+} LifeShape;
+
+/* Within a turn. */
+gboolean life_step_tuned(LifeSide *side, int generations, GError **error);
+
+/* Overrides the choice, so that tests reach every shape on small boards. */
+void life_tuning_set_shape(LifeSide *side, LifeShape shape);
+
+void life_tuning_free(LifeTuning *tuning);
