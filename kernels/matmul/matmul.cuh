@@ -3,6 +3,8 @@
 //
 //   naive      one thread for each entry of C
 //   shared     a block loads tiles of A and B once, and all its threads reuse them
+//
+// Beside it, warp, naive-ftz and naive-tf32 each show one way in which right answers differ.
 #pragma once
 
 #include "kernel.cuh"

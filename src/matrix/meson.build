@@ -1,2 +1,24 @@
-core_sources += files()
+core_sources += files(
+  'bound.c',
+  'crossover.c',
+  'cublas.c',
+  'entry-evidence.c',
+  'fill.c',
+  'judge.c',
+  'matmul-cpu.c',
+  'matmul-device.c',
+  'matmul-kernel.c',
+  'matmul-report.c',
+  'matmul-run.c',
+  'matmul-times.c',
+  'measures.c',
+  'probe.c',
+  'product.c',
+  'reference.c',
+  'replay.c',
+  'sum-order.c',
+  'wording.c',
+)
+core_resources += files('matrix.gresource.xml')
+
 subdir('diagnosis')

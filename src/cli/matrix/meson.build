@@ -1,1 +1,1 @@
-cli_sources += files('commands.c')
+cli_sources += files('commands.c', 'matmul-command.c', 'matrix-bench.c', 'report-json.c', 'report-text.c')

@@ -1,0 +1,26 @@
+/* A product on a GPU or the emulator. Worker threads only. */
+#pragma once
+
+#include "matrix/matmul-kernel.h"
+#include "matrix/matmul-times.h"
+
+/* Device memory and a kernel, ready for one product. */
+typedef struct DeviceProduct DeviceProduct;
+
+/* Borrows `product`. Call matmul_kernel_check() first. */
+DeviceProduct *device_product_new(const Product *product, const MatmulKernel *kernel,
+                                  const Device *device, Progress *progress, GError **error);
+void device_product_free(DeviceProduct *self);
+
+/* Copies in, multiplies and copies out. An entry that the kernel never writes comes back as NaN.
+ * `times` may be NULL. */
+Table *device_product_run(DeviceProduct *self, MatmulTimes *times, GError **error);
+
+/* After a run: the kernel alone, once more, adding its time to `*seconds`. */
+gboolean device_product_multiply(DeviceProduct *self, double *seconds, GError **error);
+
+/* The first two in one. */
+Table *matmul_on_device(const Product *product, const MatmulKernel *kernel, const Device *device,
+                        MatmulTimes *times, Progress *progress, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeviceProduct, device_product_free)

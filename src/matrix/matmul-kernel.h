@@ -1,0 +1,57 @@
+#pragma once
+
+#include "device/queue.h"
+#include "matrix/sum-order.h"
+
+/* One launch's share of a product, in device memory. */
+typedef struct {
+    FloatFormat type;
+    gconstpointer a, b;
+    gpointer c;
+    int m, n, k;
+} MatmulOperands;
+
+typedef enum { LIBRARY_NONE, LIBRARY_CUBLAS, LIBRARY_CUBLAS_TF32 } MatmulLibrary;
+
+/* A row of the table from which a kernel appears in the window, the command line, the tests and
+ * the benchmark. */
+typedef struct {
+    const char *name;
+    const char *summary;                   /* untranslated */
+    const KernelCode *code[FLOAT_F64 + 1]; /* by input type; NULL for a type it does not take */
+    Dim3 block;
+    guint tile_columns, tile_rows; /* the part of C that one block computes */
+    SumOrder order;                /* how it adds; a library's is not known */
+    MatmulLibrary library;
+    gboolean for_teaching; /* it shows a kind of difference, and is no rung of the ladder */
+} MatmulKernel;
+
+/* A row with no name ends the table. */
+extern const MatmulKernel matmul_kernels[];
+
+const MatmulKernel *matmul_kernel_default(void);
+const MatmulKernel *matmul_kernel_find(const char *name, GError **error);
+
+/* NULL for a library. Never freed. */
+const char *matmul_kernel_source(const MatmulKernel *kernel);
+
+gboolean matmul_kernel_takes(const MatmulKernel *kernel, FloatFormat type);
+
+/* Worker threads. LOCKSTEP_ERROR_UNAVAILABLE says why it cannot run. */
+gboolean matmul_kernel_check(const MatmulKernel *kernel, FloatFormat type, const Device *device,
+                             GError **error);
+
+/* The launch that covers an m×n result. */
+Launch matmul_kernel_geometry(const MatmulKernel *kernel, gsize m, gsize n);
+
+/* A kernel made ready on a queue, which has to outlive it. */
+typedef struct MatmulLauncher MatmulLauncher;
+
+MatmulLauncher *matmul_launcher_new(const MatmulKernel *kernel, FloatFormat type, Queue *queue,
+                                    GError **error);
+void matmul_launcher_free(MatmulLauncher *launcher);
+
+/* Call it within a turn. It fails as queue_launch() does. */
+gboolean matmul_launch(MatmulLauncher *launcher, MatmulOperands operands, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MatmulLauncher, matmul_launcher_free)

@@ -1,0 +1,83 @@
+#include "matrix/matmul-run.h"
+
+#include "base/host-memory.h"
+#include "matrix/judge.h"
+#include "matrix/matmul-device.h"
+
+#include <glib/gi18n.h>
+
+static const SumOrder plain_order = {0};
+
+/* What the bound keeps for each row and column. */
+#define BYTES_PER_LINE 48
+
+gboolean matmul_check_memory(gsize m, gsize n, gsize k, FloatFormat type, const Device *device,
+                             GError **error)
+{
+    double inputs = ((double)m + (double)n) * (double)k, entries = (double)m * (double)n;
+    double sum_size = (double)float_traits(sum_format(type))->size;
+    double on_device = inputs * (double)float_traits(type)->size + entries * sum_size;
+
+    /* The rounded inputs, two results and their differences; then the reference, or a probe. */
+    double kept = (inputs + 2 * entries) * sum_size + entries * sizeof(float);
+    double probe =
+        (inputs + entries) * sum_size + (device->kind == DEVICE_EMULATOR ? on_device : 0);
+    double judging = reference_bytes(m, n, k) + ((double)m + (double)n) * BYTES_PER_LINE;
+    g_autofree char *what = g_strdup_printf(_("Multiplying %zu×%zu by %zu×%zu in %s"), m, k, k, n,
+                                            float_traits(type)->name);
+    return host_memory_check(kept + MAX(probe, judging), what, error) &&
+           (device->kind != DEVICE_GPU || queue_check_memory(device, on_device, what, error));
+}
+
+static Table *run_second_side(const MatmulRequest *request, const Product *product,
+                              MatmulTimes *times, Progress *progress, GError **error)
+{
+    if (request->device->kind == DEVICE_CPU)
+        return matmul_on_cpu(product, CPU_OPENBLAS, times, progress, error);
+    return matmul_on_device(product, request->kernel, request->device, times, progress, error);
+}
+
+static Table *rerun(gpointer request, const Product *product, Progress *progress, GError **error)
+{
+    return run_second_side(request, product, NULL, progress, error);
+}
+
+static gboolean run_sides(MatmulReport *report, const MatmulRequest *request, Progress *progress,
+                          GError **error)
+{
+    MatmulSide *cpu = &report->sides[SIDE_CPU], *gpu = &report->sides[SIDE_GPU];
+    gboolean on_cpu = request->device->kind == DEVICE_CPU;
+    gpu->device = request->device;
+    gpu->kernel = g_strdup(on_cpu ? cpu_kernel_name(CPU_OPENBLAS) : request->kernel->name);
+    gpu->order = on_cpu || request->kernel->library ? NULL : &request->kernel->order;
+    g_autofree char *phase = g_strdup_printf(_("Multiplying: %s…"), request->device->name);
+    progress_phase(progress, phase, 0, 0.3);
+    gpu->c = run_second_side(request, &report->product, &gpu->times, progress, error);
+    if (!gpu->c)
+        return FALSE;
+
+    CpuKernel kernel = cpu_kernel_resolve(request->cpu_kernel, &report->product);
+    cpu->device = device_cpu();
+    cpu->kernel = g_strdup(cpu_kernel_name(kernel));
+    cpu->order = kernel == CPU_PLAIN ? &plain_order : NULL;
+    progress_phase(progress, _("Multiplying on the CPU…"), 0.3, 0.5);
+    cpu->c = matmul_on_cpu(&report->product, kernel, &cpu->times, progress, error);
+    return cpu->c != NULL;
+}
+
+MatmulReport *matmul_run(const MatmulRequest *given, Progress *progress, GError **error)
+{
+    MatmulRequest request = *given;
+    if (!request.kernel)
+        request.kernel = matmul_kernel_default();
+    g_autoptr(MatmulReport) report = matmul_report_new();
+    gboolean done = product_check_shapes(request.a, request.b, error) &&
+                    matmul_check_memory(request.a->rows, request.b->columns, request.a->columns,
+                                        request.type, request.device, error) &&
+                    (request.device->kind == DEVICE_CPU ||
+                     matmul_kernel_check(request.kernel, request.type, request.device, error)) &&
+                    product_init(&report->product, request.a, request.b, request.type, error) &&
+                    run_sides(report, &request, progress, error) &&
+                    matmul_judge(report, (Rerun){rerun, &request}, progress, error);
+    return done ? g_steal_pointer(&report) : NULL;
+}
