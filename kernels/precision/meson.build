@@ -1,1 +1,3 @@
-kernel_files += []
+kernel_files += [
+  'precision/evaluate.cu',
+]

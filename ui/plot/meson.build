@@ -1,1 +1,2 @@
-ui_sources += files()
+ui_sources += files(
+)

@@ -1,1 +1,3 @@
-ui_sources += files('precision-page.c')
+ui_sources += files(
+  'precision-page.c',
+)

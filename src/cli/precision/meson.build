@@ -1,1 +1,6 @@
-cli_sources += files('commands.c')
+cli_sources += files(
+  'columns.c',
+  'commands.c',
+  'eval.c',
+  'expression-options.c',
+)

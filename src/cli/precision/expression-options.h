@@ -1,0 +1,25 @@
+/* What eval and sweep share. */
+#pragma once
+
+#include "cli/cli.h"
+#include "precision/expression/eval.h"
+
+typedef struct {
+    char *type, *cpu, *gpu;
+} FocusOptions;
+
+// clang-format off
+#define FOCUS_OPTION_ENTRIES(options, types) \
+    {"type", 0, 0, G_OPTION_ARG_STRING, &(options).type, types, N_("TYPE")}, \
+    {"cpu-build", 0, 0, G_OPTION_ARG_STRING, &(options).cpu, N_("plain, fma or x87"), N_("BUILD")}, \
+    {"gpu-build", 0, 0, G_OPTION_ARG_STRING, &(options).gpu, N_("default, no-fma or fast-math"), N_("BUILD")}
+// clang-format on
+
+gboolean focus_options_read(const FocusOptions *options, Focus *focus, GError **error);
+void focus_options_clear(FocusOptions *options);
+
+/* Parses the operands: an expression, then variables. An error shows the text, marked. */
+Expression *expression_from_operands(const Invocation *invocation, gboolean has_argument,
+                                     GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FocusOptions, focus_options_clear)

@@ -1,0 +1,20 @@
+/* CUDA source for programs. It is made from their steps alone: no name or digit that was typed
+ * is in it, and every number arrives at run time, so the compiler can fold nothing away. */
+#pragma once
+
+#include "device/runtime-compiler.h"
+#include "precision/expression/run.h"
+
+/* Kernels run_0, run_1…, each (const Slot *inputs, const double *arguments, int count, Slot *). */
+char *cuda_source_for_runs(const Run *runs, guint count);
+
+/* The kernel scan(const Slot *inputs, const Ball *truths, const ScanPiece *, ScanResult *), for a
+ * program whose argument is a float. `reference` is the same expression in double. */
+char *cuda_source_for_scan(const Program *program, const Program *reference);
+
+/* Compiles as nvcc would with the build's options, and remembers recent results. Any worker. */
+GBytes *cuda_source_compile(const char *source, Build build, int capability, GError **error);
+
+/* Succeeds and leaves `*module` NULL on the emulator, and where NVRTC is missing. */
+gboolean cuda_source_load(Queue *queue, const char *source, Build build, RuntimeModule **module,
+                          GError **error);

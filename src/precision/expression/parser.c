@@ -1,0 +1,475 @@
+/* Recursive descent over C's expression grammar. A rule returns its node's index, or FAILED. */
+#include "base/errors.h"
+#include "precision/expression/operation.h"
+#include "precision/expression/token.h"
+
+#include <glib/gi18n.h>
+
+#define FAILED (-1)
+#define NO_TYPE (-1)
+
+typedef struct {
+    Expression *expression;
+    GHashTable *variables; /* name → node index + 1 */
+    const char *text;
+    Token token;
+    const char *consumed; /* the end of the last token taken */
+    int depth;
+    gboolean in_variables, wants_argument;
+    gboolean whole_is_real; /* "x = 1/3" names no type, and nobody means 0 by it */
+    ExpressionPlace *place;
+    GError **error;
+} Parser;
+
+static int parse_select(Parser *parser);
+
+static int refuse(Parser *parser, Span at, const char *format, ...) G_GNUC_PRINTF(3, 4);
+static int refuse(Parser *parser, Span at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gsize offset = at.start - parser->text;
+    if (parser->place)
+        *parser->place = (ExpressionPlace){parser->in_variables, offset, at.length};
+    fail(parser->error, LOCKSTEP_ERROR_INPUT,
+         parser->in_variables ? _("Variables, column %ld: %s") : _("Column %ld: %s"),
+         g_utf8_strlen(parser->text, (gssize)offset) + 1, reason);
+    return FAILED;
+}
+
+/* `usual` says what should have come instead, unless the token has a better explanation. */
+static int refuse_token(Parser *parser, const char *usual)
+{
+    Token token = parser->token;
+    g_autofree char *quoted = span_quote(token.span);
+    if (token_is(token, "^"))
+        return refuse(parser, token.span, _("C has no power sign. Write pow(x, y) or x*x."));
+    if (token_is(token, ""))
+        return refuse(parser, token.span, _("%s has no meaning here."), quoted);
+    return refuse(parser, token.span, "%s", usual);
+}
+
+static Token take(Parser *parser)
+{
+    Token token = parser->token;
+    parser->consumed = token.span.start + token.span.length;
+    parser->token = token_after(token);
+    return token;
+}
+
+static gboolean take_sign(Parser *parser, const char *sign)
+{
+    gboolean found = token_is(parser->token, sign);
+    if (found)
+        take(parser);
+    return found;
+}
+
+static Node *node_at(Parser *parser, int index)
+{
+    return &parser->expression->nodes[index];
+}
+
+static void set_text(Parser *parser, int index, const char *start)
+{
+    g_free(node_at(parser, index)->text);
+    node_at(parser, index)->text = g_strndup(start, parser->consumed - start);
+}
+
+static int add_node(Parser *parser, Step step, const char *start)
+{
+    if (parser->expression->count == EXPRESSION_MAX_NODES)
+        return refuse(parser, parser->token.span,
+                      _("This is past the limit of %d numbers and operations."),
+                      EXPRESSION_MAX_NODES);
+    int index = (int)parser->expression->count++;
+    for (int i = MAX(operation_of(step.op)->arity, 1); i < 3; i++)
+        step.operands[i] = step.operands[0];
+    step.result = op_is_test(step.op) ? TYPE_INT : step.type;
+    node_at(parser, index)->step = step;
+    mpq_init(node_at(parser, index)->rational);
+    set_text(parser, index, start);
+    return index;
+}
+
+/* C's usual arithmetic conversions. */
+static ValueType common_type(Parser *parser, int first, int second)
+{
+    ValueType a = node_at(parser, first)->step.result, b = node_at(parser, second)->step.result;
+    return type_is_whole(a) == type_is_whole(b) ? MAX(a, b) : MIN(a, b);
+}
+
+static int add_operation(Parser *parser, Op op, int a, int b, const char *start)
+{
+    if (a == FAILED || b == FAILED)
+        return FAILED;
+    return add_node(parser, (Step){op, 0, common_type(parser, a, b), 0, {a, b}}, start);
+}
+
+static int add_cast(Parser *parser, ValueType type, int operand, const char *start)
+{
+    return operand == FAILED ? FAILED
+                             : add_node(parser, (Step){OP_CAST, 0, type, 0, {operand}}, start);
+}
+
+/* Reads "float", "const long long" and the like from `*token` on. */
+static int read_type(Token *token)
+{
+    int type = NO_TYPE;
+    for (;; *token = token_after(*token)) {
+        if (token_spells(*token, "float"))
+            type = TYPE_F32;
+        else if (token_spells(*token, "double") && type == NO_TYPE)
+            type = TYPE_F64;
+        else if (token_spells(*token, "int"))
+            type = MAX(type, TYPE_INT);
+        else if (token_spells(*token, "unsigned") && type != TYPE_LONG)
+            type = TYPE_UNSIGNED;
+        else if (token_spells(*token, "long") && type != TYPE_UNSIGNED)
+            type = TYPE_LONG;
+        else if (!token_spells(*token, "const"))
+            return type;
+    }
+}
+
+static int close_bracket(Parser *parser, Token opening, int inner)
+{
+    if (inner == FAILED || take_sign(parser, ")"))
+        return inner;
+    if (parser->token.kind == TOKEN_END)
+        return refuse(parser, opening.span, _("This bracket is never closed."));
+    return refuse_token(parser, token_is(parser->token, ",")
+                                    ? _("A comma does not belong here. Decimals take a point: 1.5.")
+                                    : _("An operator or “)” is missing before this."));
+}
+
+static int parse_number(Parser *parser)
+{
+    Token token = take(parser);
+    int index = add_node(parser, (Step){OP_INPUT}, token.span.start);
+    if (index == FAILED)
+        return FAILED;
+    Node *node = node_at(parser, index);
+    gboolean has_suffix;
+    const char *fault = token_read_number(token, node, &has_suffix);
+    if (fault)
+        return refuse(parser, token.span, "%s", fault);
+    if (parser->whole_is_real && !has_suffix)
+        node->step.type = node->step.result = TYPE_F64;
+    parser->expression->names_types |= has_suffix;
+    return index;
+}
+
+static int parse_bits(Parser *parser, Token function)
+{
+    Token opening = take(parser), digits = take(parser);
+    if (digits.kind == TOKEN_END || close_bracket(parser, opening, 0) == FAILED)
+        return digits.kind == TOKEN_END ? close_bracket(parser, opening, 0) : FAILED;
+    int index = add_node(parser, (Step){OP_INPUT}, function.span.start);
+    const char *fault =
+        index == FAILED ? NULL : token_read_bits(function, digits, node_at(parser, index));
+    return fault ? refuse(parser, digits.span, "%s", fault) : index;
+}
+
+static int parse_call(Parser *parser, Token name)
+{
+    g_autofree char *quoted = span_quote(name.span);
+    Step step;
+    Token after_type = name;
+    int cast = read_type(&after_type);
+    if (cast != NO_TYPE)
+        step = (Step){OP_CAST, 0, cast};
+    else if (!operation_find_function(name.span, &step))
+        return refuse(parser, name.span, _("There is no function %s."), quoted);
+    parser->expression->names_types |= cast != NO_TYPE || step.type == TYPE_F32;
+
+    Token opening = take(parser);
+    int arity = operation_of(step.op)->arity, count = 0, last;
+    do {
+        last = parse_select(parser);
+        step.operands[MIN(count, 2)] = (short)last;
+        count++;
+    } while (last != FAILED && take_sign(parser, ","));
+    if (close_bracket(parser, opening, last) == FAILED)
+        return FAILED;
+    if (count != arity)
+        return refuse(parser, name.span,
+                      ngettext("%s takes %d argument.", "%s takes %d arguments.", arity), quoted,
+                      arity);
+    if (step.op != OP_CAST && step.type == TYPE_INT)
+        step.type = common_type(parser, step.operands[0], last);
+    return add_node(parser, step, name.span.start);
+}
+
+static int parse_name(Parser *parser)
+{
+    Token token = take(parser);
+    if (token_is(parser->token, "("))
+        return token_takes_bits(token) ? parse_bits(parser, token) : parse_call(parser, token);
+    g_autofree char *name = g_strndup(token.span.start, token.span.length);
+    int index = GPOINTER_TO_INT(g_hash_table_lookup(parser->variables, name)) - 1;
+    if (index != FAILED)
+        return index;
+    index = add_node(parser, (Step){OP_INPUT, 0, TYPE_F32}, token.span.start);
+    if (index == FAILED || token_read_constant(token, node_at(parser, index)))
+        return index;
+
+    g_autofree char *quoted = span_quote(token.span);
+    if (operation_find_function(token.span, &(Step){0}))
+        return refuse(parser, token.span, _("%s is a function, and needs brackets after it."),
+                      quoted);
+    if (!parser->wants_argument)
+        return refuse(parser, token.span,
+                      _("%s has no value. Give it one among the variables, as in x=1.5."), quoted);
+    parser->wants_argument = FALSE;
+    node_at(parser, index)->step.op = OP_ARGUMENT;
+    g_hash_table_insert(parser->variables, g_steal_pointer(&name), GINT_TO_POINTER(index + 1));
+    return index;
+}
+
+static int parse_unary(Parser *parser);
+
+/* A negative number is one input, and not an operation on another. */
+static int parse_negation(Parser *parser, const char *start)
+{
+    gboolean is_number = parser->token.kind == TOKEN_NUMBER;
+    int operand = parse_unary(parser);
+    Node *node = operand == FAILED ? NULL : node_at(parser, operand);
+    if (!node || !is_number || node->step.type == TYPE_UNSIGNED || mpq_sgn(node->rational) == 0)
+        return add_operation(parser, OP_NEGATE, operand, operand, start);
+    mpq_neg(node->rational, node->rational);
+    set_text(parser, operand, start);
+    return operand;
+}
+
+static int parse_bracket(Parser *parser)
+{
+    Token opening = take(parser), after_type = parser->token;
+    int type = read_type(&after_type);
+    if (type == NO_TYPE || token_is(after_type, "("))
+        return close_bracket(parser, opening, parse_select(parser));
+    parser->token = after_type;
+    if (!take_sign(parser, ")"))
+        return refuse_token(parser, _("The types are float, double, int, unsigned and long."));
+    parser->expression->names_types = TRUE;
+    return add_cast(parser, type, parse_unary(parser), opening.span.start);
+}
+
+static int parse_operand(Parser *parser)
+{
+    const char *start = parser->token.span.start;
+    if (take_sign(parser, "+"))
+        return parse_unary(parser);
+    if (take_sign(parser, "-"))
+        return parse_negation(parser, start);
+    if (take_sign(parser, "!")) {
+        int operand = parse_unary(parser);
+        return add_operation(parser, OP_NOT, operand, operand, start);
+    }
+    if (token_is(parser->token, "("))
+        return parse_bracket(parser);
+    if (parser->token.kind == TOKEN_NUMBER)
+        return parse_number(parser);
+    if (parser->token.kind == TOKEN_NAME)
+        return parse_name(parser);
+    return refuse_token(parser, _("A number, a name or “(” is missing here."));
+}
+
+/* Every cycle of the grammar passes through here, so this bounds the stack. */
+static int parse_nested(Parser *parser, int (*rule)(Parser *))
+{
+    if (parser->depth > EXPRESSION_MAX_DEPTH)
+        return refuse(parser, parser->token.span, _("This is nested past the limit of %d levels."),
+                      EXPRESSION_MAX_DEPTH);
+    parser->depth++;
+    int index = rule(parser);
+    parser->depth--;
+    return index;
+}
+
+static int parse_unary(Parser *parser)
+{
+    return parse_nested(parser, parse_operand);
+}
+
+/* The precedence of the binary operator at the token, or 0 if it is none. */
+static int find_operator(Token token, Op *op)
+{
+    for (*op = OP_AND; *op <= OP_DIVIDE; (*op)++)
+        if (operation_of(*op)->arity == 2 && token_is(token, operation_of(*op)->spelling))
+            return operation_of(*op)->precedence;
+    *op = OP_FMOD;
+    return token_is(token, "%") ? operation_of(OP_DIVIDE)->precedence : 0;
+}
+
+static int parse_binary(Parser *parser, int above)
+{
+    const char *start = parser->token.span.start;
+    int left = parse_unary(parser), precedence;
+    Op op;
+    while (left != FAILED && (precedence = find_operator(parser->token, &op)) > above) {
+        Token sign = take(parser);
+        left = add_operation(parser, op, left, parse_binary(parser, precedence), start);
+        if (left != FAILED && op == OP_FMOD && !type_is_whole(node_at(parser, left)->step.type))
+            return refuse(parser, sign.span, _("In C “%%” takes integers. Write fmod(x, y)."));
+    }
+    return left;
+}
+
+static int parse_select(Parser *parser)
+{
+    const char *start = parser->token.span.start;
+    int test = parse_binary(parser, PRECEDENCE_SELECT);
+    if (test == FAILED || !take_sign(parser, "?"))
+        return test;
+    int yes = parse_nested(parser, parse_select);
+    if (yes != FAILED && !take_sign(parser, ":"))
+        return refuse_token(parser, _("The “:” that goes with “?” is missing here."));
+    int no = yes == FAILED ? FAILED : parse_nested(parser, parse_select);
+    if (no == FAILED)
+        return FAILED;
+    return add_node(parser, (Step){OP_SELECT, 0, common_type(parser, yes, no), 0, {test, yes, no}},
+                    start);
+}
+
+static gboolean is_definition(Token token)
+{
+    read_type(&token);
+    return token.kind == TOKEN_NAME && token_is(token_after(token), "=");
+}
+
+/* `*type` carries over a comma, as in "float a = 1, b = 2". */
+static int parse_definition(Parser *parser, int *type)
+{
+    int declared = read_type(&parser->token);
+    *type = declared != NO_TYPE ? declared : *type;
+    parser->expression->names_types |= *type != NO_TYPE;
+    Token name = take(parser);
+    take(parser);
+    const char *start = parser->token.span.start;
+    parser->whole_is_real = *type == NO_TYPE;
+    int index = parse_select(parser);
+    parser->whole_is_real = FALSE;
+    if (index != FAILED && *type != NO_TYPE && *type != node_at(parser, index)->step.result)
+        index = add_cast(parser, *type, index, start);
+    if (index == FAILED)
+        return FAILED;
+
+    char *key = g_strndup(name.span.start, name.span.length);
+    Node *node = node_at(parser, index);
+    if (!node->name && node->step.op != OP_ARGUMENT)
+        node->name = g_strdup(key);
+    g_hash_table_insert(parser->variables, key, GINT_TO_POINTER(index + 1));
+    return index;
+}
+
+static int refuse_leftover(Parser *parser)
+{
+    if (token_is(parser->token, ")"))
+        return refuse(parser, parser->token.span, _("This bracket was never opened."));
+    if (token_is(parser->token, ","))
+        return refuse(parser, parser->token.span,
+                      _("A comma does not belong here. Decimals take a point: 1.5."));
+    return refuse_token(parser, parser->token.kind == TOKEN_SIGN
+                                    ? _("This sign does not belong here.")
+                                    : _("An operator is missing before this."));
+}
+
+static gboolean start_text(Parser *parser, const char *text)
+{
+    parser->text = parser->consumed = text;
+    const char *end;
+    gboolean too_long = strnlen(text, EXPRESSION_MAX_LENGTH + 1) > EXPRESSION_MAX_LENGTH;
+    gboolean valid = g_utf8_validate(text, too_long ? EXPRESSION_MAX_LENGTH : -1, &end);
+    if (too_long)
+        refuse(parser, (Span){end, 0}, _("This is past the limit of %d characters."),
+               EXPRESSION_MAX_LENGTH);
+    else if (!valid)
+        refuse(parser, (Span){end, 0}, _("This is not UTF-8 text."));
+    else
+        parser->token = token_at(text);
+    return valid && !too_long;
+}
+
+/* Definitions and then, unless these are the variables, perhaps an expression. Returns the last. */
+static int parse_text(Parser *parser, const char *text)
+{
+    if (!start_text(parser, text))
+        return FAILED;
+    int last = 0, type = NO_TYPE;
+    gboolean defined = FALSE;
+    for (; is_definition(parser->token); defined = TRUE) {
+        if ((last = parse_definition(parser, &type)) == FAILED)
+            return FAILED;
+        Token next = token_after(parser->token);
+        if (token_is(parser->token, ",") && next.kind != TOKEN_NUMBER) {
+            take(parser);
+            continue;
+        }
+        type = NO_TYPE;
+        if (parser->token.kind != TOKEN_END && !take_sign(parser, ";") &&
+            !is_definition(parser->token))
+            return refuse_leftover(parser);
+    }
+    if (parser->token.kind == TOKEN_END && (defined || parser->in_variables))
+        return last;
+    if (parser->in_variables)
+        return refuse_token(parser, _("A variable is written as NAME=VALUE."));
+    last = parse_select(parser);
+    if (last == FAILED)
+        return FAILED;
+    take_sign(parser, ";");
+    return parser->token.kind == TOKEN_END ? last : refuse_leftover(parser);
+}
+
+/* Moves the nodes that the result depends on out of `all`. */
+static Expression *keep_used(Expression *all, int result)
+{
+    g_autofree gboolean *used = g_new0(gboolean, all->count);
+    g_autofree short *moved_to = g_new0(short, all->count);
+    used[result] = TRUE;
+    for (int i = result; i >= 0; i--)
+        for (int k = 0; used[i] && k < operation_of(all->nodes[i].step.op)->arity; k++)
+            used[all->nodes[i].step.operands[k]] = TRUE;
+
+    Expression *kept = g_new0(Expression, 1);
+    kept->nodes = g_new0(Node, result + 1);
+    kept->names_types = all->names_types;
+    for (int i = 0; i <= result; i++) {
+        if (!used[i])
+            continue;
+        moved_to[i] = (short)kept->count;
+        Node *node = &kept->nodes[kept->count++];
+        *node = all->nodes[i];
+        all->nodes[i] = (Node){0};
+        mpq_init(all->nodes[i].rational);
+        for (int k = 0; k < 3; k++)
+            node->step.operands[k] = moved_to[node->step.operands[k]];
+    }
+    return kept;
+}
+
+Expression *expression_parse(const char *text, const char *variables, gboolean has_argument,
+                             ExpressionPlace *place, GError **error)
+{
+    g_autoptr(Expression) all = g_new0(Expression, 1);
+    all->nodes = g_new0(Node, EXPRESSION_MAX_NODES);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Parser parser = {all, names, .in_variables = TRUE, .wants_argument = has_argument,
+                     .place = place, .error = error};
+    if (variables && parse_text(&parser, variables) == FAILED)
+        return NULL;
+    parser.in_variables = FALSE;
+    int result = parse_text(&parser, text);
+    if (result == FAILED)
+        return NULL;
+
+    g_autoptr(Expression) expression = keep_used(all, result);
+    if (has_argument && !expression_argument(expression)) {
+        refuse(&parser, span_of(text), _("A sweep needs a variable with no value, as in sin(x)."));
+        return NULL;
+    }
+    return g_steal_pointer(&expression);
+}

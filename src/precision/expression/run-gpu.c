@@ -1,0 +1,147 @@
+#include "base/errors.h"
+#include "precision/expression/cuda-source.h"
+#include "precision/expression/operation.h"
+#include "precision/expression/run.h"
+
+#include <glib/gi18n.h>
+
+#define THREADS 64
+/* The interpreter keeps every step of every thread, so it takes arguments a batch at a time. */
+#define MAX_WORK_SLOTS (1 << 20)
+
+extern const KernelCode precision_evaluate;
+
+/* Whether the step's result is that of CUDA's library or of an approximate instruction. */
+static gboolean needs_hardware(const Step *step, Build build)
+{
+    gboolean in_float = step->type != TYPE_F64 && !type_is_whole(step->type);
+    return op_is_library(step->op) || step->flags & STEP_INTRINSIC ||
+           (build == BUILD_GPU_FAST && in_float && !(step->flags & STEP_UNFUSED) &&
+            (step->op == OP_DIVIDE || step->op == OP_SQRT));
+}
+
+static const char *find_missing(const Device *device, const Program *program, Build build)
+{
+    for (guint i = 0; i < program->count; i++) {
+        const Step *step = &program->steps[i];
+        if (!needs_hardware(step, build))
+            continue;
+        if (device->kind != DEVICE_GPU)
+            return _("needs a GPU");
+        if (step->flags & STEP_INTRINSIC || (build == BUILD_GPU_FAST && step->type != TYPE_F64))
+            return _("needs NVRTC");
+    }
+    return NULL;
+}
+
+static gpointer upload_new(Queue *queue, gconstpointer content, gsize bytes, GError **error)
+{
+    gpointer memory = queue_alloc(queue, bytes, error);
+    return memory && queue_upload(queue, memory, content, bytes, error) ? memory : NULL;
+}
+
+/* The device's copies of what a run reads and writes. After a failure the queue frees them. */
+typedef struct {
+    Slot *inputs, *results;
+    double *arguments;
+    int count;
+    gsize result_bytes;
+} Buffers;
+
+static gboolean buffers_open(Buffers *buffers, Queue *queue, const Run *run, GError **error)
+{
+    const Program *program = run->program;
+    buffers->count = (int)MAX(run->count, 1);
+    buffers->result_bytes = (run->traced ? program->count : (guint)buffers->count) * sizeof(Slot);
+    return (buffers->inputs =
+                upload_new(queue, program->inputs, program->count * sizeof(Slot), error)) &&
+           (buffers->arguments = upload_new(queue, run->count ? run->arguments : &(double){0},
+                                            buffers->count * sizeof(double), error)) &&
+           (buffers->results = queue_alloc(queue, buffers->result_bytes, error));
+}
+
+static gboolean buffers_close(Buffers *buffers, Queue *queue, const Slot *results, Run *run,
+                              GError **error)
+{
+    gboolean copied = queue_download(queue, run->results, results, buffers->result_bytes, error);
+    queue_release(queue, buffers->inputs);
+    queue_release(queue, buffers->arguments);
+    queue_release(queue, buffers->results);
+    return copied;
+}
+
+gboolean run_interpreted(Queue *queue, Run *run, Build build, GError **error)
+{
+    const Program *program = run->program;
+    run->modelled = build != BUILD_GPU_NO_FMA;
+    run->missing = find_missing(queue_get_device(queue), program, build);
+    if (run->missing)
+        return TRUE;
+
+    g_autofree Step *model = program_model(program, build);
+    int step_count = (int)program->count;
+    int batch = MIN(MAX_WORK_SLOTS / step_count, (int)MAX(run->count, 1));
+    Buffers buffers;
+    Step *steps;
+    Slot *work;
+    if (!buffers_open(&buffers, queue, run, error) ||
+        !(steps = upload_new(queue, model, step_count * sizeof(Step), error)) ||
+        !(work = queue_alloc(queue, sizeof(Slot) * batch * step_count, error)))
+        return FALSE;
+    for (int first = 0; first < buffers.count; first += batch) {
+        int count = MIN(batch, buffers.count - first);
+        double *arguments = buffers.arguments + first;
+        Slot *results = buffers.results + first;
+        void *parameters[] = {&steps, &step_count, &buffers.inputs, &arguments,
+                              &count, &work,       &results};
+        if (!queue_launch(queue, &precision_evaluate,
+                          launch_covering(count, 1, (Dim3){THREADS, 1, 1}), parameters, error))
+            return FALSE;
+    }
+    gboolean closed = buffers_close(&buffers, queue, run->traced ? work : buffers.results, run, error);
+    queue_release(queue, steps);
+    queue_release(queue, work);
+    return closed;
+}
+
+static gboolean run_compiled(Queue *queue, RuntimeModule *module, guint index, Run *run,
+                             GError **error)
+{
+    g_autofree char *symbol = g_strdup_printf("run_%u", index);
+    KernelCode code;
+    Buffers buffers;
+    void *parameters[] = {&buffers.inputs, &buffers.arguments, &buffers.count, &buffers.results};
+    run->missing = NULL;
+    run->modelled = FALSE;
+    return runtime_module_find(module, symbol, &code, error) &&
+           buffers_open(&buffers, queue, run, error) &&
+           queue_launch(queue, &code, launch_covering(buffers.count, 1, (Dim3){THREADS, 1, 1}),
+                        parameters, error) &&
+           buffers_close(&buffers, queue, buffers.results, run, error);
+}
+
+gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **error)
+{
+    g_autofree char *source = cuda_source_for_runs(runs, count);
+    g_autoptr(RuntimeModule) module = NULL;
+    if (!cuda_source_load(queue, source, build, &module, error))
+        return FALSE;
+    for (guint i = 0; i < count; i++)
+        if (!(module ? run_compiled(queue, module, i, &runs[i], error)
+                     : run_interpreted(queue, &runs[i], build, error)))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean run_on_side(Queue *queue, Run *runs, guint count, Build build, GError **error)
+{
+    if (build >= BUILD_GPU && queue)
+        return run_on_gpu(queue, runs, count, build, error);
+    for (guint i = 0; i < count; i++) {
+        if (build < BUILD_GPU)
+            run_on_cpu(&runs[i], build);
+        else
+            runs[i].missing = _("not run");
+    }
+    return TRUE;
+}

@@ -1,0 +1,30 @@
+/* Runs programs on either side. Worker threads only. */
+#pragma once
+
+#include "device/queue.h"
+#include "precision/expression/program.h"
+
+typedef struct {
+    const Program *program;
+    /* One result for each argument. With none, `results` gets the value of every step if
+     * `traced`, and else the one result. */
+    const double *arguments;
+    guint count;
+    gboolean traced;
+    Slot *results;
+
+    /* Filled in. */
+    const char *missing; /* why there are no results, translated; NULL if there are */
+    gboolean modelled;   /* Lockstep, and no compiler, chose what to fuse and flush */
+} Run;
+
+void run_on_cpu(Run *run, Build build);
+
+/* On a card, as NVRTC compiles them; without either, by interpreting them. */
+gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **error);
+
+/* The second of those ways, whatever is at hand. */
+gboolean run_interpreted(Queue *queue, Run *run, Build build, GError **error);
+
+/* Either side, by the build. With no queue a GPU build is missing. */
+gboolean run_on_side(Queue *queue, Run *runs, guint count, Build build, GError **error);

@@ -1,0 +1,232 @@
+#include "precision/expression/token.h"
+
+#include "base/number.h"
+
+#include <float.h>
+#include <glib/gi18n.h>
+
+/* Past the range of every format, and still quick to hold as a fraction. */
+#define MAX_EXPONENT 20000
+
+static const char *skip_blanks(const char *text)
+{
+    for (;;) {
+        const char *close = g_str_has_prefix(text, "/*") ? strstr(text + 2, "*/") : NULL;
+        if (close)
+            text = close + 2;
+        else if (g_str_has_prefix(text, "//"))
+            text += strcspn(text, "\n");
+        else if (g_str_has_prefix(text, "std::"))
+            text += strlen("std::");
+        else if (g_unichar_isspace(g_utf8_get_char(text)))
+            text = g_utf8_next_char(text);
+        else
+            return text;
+    }
+}
+
+static const char *number_end(const char *text)
+{
+    char exponent = g_ascii_strncasecmp(text, "0x", 2) == 0 ? 'p' : 'e';
+    const char *at = text + 1;
+    while (g_ascii_isalnum(*at) || *at == '.' || *at == '_' ||
+           ((*at == '+' || *at == '-') && g_ascii_tolower(at[-1]) == exponent))
+        at++;
+    return at;
+}
+
+static Token sign_at(const char *text)
+{
+    static const char *const spellings[][2] = {
+        {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"},
+        {"||", "||"}, {"**", "^"},  {"<<", ""},   {">>", ""},   {"−", "-"},
+        {"×", "*"},   {"·", "*"},   {"÷", "/"},   {"≤", "<="},  {"≥", ">="},
+    };
+    Token token = {TOKEN_SIGN, {text, g_utf8_next_char(text) - text}};
+    if (strchr("+-*/%()<>!?:=,;^", *text))
+        token.sign[0] = *text;
+    for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        if (g_str_has_prefix(text, spellings[i][0])) {
+            token.span.length = strlen(spellings[i][0]);
+            g_strlcpy(token.sign, spellings[i][1], sizeof token.sign);
+        }
+    }
+    return token;
+}
+
+static gboolean is_letter(const char *text)
+{
+    return *text == '_' || g_unichar_isalpha(g_utf8_get_char(text));
+}
+
+Token token_at(const char *text)
+{
+    text = skip_blanks(text);
+    if (!*text)
+        return (Token){TOKEN_END, {text, 0}};
+    if (g_ascii_isdigit(text[*text == '.']))
+        return (Token){TOKEN_NUMBER, {text, number_end(text) - text}};
+    if (!is_letter(text))
+        return sign_at(text);
+    const char *end = text;
+    while (is_letter(end) || g_ascii_isdigit(*end))
+        end = g_utf8_next_char(end);
+    return (Token){TOKEN_NAME, {text, end - text}};
+}
+
+gboolean token_spells(Token token, const char *word)
+{
+    return token.span.length == strlen(word) && strncmp(token.span.start, word, strlen(word)) == 0;
+}
+
+static void set_double(Node *node, double value, ValueType type)
+{
+    node->step.type = node->step.result = type;
+    node->special = value;
+    node->kind = isfinite(value) && (value != 0 || !signbit(value)) ? INPUT_RATIONAL : INPUT_SPECIAL;
+    if (node->kind == INPUT_RATIONAL)
+        mpq_set_d(node->rational, value);
+}
+
+/* rational = digits × base^exponent */
+static void set_scaled(mpq_t rational, const char *digits, gboolean hexadecimal, long exponent)
+{
+    mpz_ptr numerator = mpq_numref(rational), denominator = mpq_denref(rational);
+    mpz_set_str(numerator, digits, hexadecimal ? 16 : 10);
+    mpz_ui_pow_ui(denominator, hexadecimal ? 2 : 10, labs(exponent));
+    if (exponent > 0) {
+        mpz_mul(numerator, numerator, denominator);
+        mpz_set_ui(denominator, 1);
+    }
+    mpq_canonicalize(rational);
+}
+
+/* The first of C's types that holds it. One too long for any is taken as a double. */
+static ValueType whole_type(mpz_srcptr value, gboolean hexadecimal, const char *suffix)
+{
+    gboolean is_long = strchr(suffix, 'l') != NULL, is_unsigned = strchr(suffix, 'u') != NULL;
+    if (!is_long && !is_unsigned && mpz_fits_sint_p(value))
+        return TYPE_INT;
+    if (!is_long && (is_unsigned || hexadecimal) && mpz_fits_uint_p(value))
+        return TYPE_UNSIGNED;
+    return mpz_fits_slong_p(value) ? TYPE_LONG : TYPE_F64;
+}
+
+const char *token_read_number(Token token, Node *node, gboolean *has_suffix)
+{
+    g_autofree char *text = g_ascii_strdown(token.span.start, (gssize)token.span.length);
+    gboolean hexadecimal = g_str_has_prefix(text, "0x"), has_point = FALSE;
+    g_autoptr(GString) digits = g_string_new(NULL);
+    char *at = text + (hexadecimal ? 2 : 0);
+    long exponent = 0;
+    for (; g_ascii_isdigit(*at) || (hexadecimal && g_ascii_isxdigit(*at)) ||
+           (*at == '.' && !has_point);
+         at++) {
+        if (*at != '.')
+            g_string_append_c(digits, *at);
+        exponent -= !has_point ? 0 : hexadecimal ? 4 : 1;
+        has_point |= *at == '.';
+    }
+    gboolean has_exponent = *at == (hexadecimal ? 'p' : 'e') &&
+                            g_ascii_isdigit(at[at[1] == '+' || at[1] == '-' ? 2 : 1]);
+    gint64 written = has_exponent ? g_ascii_strtoll(at + 1, &at, 10) : 0;
+    gboolean is_real = has_point || has_exponent || g_str_equal(at, "f");
+    *has_suffix = *at != '\0';
+
+    if (g_str_equal(at, is_real ? "l" : "ul") || g_str_equal(at, "ull"))
+        return _("Long double and unsigned long are not supported. Leave out the suffix.");
+    const char *const *suffixes = is_real ? (const char *[]){"", "f", NULL}
+                                          : (const char *[]){"", "u", "l", "ll", NULL};
+    if (digits->len == 0 || !g_strv_contains(suffixes, at))
+        return _("This is not a number. A product needs its “*”, and raw bits are written as "
+                 "bits(0x3F800000).");
+    if (written > MAX_EXPONENT || written < -MAX_EXPONENT)
+        return _("This exponent is past the limit of ±20000.");
+    if (!is_real && !hexadecimal && text[0] == '0' && digits->len > 1)
+        return _("C reads a whole number that begins with 0 as octal. Leave out the zero.");
+
+    set_scaled(node->rational, digits->str, hexadecimal, exponent + written);
+    node->step.type = node->step.result =
+        !is_real ? whole_type(mpq_numref(node->rational), hexadecimal, at)
+        : *at    ? TYPE_F32
+                 : TYPE_F64;
+    return NULL;
+}
+
+gboolean token_read_constant(Token token, Node *node)
+{
+    // clang-format off
+    static const struct {
+        const char *name;
+        double value;
+        ValueType type;
+        InputKind kind;
+    } constants[] = {
+        {"pi", 0, TYPE_F64, INPUT_PI}, {"π", 0, TYPE_F64, INPUT_PI},
+        {"M_PI", 0, TYPE_F64, INPUT_PI}, {"e", 0, TYPE_F64, INPUT_E}, {"M_E", 0, TYPE_F64, INPUT_E},
+        {"inf", INFINITY, TYPE_F32}, {"INFINITY", INFINITY, TYPE_F32},
+        {"nan", NAN, TYPE_F32}, {"NAN", NAN, TYPE_F32},
+        {"FLT_EPSILON", FLT_EPSILON, TYPE_F32}, {"DBL_EPSILON", DBL_EPSILON, TYPE_F64},
+        {"FLT_MIN", FLT_MIN, TYPE_F32}, {"DBL_MIN", DBL_MIN, TYPE_F64},
+        {"FLT_MAX", FLT_MAX, TYPE_F32}, {"DBL_MAX", DBL_MAX, TYPE_F64},
+        {"INT_MAX", INT_MAX, TYPE_INT},
+    };
+    // clang-format on
+    for (gsize i = 0; i < G_N_ELEMENTS(constants); i++) {
+        if (token_spells(token, constants[i].name)) {
+            set_double(node, constants[i].value, constants[i].type);
+            if (constants[i].kind != INPUT_RATIONAL)
+                node->kind = constants[i].kind;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean find_bits_format(Token function, gsize digits, FloatFormat *format)
+{
+    const struct {
+        const char *name;
+        FloatFormat format;
+    } functions[] = {
+        {"bits", digits > 8 ? FLOAT_F64 : FLOAT_F32},
+        {"f16", FLOAT_F16},
+        {"bf16", FLOAT_BF16},
+        {"f32", FLOAT_F32},
+        {"f64", FLOAT_F64},
+        {"__uint_as_float", FLOAT_F32},
+        {"__int_as_float", FLOAT_F32},
+        {"__longlong_as_double", FLOAT_F64},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++) {
+        *format = functions[i].format;
+        if (span_equals(function.span, functions[i].name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean token_takes_bits(Token function)
+{
+    FloatFormat format;
+    return find_bits_format(function, 0, &format);
+}
+
+const char *token_read_bits(Token function, Token digits, Node *node)
+{
+    g_autofree char *text = g_ascii_strdown(digits.span.start, (gssize)digits.span.length);
+    gboolean has_prefix = g_str_has_prefix(text, "0x");
+    const char *hex = text + (has_prefix ? 2 : 0);
+    gsize length = strspn(hex, "0123456789abcdef");
+    FloatFormat format;
+    find_bits_format(function, length, &format);
+    /* Without its prefix, only the full width shows that the digits are not decimal. */
+    gsize width = float_traits(format)->size * 2;
+    if (length == 0 || hex[length + strspn(hex + length, "ul")] || length > width ||
+        (!has_prefix && length != width))
+        return _("Raw bits are hexadecimal, with 8 digits for a float and 16 for a double: "
+                 "bits(0x3F800000).");
+    set_double(node, float_from_bits(format, g_ascii_strtoull(hex, NULL, 16)),
+               format == FLOAT_F64 ? TYPE_F64 : TYPE_F32);
+    return NULL;
+}
