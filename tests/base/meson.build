@@ -1,1 +1,1 @@
-c_tests += {}
+c_tests += {'base': files('base.c'), 'table': files('table.c')}

@@ -1,1 +1,1 @@
-c_tests += {}
+c_tests += {'matrix-verdict': files('verdict.c')}

@@ -46,12 +46,11 @@ static Outline outline_of(const TextLayout *layout, gsize index)
 /* A spreadsheet's #N/A or #DIV/0! is a cell that went wrong, not a comment. */
 static gboolean is_comment(Span line)
 {
-    static const char *const failures[] = {"#N/A",  "#DIV/",  "#VALUE!", "#REF!",
-                                           "#NUM!", "#NAME?", "###"};
+    static const char *const failures[] = {"#N/A", "#DIV/", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
     for (gsize i = 0; i < G_N_ELEMENTS(failures); i++)
-        if (span_has_prefix(line, failures[i]) && !span_has_prefix(line, "### "))
-            return i + 1 == G_N_ELEMENTS(failures) && strspn(line.start, "#") >= line.length;
-    return line.start[0] == '#' || line.start[0] == '%' || span_has_prefix(line, "//");
+        if (span_has_prefix(line, failures[i]))
+            return FALSE;
+    return span_has_prefix(line, "#") || span_has_prefix(line, "%") || span_has_prefix(line, "//");
 }
 
 static void collect_lines(TextLayout *layout, Span text, const Reading *reading)
@@ -59,7 +58,7 @@ static void collect_lines(TextLayout *layout, Span text, const Reading *reading)
     gsize comments = 0;
     Lines lines = lines_of(text);
     for (Span line; lines_next(&lines, &line);) {
-        if (strspn(line.start, " \t,;|\"\x1a") >= line.length)
+        if (strspn(line.start, " \t,;|\"\x1a") >= line.length || span_has_prefix(line, "```"))
             continue;
         if (is_comment(span_trim(line)))
             comments++;
@@ -72,24 +71,30 @@ static void collect_lines(TextLayout *layout, Span text, const Reading *reading)
                      comments);
 }
 
-/* How many digits land in cells that are numbers; 0 if the separator splits nothing. */
+/* How many digits land in cells that are numbers. 0 unless the separator splits most lines of
+ * data, so that the blanks in a title cannot outvote the data. */
 static gsize score(const TextLayout *layout, char separator)
 {
-    gsize digits = 0, count = layout->lines->len, sample = MIN(count, SAMPLE_LINES);
-    gboolean splits = FALSE;
+    gsize total = 0, count = layout->lines->len, sample = MIN(count, SAMPLE_LINES);
+    int votes = 0;
     for (gsize i = 0; i < sample; i++) {
-        Cells cells = cells_of(line_at(layout, count - 1 - i * count / sample), separator);
-        Span cell;
-        gsize column = 0, before = digits;
+        Span line = line_at(layout, count - 1 - i * count / sample), cell;
+        Cells cells = cells_of(line, separator);
+        gsize column = 0, digits = 0;
         for (; column < SAMPLE_CELLS && cells_next(&cells, &cell); column++) {
             gboolean has_blank = memchr(cell.start, ' ', cell.length) && separator != ';';
             if (!has_blank && cell_is_number(cell))
                 for (gsize at = 0; at < cell.length; at++)
                     digits += g_ascii_isalnum(cell.start[at]);
         }
-        splits |= column > 1 && digits > before;
+        if (column > 1 && digits > 0) {
+            total += digits;
+            votes++;
+        } else if (column == 1 && strchr("+-.0123456789", span_trim(line).start[0])) {
+            votes--;
+        }
     }
-    return splits ? digits : 0;
+    return votes > 0 ? total : 0;
 }
 
 static char choose_separator(const TextLayout *layout)
@@ -180,11 +185,34 @@ static gboolean has_no_numbers_at(const TextLayout *layout, gsize column)
     return TRUE;
 }
 
+/* R's write.table quotes each row's name, and none of its numbers. */
+static gboolean has_quoted_row_names(const TextLayout *layout)
+{
+    Span line = line_at(layout, 0);
+    gsize quotes = 0;
+    for (gsize i = 0; i < line.length; i++)
+        quotes += line.start[i] == '"';
+    return quotes == 2 && span_has_prefix(line, "\"1\"");
+}
+
+static gboolean ends_empty(const TextLayout *layout)
+{
+    Span line = line_at(layout, 0);
+    return line.start[line.length - 1] == layout->separator;
+}
+
 /* `header` is the last heading line, if there was one. */
 static void find_columns(TextLayout *layout, const Outline *header, const Reading *reading)
 {
     Outline first = outline_of(layout, 0);
     gboolean may_have_labels = header || layout->lines->len > 1;
+    /* A column that the header names holds data, so if it is empty it gets an error. */
+    if (header && header->cells > 1 && layout->separator != BLANKS && first.words == 0 &&
+        (first.starts_empty ? !header->starts_empty && header->cells == first.cells
+                            : header->cells == first.cells + 1 && ends_empty(layout))) {
+        layout->columns = header->cells;
+        return;
+    }
     while (layout->leading_cells < MIN(first.first_number, SAMPLE_CELLS) &&
            (may_have_labels || first.words == 0) &&
            has_no_numbers_at(layout, layout->leading_cells))
@@ -192,8 +220,8 @@ static void find_columns(TextLayout *layout, const Outline *header, const Readin
     gboolean labelled = layout->leading_cells > 0 && first.words > 0;
 
     /* A header that names every column but the first marks that one as an index. */
-    if (layout->leading_cells == 0 && header && first.cells > 1 && header->starts_empty &&
-        header->cells == first.cells) {
+    if (layout->leading_cells == 0 && header && first.cells > 1 &&
+        (header->starts_empty ? header->cells == first.cells : has_quoted_row_names(layout))) {
         layout->leading_cells = 1;
         labelled = TRUE;
     }
@@ -208,6 +236,8 @@ static void find_columns(TextLayout *layout, const Outline *header, const Readin
                      ngettext("Skipped %zu column of labels.", "Skipped %zu columns of labels.",
                               layout->leading_cells),
                      layout->leading_cells);
+    else if (layout->leading_cells > 0)
+        reading_note(reading, _("Skipped the empty cells that begin each row."));
     if (layout->labels_follow)
         reading_note(reading, _("Skipped the text from column %zu on."),
                      first.after_last_number + 1);
@@ -220,7 +250,8 @@ static void drop_footer(TextLayout *layout, gsize last, Outline row, const Readi
         return;
     for (gsize index = last + 1; index < layout->lines->len; index++) {
         gsize cells = outline_of(layout, index).cells;
-        if (layout->separator == BLANKS ? cells == row.cells : cells > 1)
+        if (!g_unichar_isalpha(g_utf8_get_char(span_trim(line_at(layout, index)).start)) ||
+            (layout->separator == BLANKS ? cells == row.cells : cells > 1))
             return;
     }
     reading_note(reading, _("Skipped the text from line %zu on."), line_number(layout, last + 1));

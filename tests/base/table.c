@@ -1,0 +1,187 @@
+#include "base/number.h"
+#include "base/seeded.h"
+#include "base/table/table-file.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+static char *as_text(const Table *table)
+{
+    GString *text = g_string_new(NULL);
+    for (gsize row = 0; row < table->rows; row++)
+        table_append_row(text, table, row, 0, table->columns, ' ');
+    return g_strdelimit(g_strchomp(g_string_free(text, FALSE)), "\n", ';');
+}
+
+static Table *read_as_file(const char *content, GPtrArray *notes, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(content, strlen(content));
+    return table_read_bytes(bytes, "f", notes, NULL, error);
+}
+
+#define MARKET "%%MatrixMarket matrix "
+
+static void test_as_people_save_them(void)
+{
+    static const struct {
+        const char *content, *values, *note;
+    } cases[] = {
+        {"1.5,2\n3,4\n", "1.5 2;3 4"},
+        {"\xEF\xBB\xBF"
+         "1.5,2\r\n\r\n,,\r\n3,4",
+         "1.5 2;3 4"},
+        {"1.5, 2,\r3, 4,\r", "1.5 2;3 4"},
+        {"\"1.5\",\"2\"\n\"3\",\"4\"\n", "1.5 2;3 4"},
+        {"1.5\t2\n3\t4\n", "1.5 2;3 4"},
+        {"  1.5    2\n\t3 \t 4  \n", "1.5 2;3 4"},
+        {"1.5|2\n3|4\n", "1.5 2;3 4"},
+        {",1.5,2\n,3,4\n", "1.5 2;3 4", "empty cells"},
+        {"```csv\n1.5,2\n3,4\n```\n", "1.5 2;3 4"},
+        {"1,5;2\n3;4\n", "1.5 2;3 4", "decimal marks"},
+        {"1,5\t2\n3\t4\n", "1.5 2;3 4", "decimal marks"},
+        {"1,5 2\n3 4\n", "1.5 2;3 4", "decimal marks"},
+        {"1,5 2,5\n", "1.5 2.5", "decimal marks"},
+        {"\"1,5\",2\n3,4\n", "1.5 2;3 4", "decimal marks"},
+        {"1,5\n2,25\n", "1 5;2 25"},
+        {"1.234,5;2\n", "1234.5 2", "decimal marks"},
+        {"1 234,5;2\n", "1234.5 2", "decimal marks"},
+        {"\"1,234\",2.5\n", "1234 2.5", "grouped thousands"},
+        {"1.234;2.345\n", "1.234 2.345"},
+        {"1E3,-INF,NaN,0x1.8p1,1/4,\u22122,1.5D1,2.5f\n", "1000 -inf nan 3 0.25 -2 15 2.5"},
+        {"Results for 2024\n\nx,y\n1,2\n3,4\n", "1 2;3 4", "2 title and header lines"},
+        {"Matrix A (run 7)\n1 2\n3 4\n", "1 2;3 4", "title"},
+        {"Run 7000000\n1,2\n", "1 2", "title"},
+        {"sep=;\n1;2\n", "1 2", "title"},
+        {"# made by hand\n1 2\n% and more\n3 4\n", "1 2;3 4", "2 comment lines"},
+        {"name,x,y\nfirst,1,2\nsecond,3,4\n", "1 2;3 4", "column of labels"},
+        {",0,1\n0,5,6\n1,7,8\n", "5 6;7 8", "column of labels"},
+        {"\"\",\"V1\",\"V2\"\n\"1\",5,6\n\"2\",7,8\n", "5 6;7 8", "column of labels"},
+        {"\"V1\" \"V2\"\n\"1\" 5 6\n\"2\" 7 8\n", "5 6;7 8", "column of labels"},
+        {"1,2,good\n3,4,bad\n", "1 2;3 4", "column 3"},
+        {"1,2\n3,4\n\nSource: my notes\n", "1 2;3 4", "line 4"},
+        {"2 3\n1 2 3\n4 5 6\n", "1 2 3;4 5 6", "title"},
+        {"2 2\n1 2\n3 4\n", "2 2;1 2;3 4"},
+        {"[1 2; 3 4]", "1 2;3 4"},
+        {"1 2; 3 4", "1 2;3 4"},
+        {"A = [1, 2 % first\n     3, 4];", "1 2;3 4"},
+        {"[[ 1.  -2.5]\n [ 3.   4. ]]", "1 -2.5;3 4"},
+        {"array([[1., 2.,\n   3.],\n [4., 5.,\n   6.]], dtype=float32)", "1 2 3;4 5 6"},
+        {"float a[2][2] = {\n {1.0f, 2.f}, /* top */\n {3, 4}, // bottom\n};", "1 2;3 4"},
+        {"const float a[2 * 3] = {1, 2, 3, 4,\n 5, 6};", "1 2 3;4 5 6"},
+        {"{1, 2,\n 3, 4}", "1 2;3 4"},
+        {MARKET "array real general\n% note\n2 2\n1\n3\n2\n4\n", "1 2;3 4"},
+        {MARKET "ARRAY Real Symmetric\r\n2 2\r\n1\r\n2\r\n4\r\n", "1 2;2 4"},
+        {MARKET "array integer skew-symmetric\n2 2\n7\n", "0 -7;7 0"},
+        {MARKET "coordinate real general\n2 3 3\n1 3 5\n2 1 1\n2 1 2\n", "0 0 5;3 0 0"},
+        {MARKET "coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", "1 1;1 0"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GPtrArray) notes = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+        g_autoptr(Table) table = read_as_file(cases[i].content, notes, &error);
+        g_autofree char *values = table ? as_text(table) : g_strdup(error->message);
+        g_autofree char *noted = g_strjoinv(" ", (char **)notes->pdata);
+        g_assert_cmpstr(values, ==, cases[i].values);
+        if (cases[i].note ? !strstr(noted, cases[i].note) : *noted)
+            g_test_fail_printf("case %zu was noted as “%s”", i, noted);
+    }
+}
+
+static void test_refusals(void)
+{
+    static const struct {
+        const char *content, *message;
+    } cases[] = {
+        {"", "f holds no numbers*"},
+        {"1,2,3\n4,,6\n", "f:2: Column 2 is empty*"},
+        {"1,2,3\n4,5,\n", "f:2: Column 3 is empty*"},
+        {"1,2,\n4,5,6\n", "f:2: This row has 3 numbers*"},
+        {",2,3\n4,5,6\n", "f:1: Column 1 is empty*"},
+        {"1\t2\t3\n4\t\t6\n", "f:2: Column 2 is empty*"},
+        {"1 2 3\n\n4 5\n", "f:3: This row has 2 numbers, but the first row has 3."},
+        {"x,y\n,2\n,4\n", "f:2: Column 1 is empty*"},
+        {"x,y\n1,\n3,\n", "f:2: Column 2 is empty*"},
+        {"1,2,x\n4,5,6\n", "f:1: Column 3 holds “x”*"},
+        {"x,2,3\n4,5,6\n", "f:1: Column 1 holds “x”*"},
+        {"1,2\n3,4\nx,y\n", "f:3: Column 1 holds “x”*"},
+        {"1,2\nx,y\n3,4\n", "f:2: Column 1 holds “x”*"},
+        {"1,2\n#N/A,4\n5,6\n", "f:2: Column 1 holds “#N/A”*"},
+        {"1,2\n3,1e999\n", "f:2: Column 2 holds “1e999”*"},
+        {"1,5;2.5\n", "f:1: “1,5” has a decimal comma*"},
+        {"\"1,234\",2\n", "f:1: The comma in “1,234” may be*"},
+        {"1,5\n2\n", "f:2: *decimal marks*"},
+        {"[1 2; 3]", "f:1: This row has 1 number,*"},
+        {"[1, , 2]", "f:1: Column 2 is empty*"},
+        {"[[1 2]\n [3 4]", "f:2: A bracket is never closed."},
+        {"[[[1]]]", "f:1: The brackets nest three deep*"},
+        {"[[1 ... 2]]", "f:1: “...” stands where numbers were left out*"},
+        {"[1 2]\n[3 4]", "*More brackets follow*"},
+        {MARKET "array complex general\n1 1\n1 2\n", "f:1: “complex” is not supported*"},
+        {MARKET "array real general\n2 1\n1\n", "f:3: The file ends before*"},
+        {MARKET "array real general\n1 1\n1\n2\n", "f:4: There are more entries*"},
+        {MARKET "array real symmetric\n2 1\n1\n", "f:2: *square*"},
+        {MARKET "coordinate real general\n2 2 1\n0 1 5\n", "f:3: (0, 1) is outside*"},
+        {MARKET "coordinate real general\n9000000 9000000 0\n", "f:2: *needs 648*TB of memory*"},
+        {"\x93NUMPY", "f has a damaged .npy header."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Table) table = read_as_file(cases[i].content, NULL, &error);
+        if (table || !g_pattern_match_simple(cases[i].message, error->message))
+            g_assert_cmpstr(table ? "accepted" : error->message, ==, cases[i].message);
+    }
+}
+
+static void test_saved_bits_come_back(void)
+{
+    static const char *const names[] = {"t.csv", "t.TSV", "t.txt", "t.mtx", "t.npy", "t.csv.gz"};
+    static const double specials[] = {-0.0, INFINITY, -INFINITY,    NAN,
+                                      -NAN, 0x1p-149, 7.038531e-26f};
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    for (gsize i = 0; i < 4 * G_N_ELEMENTS(names); i++) {
+        FloatFormat format = i % 2 ? FLOAT_F32 : FLOAT_F64;
+        g_autoptr(Table) saved = table_new(200, i % 4 < 2 ? 9 : 1, format, NULL);
+        for (gsize at = 0; at < table_count(saved); at++) {
+            double value = float_from_bits(format, seeded_bits(i, at));
+            table_put(saved, at, at < G_N_ELEMENTS(specials) ? specials[at] : value);
+        }
+        g_autofree char *path = g_build_filename(folder, names[i / 4], NULL);
+        g_assert_true(table_save(saved, path, NULL, NULL));
+        g_autoptr(Table) loaded = table_read_file(path, NULL, NULL, NULL);
+        g_autoptr(Table) same = table_copy(loaded, loaded->rows, loaded->columns, format, NULL);
+        g_assert_cmpuint(same->columns, ==, saved->columns);
+        g_assert_cmpmem(same->values, table_bytes(same), saved->values, table_bytes(saved));
+        g_unlink(path);
+    }
+    g_assert_cmpint(g_rmdir(folder), ==, 0);
+}
+
+/* Whatever a few changed bytes make of a file, it is read or refused with a message. */
+static void test_damage(void)
+{
+    static const char *const originals[] = {
+        "title\nname;x;y\na;1,5;\"2\"\nb;3;1.234,5\n", "x = {{1, 2}, /* c */ {3, 4}};",
+        MARKET "coordinate real symmetric\n3 3 2\n2 1 5\n3 3 1e3\n"};
+    static const char replacements[] = "\n\r\t ,;.\"[]{}#%/*-e09x\xC3";
+    for (guint64 seed = 0; seed < 6000; seed++) {
+        g_autofree char *content = g_strdup(originals[seed % G_N_ELEMENTS(originals)]);
+        for (guint64 i = 0; i <= seed % 7; i++)
+            content[seeded_bits(seed, i) % MAX(strlen(content), 1)] =
+                replacements[seeded_bits(seed, i + 9) % (sizeof replacements - (i == 0))];
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Table) table = read_as_file(content, NULL, &error);
+        g_assert_true(table ? table_count(table) > 0 && !error
+                            : g_utf8_validate(error->message, -1, NULL));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_set_nonfatal_assertions();
+    g_test_add_func("/table/as-people-save-them", test_as_people_save_them);
+    g_test_add_func("/table/refusals", test_refusals);
+    g_test_add_func("/table/saved-bits-come-back", test_saved_bits_come_back);
+    g_test_add_func("/table/damage", test_damage);
+    return g_test_run();
+}

@@ -1,0 +1,287 @@
+/* Right kernels are never called wrong, and wrong results are never called rounding. */
+#include "base/seeded.h"
+#include "base/table/table-file.h"
+#include "matrix/entry-evidence.h"
+#include "matrix/fill.h"
+#include "matrix/judge.h"
+#include "matrix/matmul-run.h"
+#include "support/each-device.h"
+
+#include <math.h>
+
+typedef enum {
+    DATA_UNIFORM,
+    DATA_CONSTANT,
+    DATA_CANCELLING,
+    DATA_INTEGERS,
+    DATA_SUBNORMAL_PRODUCTS,
+    DATA_SUBNORMAL_INPUTS,
+    DATA_NEAR_OVERFLOW,
+    DATA_MIXED_EXPONENTS,
+    DATA_SPECIALS,
+    DATA_COUNT,
+} Data;
+
+static double awkward_value(Data data, FloatFormat type, guint64 seed, guint64 index)
+{
+    static const double specials[] = {INFINITY, -INFINITY, NAN, 0, -0.0};
+    const FloatTraits *traits = float_traits(type);
+    double unit = 2 * seeded_unit(seed, index) - 1;
+    guint64 dice = seeded_bits(seed + 1, index);
+    switch (data) {
+    case DATA_CONSTANT:
+        return seeded_unit(seed, 0);
+    case DATA_INTEGERS:
+        return rint(ldexp(unit, (int)(seed % 14)));
+    case DATA_SUBNORMAL_PRODUCTS:
+        return ldexp(unit, traits->min_exponent / 2 - (int)(dice % traits->precision) + 3);
+    case DATA_SUBNORMAL_INPUTS:
+        return dice % 2 ? ldexp(unit, traits->min_exponent) : unit * 1000;
+    case DATA_NEAR_OVERFLOW:
+        return dice % 50 ? unit * sqrt(traits->largest) : unit * traits->largest;
+    case DATA_MIXED_EXPONENTS:
+        return ldexp(unit, (int)(dice % (guint64)-traits->min_exponent) + traits->min_exponent / 2);
+    case DATA_SPECIALS:
+        return dice % 40 < G_N_ELEMENTS(specials) ? specials[dice % 40] : unit;
+    default:
+        return unit;
+    }
+}
+
+static Table *awkward_table(Data data, FloatFormat type, gsize rows, gsize columns, guint64 seed,
+                            Fill cancelling)
+{
+    Table *table = fill_new(cancelling, rows, columns, FLOAT_F64, (double)seed, NULL);
+    for (gsize i = 0; data != DATA_CANCELLING && i < table_count(table); i++)
+        table_put(table, i, awkward_value(data, type, seed, i));
+    return table;
+}
+
+static void judge_seeded_case(const Device *device, const MatmulKernel *kernel, FloatFormat type,
+                              guint64 seed)
+{
+    static const gsize sides[] = {1, 2, 3, 7, 8, 15, 16, 17, 33};
+    static const gsize depths[] = {1, 2, 3, 8, 16, 17, 31, 64, 65, 257, 1000};
+    gsize m = sides[seeded_bits(seed, 0) % G_N_ELEMENTS(sides)];
+    gsize n = sides[seeded_bits(seed, 1) % G_N_ELEMENTS(sides)];
+    gsize k = depths[seeded_bits(seed, 2) % G_N_ELEMENTS(depths)];
+    Data data = seed % DATA_COUNT;
+    g_autoptr(Table) a = awkward_table(data, type, m, k, 4 * seed, FILL_CANCELLING_A);
+    g_autoptr(Table) b = awkward_table(data, type, k, n, 4 * seed + 2, FILL_CANCELLING_B);
+
+    g_autoptr(GError) error = NULL;
+    CpuKernel on_cpu = seeded_bits(seed, 3) % 2 ? CPU_PLAIN : CPU_OPENBLAS;
+    g_autoptr(MatmulReport) report =
+        matmul_run(&(MatmulRequest){a, b, type, on_cpu, device, kernel}, NULL, &error);
+    g_assert_no_error(error);
+    gboolean narrows = kernel->order.tf32 || kernel->library == LIBRARY_CUBLAS_TF32;
+    if (report->verdict > (narrows ? VERDICT_LOWER_PRECISION : VERDICT_ROUNDING)) {
+        g_ptr_array_add(report->details, NULL);
+        g_autofree char *details = g_strjoinv(" ", (char **)report->details->pdata);
+        g_test_fail_printf("seed %zu, data %d, %s, %zu×%zu×%zu: %s %s", (gsize)seed, data,
+                           float_traits(type)->name, m, n, k, report->sentence, details);
+        g_test_message("seed %zu: %s %s", (gsize)seed, report->sentence, details);
+    }
+}
+
+static void test_no_false_wrong(const Device *device, gconstpointer data)
+{
+    const MatmulKernel *kernel = data;
+    guint64 cases = 0, each = (guint64)DATA_COUNT * (g_test_slow() ? 150 : 17);
+    for (FloatFormat type = FLOAT_F16; type <= FLOAT_F64; type++)
+        if (type != FLOAT_TF32 && matmul_kernel_check(kernel, type, device, NULL))
+            for (guint64 i = 0; i < each; i++)
+                judge_seeded_case(device, kernel, type, cases++);
+    if (cases == 0)
+        g_test_skip("needs a GPU");
+    g_test_message("%zu cases", (gsize)cases);
+}
+
+typedef enum {
+    DROPS_A_TERM,
+    ONE_ENTRY_OFF,
+    ONE_NAN,
+    SUMS_IN_F32,
+    INPUTS_IN_BF16,
+    SUMS_IN_F16,
+    SUMS_IN_BLOCKS
+} Imitation;
+
+static double imitate_entry(Imitation imitation, const Product *product, gsize row, gsize column)
+{
+    FloatFormat inputs = imitation == INPUTS_IN_BF16 ? FLOAT_BF16 : product->type;
+    FloatFormat sums = imitation == SUMS_IN_F32   ? FLOAT_F32
+                       : imitation == SUMS_IN_F16 ? FLOAT_F16
+                                                  : sum_format(product->type);
+    double sum = 0, block = 0;
+    for (gsize i = imitation == DROPS_A_TERM; i < product->k; i++) {
+        double term = float_round(inputs, table_get(product->a, row, i)) *
+                      float_round(inputs, table_get(product->b, i, column));
+        sum = float_round(sums, sum + term);
+        if (imitation == SUMS_IN_BLOCKS && i % 10 == 9) {
+            block = float_round(sums, block + sum);
+            sum = 0;
+        }
+    }
+    if (row == 1 && column == 2 && (imitation == ONE_ENTRY_OFF || imitation == ONE_NAN))
+        return imitation == ONE_NAN ? NAN : sum + 1;
+    return sum + block;
+}
+
+static Table *imitate(gpointer imitation, const Product *product, Progress *progress,
+                      GError **error)
+{
+    Table *c = table_new(product->m, product->n, sum_format(product->type), error);
+    for (gsize i = 0; i < table_count(c); i++)
+        table_put(c, i,
+                  imitate_entry(*(Imitation *)imitation, product, i / c->columns, i % c->columns));
+    return c;
+}
+
+static MatmulReport *judge_imitation(Imitation imitation, Table *a, Table *b, FloatFormat type)
+{
+    MatmulReport *report = matmul_report_new();
+    g_assert_true(product_init(&report->product, a, b, type, NULL));
+    report->sides[SIDE_CPU] = (MatmulSide){
+        device_cpu(), NULL, matmul_on_cpu(&report->product, CPU_PLAIN, NULL, NULL, NULL)};
+    report->sides[SIDE_GPU] =
+        (MatmulSide){device_emulator(), NULL, imitate(&imitation, &report->product, NULL, NULL)};
+    g_assert_true(matmul_judge(report, (Rerun){imitate, &imitation}, NULL, NULL));
+    return report;
+}
+
+static void test_bound_hides_dropped_term(void)
+{
+    g_autoptr(Table) a = fill_new(FILL_RANDOM, 4, 4096, FLOAT_F32, 1, NULL);
+    g_autoptr(Table) b = fill_new(FILL_RANDOM, 4096, 4, FLOAT_F32, 2, NULL);
+    for (gsize row = 0; row < a->rows; row++)
+        table_set(a, row, 0, 0.125);
+    g_autoptr(MatmulReport) report = judge_imitation(DROPS_A_TERM, a, b, FLOAT_F32);
+    g_assert_cmpuint(report->measures.sides[SIDE_GPU].beyond[MODEL_ASKED], ==, 0);
+    g_assert_cmpint(report->verdict, ==, VERDICT_WRONG);
+    g_assert_cmpint(report->cause, ==, CAUSE_FAILED_PROBE);
+}
+
+static void test_imitations(void)
+{
+    static const struct {
+        Imitation imitation;
+        FloatFormat type;
+        Verdict verdict;
+        Model kept;
+    } cases[] = {
+        {DROPS_A_TERM, FLOAT_F64, VERDICT_WRONG},
+        {ONE_ENTRY_OFF, FLOAT_F32, VERDICT_WRONG},
+        {ONE_NAN, FLOAT_F32, VERDICT_WRONG},
+        {SUMS_IN_F32, FLOAT_F64, VERDICT_LOWER_PRECISION, MODEL_F32},
+        {INPUTS_IN_BF16, FLOAT_F32, VERDICT_LOWER_PRECISION, MODEL_BF16},
+        {SUMS_IN_F16, FLOAT_F32, VERDICT_LOWER_PRECISION, MODEL_F16},
+        {SUMS_IN_F16, FLOAT_F16, VERDICT_LOWER_PRECISION, MODEL_F16},
+        {SUMS_IN_BLOCKS, FLOAT_F32, VERDICT_ROUNDING},
+    };
+    for (gsize i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
+        gsize k = i % 2 ? 2000 : 25;
+        g_autoptr(Table) a = fill_new(FILL_RANDOM, 5, k, FLOAT_F32, 1, NULL);
+        g_autoptr(Table) b = fill_new(FILL_RANDOM, k, 6, FLOAT_F32, 2, NULL);
+        g_autoptr(MatmulReport) report =
+            judge_imitation(cases[i / 2].imitation, a, b, cases[i / 2].type);
+        g_test_message("%s", report->sentence);
+        g_assert_cmpint(report->verdict, ==, cases[i / 2].verdict);
+        g_assert_cmpint(report->kept, ==, cases[i / 2].kept);
+        if (cases[i / 2].imitation == ONE_ENTRY_OFF || cases[i / 2].imitation == ONE_NAN)
+            g_assert_true(report->measures.worst_row == 1 && report->measures.worst_column == 2);
+        /* No replay knows that order, so no cause may be claimed. */
+        if (cases[i / 2].imitation == SUMS_IN_BLOCKS)
+            g_assert_cmpint(report->cause, ==, CAUSE_WITHIN_BOUND);
+    }
+}
+
+/* Rounding would allow an error of 3 here, were the partial sums not all exact. */
+static void test_small_integers_allow_nothing(void)
+{
+    g_autoptr(Table) a = fill_new(FILL_CONSTANT, 3, 3000, FLOAT_F32, 2, NULL);
+    g_autoptr(Table) b = fill_new(FILL_CONSTANT, 3000, 3, FLOAT_F32, 3, NULL);
+    g_autoptr(MatmulReport) report = judge_imitation(ONE_ENTRY_OFF, a, b, FLOAT_F32);
+    g_assert_cmpint(report->cause, ==, CAUSE_BEYOND_BOUND);
+    g_assert_cmpuint(report->measures.sides[SIDE_GPU].beyond[MODEL_FLUSHING], ==, 1);
+    g_assert_cmpfloat(report->measures.worst_allowance, ==, 0);
+}
+
+static void test_not_faults(const Device *device, gconstpointer unused)
+{
+    static const struct {
+        const char *a, *b, *kernel;
+        double cpu, gpu, exact;
+        Cause cause;
+        Side closer;
+        gsize parting;
+    } cases[] = {
+        {"[-4097 4097]", "[4097; 4097]", "naive", 0, 1, 0, CAUSE_FMA, SIDE_CPU, 1},
+        {"[1e8 1 -1e8]", "[1; 1; 1]", "warp", 0, 1, 1, CAUSE_ORDER, SIDE_GPU, 1},
+        {"[1e8 1 -1e8]", "[1; 1; 1]", "shared", 0, 0, 1, CAUSE_NONE, SIDE_COUNT, NO_TERM},
+        {"2049.5", "1", "naive-tf32", 2049.5, 2050, 2049.5, CAUSE_NARROWER_FORMAT, SIDE_CPU, 0},
+        {"0x1p-70", "0x1p-70", "naive-ftz", 0x1p-140, 0, 0x1p-140, CAUSE_FLUSH_TO_ZERO, SIDE_CPU,
+         0},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Table) a = table_read_text(cases[i].a, "A", NULL, NULL);
+        g_autoptr(Table) b = table_read_text(cases[i].b, "B", NULL, NULL);
+        MatmulRequest request = {a,         b,      FLOAT_F32,
+                                 CPU_PLAIN, device, matmul_kernel_find(cases[i].kernel, NULL)};
+        g_autoptr(MatmulReport) report = matmul_run(&request, NULL, NULL);
+        g_assert_cmpfloat(table_at(report->sides[SIDE_CPU].c, 0), ==, cases[i].cpu);
+        g_assert_cmpfloat(table_at(report->sides[SIDE_GPU].c, 0), ==, cases[i].gpu);
+        g_assert_cmpint(report->cause, ==, cases[i].cause);
+        g_assert_cmpint(matmul_closer_side(report), ==, cases[i].closer);
+        g_autoptr(EntryEvidence) evidence = entry_evidence_new(report, 0, 0, NULL);
+        g_assert_cmpuint(evidence->first_parting, ==, cases[i].parting);
+        g_assert_cmpfloat(table_get(evidence->terms, a->columns - 1, TERM_EXACT), ==,
+                          cases[i].exact);
+    }
+}
+
+typedef struct {
+    const Product *product;
+    gint visited;
+} Visit;
+
+static void compare_with_mpfr(gpointer data, gsize row, gsize first_column,
+                              const ReferenceEntry *entries, gsize count)
+{
+    Visit *visit = data;
+    for (gsize i = 0; i < count; i++) {
+        g_autofree char *exact = entry_exact_text(visit->product, row, first_column + i, NULL, 0);
+        g_assert_cmpfloat(fabsl(strtold(exact, NULL) - entries[i].value), <=,
+                          0x1p-62 * entries[i].scale);
+    }
+    g_atomic_int_add(&visit->visited, (int)count);
+}
+
+static void test_reference_beats_doubles(void)
+{
+    for (gsize n = 5; n < 1100; n *= 6) {
+        g_autoptr(Table) a = awkward_table(DATA_UNIFORM, FLOAT_F64, 3, 41, 1, FILL_RANDOM);
+        g_autoptr(Table) b = awkward_table(DATA_UNIFORM, FLOAT_F64, 41, n, 3, FILL_RANDOM);
+        g_auto(Product) product = {0};
+        g_assert_true(product_init(&product, a, b, FLOAT_F64, NULL));
+        Visit visit = {&product};
+        g_assert_true(reference_visit(&product, compare_with_mpfr, &visit, NULL, NULL));
+        g_assert_cmpint(visit.visited, ==, 3 * n);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_set_nonfatal_assertions();
+    g_test_add_func("/verdict/reference-beats-doubles", test_reference_beats_doubles);
+    g_test_add_func("/verdict/bound-hides-dropped-term", test_bound_hides_dropped_term);
+    g_test_add_func("/verdict/small-integers-allow-nothing", test_small_integers_allow_nothing);
+    g_test_add_func("/verdict/imitations", test_imitations);
+    test_on_each_device("/verdict/not-faults", test_not_faults, NULL);
+    for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++) {
+        g_autofree char *path = g_strconcat("/verdict/no-false-wrong/", kernel->name, NULL);
+        test_on_each_device(path, test_no_false_wrong, kernel);
+    }
+    return g_test_run();
+}
