@@ -12,6 +12,7 @@ core_sources += files(
   'files/writer.c',
   'history.c',
   'kernels.c',
+  'library.c',
   'pattern.c',
   'report.c',
   'rule.c',
@@ -23,3 +24,4 @@ core_sources += files(
 if host_machine.cpu_family() == 'x86_64'
   core_sources += files('cpu/avx2.c', 'cpu/avx512.c')
 endif
+core_resources += files('life.gresource.xml')

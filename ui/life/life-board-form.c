@@ -1,0 +1,162 @@
+#include "life/life-board-form.h"
+
+#include "base/errors.h"
+#include "config.h"
+#include "device/fault.h"
+#include "life/rule.h"
+
+#include <glib/gi18n.h>
+
+struct _LifeBoardForm {
+    GtkPopover parent_instance;
+    GtkEditable *width, *height, *rule;
+    GtkToggleButton *wrapping, *dead;
+    GtkDropDown *presets;
+    GtkLabel *problem;
+    LifeDriver *driver;
+    gboolean is_matching_preset;
+};
+
+G_DEFINE_FINAL_TYPE(LifeBoardForm, life_board_form, GTK_TYPE_POPOVER)
+
+/* `culprit` is the field concerned, or NULL. A NULL `message` clears the last one. */
+static void show_problem(LifeBoardForm *self, GtkEditable *culprit, const char *message)
+{
+    GtkEditable *fields[] = {self->width, self->height, self->rule};
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+        (fields[i] == culprit ? gtk_widget_add_css_class
+                              : gtk_widget_remove_css_class)(GTK_WIDGET(fields[i]), "error");
+    gtk_label_set_text(self->problem, message ? message : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->problem), message != NULL);
+    if (culprit)
+        gtk_widget_grab_focus(GTK_WIDGET(culprit));
+}
+
+static gboolean read_side(LifeBoardForm *self, GtkEditable *field, int *cells)
+{
+    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(field)));
+    guint64 value;
+    if (g_ascii_string_to_unsigned(text, 10, 1, LIFE_MAX_SIDE, &value, NULL)) {
+        *cells = (int)value;
+        return TRUE;
+    }
+    g_autofree char *most = text_count(LIFE_MAX_SIDE);
+    g_autofree char *message =
+        g_strdup_printf(_("A side is a whole number of cells, from 1 to %s."), most);
+    show_problem(self, field, message);
+    return FALSE;
+}
+
+static gboolean read_grid(LifeBoardForm *self, LifeGrid *grid)
+{
+    g_autoptr(GError) error = NULL;
+    grid->wraps = gtk_toggle_button_get_active(self->wrapping);
+    if (!read_side(self, self->width, &grid->width) ||
+        !read_side(self, self->height, &grid->height))
+        return FALSE;
+    gboolean read = life_rule_parse(span_of(gtk_editable_get_text(self->rule)), grid, &error);
+    show_problem(self, read ? NULL : self->rule, read ? NULL : error->message);
+    return read;
+}
+
+static void on_done(gpointer self, const LifeJob *job)
+{
+    if (!job->error || fault_of(job->error))
+        gtk_popover_popdown(self);
+    else if (!error_is_cancelled(job->error))
+        show_problem(self, NULL, job->error->message);
+}
+
+static void submit(LifeBoardForm *self, LifeOperation operation)
+{
+    LifeJob job = {operation, _("Making the board"), .done = on_done, .owner = self};
+    if (!read_grid(self, &job.start.grid))
+        return;
+    if (operation == life_job_start)
+        life_driver_set_playing(self->driver, FALSE);
+    life_driver_submit(self->driver, job);
+}
+
+static void on_apply(LifeBoardForm *self)
+{
+    submit(self, life_job_reshape);
+}
+
+static void on_new(LifeBoardForm *self)
+{
+    submit(self, life_job_start);
+}
+
+/* The list's first item stands for any rule that is not a preset. */
+static void on_rule_typed(LifeBoardForm *self)
+{
+    LifeGrid grid = {0};
+    const LifePreset *preset =
+        life_rule_parse(span_of(gtk_editable_get_text(self->rule)), &grid, NULL)
+            ? life_rule_preset(grid.rule)
+            : NULL;
+    self->is_matching_preset = TRUE;
+    gtk_drop_down_set_selected(self->presets, preset ? preset - life_presets + 1 : 0);
+    self->is_matching_preset = FALSE;
+}
+
+static void on_preset_chosen(LifeBoardForm *self)
+{
+    guint position = gtk_drop_down_get_selected(self->presets);
+    if (self->is_matching_preset || position == 0)
+        return;
+    g_signal_handlers_block_by_func(self->rule, on_rule_typed, self);
+    gtk_editable_set_text(self->rule, life_presets[position - 1].rule);
+    g_signal_handlers_unblock_by_func(self->rule, on_rule_typed, self);
+}
+
+static void life_board_form_show(GtkWidget *widget)
+{
+    LifeBoardForm *self = LIFE_BOARD_FORM(widget);
+    const LifeReport *report = life_driver_get_report(self->driver);
+    if (report) {
+        g_autofree char *width = g_strdup_printf("%d", report->grid.width);
+        g_autofree char *height = g_strdup_printf("%d", report->grid.height);
+        g_autofree char *rule = life_rule_text(report->grid.rule);
+        gtk_editable_set_text(self->width, width);
+        gtk_editable_set_text(self->height, height);
+        gtk_editable_set_text(self->rule, rule);
+        gtk_toggle_button_set_active(report->grid.wraps ? self->wrapping : self->dead, TRUE);
+    }
+    show_problem(self, NULL, NULL);
+    GTK_WIDGET_CLASS(life_board_form_parent_class)->show(widget);
+    gtk_widget_grab_focus(GTK_WIDGET(self->width));
+}
+
+void life_board_form_attach(LifeBoardForm *self, LifeDriver *driver)
+{
+    self->driver = driver;
+}
+
+static void life_board_form_class_init(LifeBoardFormClass *klass)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    widget->show = life_board_form_show;
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/life/life-board-form.ui");
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, width);
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, height);
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, rule);
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, wrapping);
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, dead);
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, presets);
+    gtk_widget_class_bind_template_child(widget, LifeBoardForm, problem);
+    gtk_widget_class_bind_template_callback(widget, on_apply);
+    gtk_widget_class_bind_template_callback(widget, on_new);
+    gtk_widget_class_bind_template_callback(widget, on_rule_typed);
+}
+
+static void life_board_form_init(LifeBoardForm *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_autoptr(GtkStringList) names = gtk_string_list_new((const char *[]){_("Other"), NULL});
+    for (const LifePreset *preset = life_presets; preset->name; preset++)
+        gtk_string_list_append(names, _(preset->name));
+    gtk_drop_down_set_model(self->presets, G_LIST_MODEL(names));
+    g_signal_connect_swapped(self->presets, "notify::selected", G_CALLBACK(on_preset_chosen), self);
+}

@@ -1,0 +1,355 @@
+#include "life/life-editor.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+/* Free cells round a pattern that is fitted to the view. */
+#define PATTERN_MARGIN 12
+
+G_DEFINE_FINAL_TYPE(LifeEditor, life_editor, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void changed(LifeEditor *self)
+{
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void view_changed(LifeEditor *self)
+{
+    life_driver_show(self->driver, self->view, self->sizes);
+    changed(self);
+}
+
+static LifeSideId visible_side(const LifeEditor *self)
+{
+    return self->sizes[LIFE_CPU].width > 0 ? LIFE_CPU : LIFE_GPU;
+}
+
+void life_editor_fit(LifeEditor *self, LifeRect area)
+{
+    life_view_fit(&self->view, self->sizes[visible_side(self)], area);
+    view_changed(self);
+}
+
+void life_editor_fit_pattern(LifeEditor *self)
+{
+    const LifeReport *report = life_driver_get_report(self->driver);
+    if (!report)
+        return;
+    LifeRect board = life_grid_rect(report->grid);
+    LifeRect live = life_census_bounds(report->sides[report->lead].census);
+    LifeRect roomy = {live.x - PATTERN_MARGIN, live.y - PATTERN_MARGIN,
+                      live.width + 2 * PATTERN_MARGIN, live.height + 2 * PATTERN_MARGIN};
+    life_editor_fit(self, live.width > 0 ? life_rect_intersect(roomy, board) : board);
+}
+
+void life_editor_set_size(LifeEditor *self, LifeSideId side, LifePaneSize size)
+{
+    self->sizes[side] = size;
+    if (self->view.fitted.width > 0)
+        life_editor_fit(self, self->view.fitted);
+    else
+        view_changed(self);
+}
+
+void life_editor_set_tool(LifeEditor *self, LifeTool tool)
+{
+    self->tool = tool;
+    changed(self);
+}
+
+void life_editor_toggle_grid(LifeEditor *self)
+{
+    self->shows_grid = !self->shows_grid;
+    changed(self);
+}
+
+void life_editor_pan(LifeEditor *self, double dx, double dy)
+{
+    life_view_pan(&self->view, self->grid, dx, dy);
+    view_changed(self);
+}
+
+void life_editor_zoom_at(LifeEditor *self, LifeSideId side, double factor, double x, double y)
+{
+    life_view_zoom(&self->view, self->sizes[side], self->grid, factor, x, y);
+    view_changed(self);
+}
+
+void life_editor_zoom(LifeEditor *self, double factor)
+{
+    LifeSideId side = visible_side(self);
+    life_editor_zoom_at(self, side, factor, self->sizes[side].width / 2.0,
+                        self->sizes[side].height / 2.0);
+}
+
+static double overshoot(double position, double margin, double length)
+{
+    return position - CLAMP(position, MIN(margin, length / 2), MAX(length - margin, length / 2));
+}
+
+void life_editor_move_cursor(LifeEditor *self, LifeCell cell, gboolean follow)
+{
+    LifeCell before = self->cursor;
+    gboolean was_shown = self->shows_cursor;
+    self->cursor =
+        (LifeCell){CLAMP(cell.x, 0, self->grid.width - 1), CLAMP(cell.y, 0, self->grid.height - 1)};
+    self->shows_cursor = follow || (self->cursor.x == cell.x && self->cursor.y == cell.y);
+
+    LifePaneSize size = self->sizes[visible_side(self)];
+    LifePoint at = life_view_to_pane(&self->view, size, self->cursor.x + 0.5, self->cursor.y + 0.5);
+    double margin = self->view.scale / 2;
+    double dx = overshoot(at.x, margin, size.width), dy = overshoot(at.y, margin, size.height);
+    if (follow && (dx != 0 || dy != 0))
+        life_editor_pan(self, dx, dy);
+    else if (was_shown != self->shows_cursor || memcmp(&before, &self->cursor, sizeof before) != 0)
+        changed(self);
+}
+
+void life_editor_hide_cursor(LifeEditor *self)
+{
+    self->shows_cursor = FALSE;
+    changed(self);
+}
+
+void life_editor_begin_stroke(LifeEditor *self, LifeCell cell, gboolean alive, gboolean toggles)
+{
+    life_driver_submit(self->driver,
+                       (LifeJob){life_job_begin_stroke, .failure = _("Could Not Draw"),
+                                 .line = {cell.x, cell.y, cell.x, cell.y, alive}, .flag = toggles});
+}
+
+void life_editor_stroke(LifeEditor *self, LifeCell from, LifeCell to)
+{
+    life_driver_submit(self->driver, (LifeJob){life_job_stroke, .failure = _("Could Not Draw"),
+                                               .line = {from.x, from.y, to.x, to.y}});
+}
+
+void life_editor_select(LifeEditor *self, LifeRect area)
+{
+    self->selection = life_rect_intersect(area, life_grid_rect(self->grid));
+    changed(self);
+}
+
+void life_editor_select_between(LifeEditor *self, LifeCell corner, LifeCell opposite)
+{
+    life_editor_select(self,
+                       (LifeRect){MIN(corner.x, opposite.x), MIN(corner.y, opposite.y),
+                                  abs(corner.x - opposite.x) + 1, abs(corner.y - opposite.y) + 1});
+}
+
+/* The worker clips it, so it is the whole board even if that is about to change size. */
+static LifeRect target_area(const LifeEditor *self)
+{
+    return self->selection.width > 0 ? self->selection
+                                     : (LifeRect){0, 0, LIFE_MAX_SIDE, LIFE_MAX_SIDE};
+}
+
+void life_editor_fill(LifeEditor *self, double density, guint64 seed)
+{
+    life_driver_submit(self->driver, (LifeJob){life_job_fill, .failure = _("Could Not Fill"),
+                                               .start = {.density = density, .seed = seed},
+                                               .area = target_area(self)});
+}
+
+static GdkClipboard *clipboard_of(LifeEditor *self)
+{
+    return gtk_widget_get_clipboard(GTK_WIDGET(self->page));
+}
+
+static void on_copied(gpointer self, const LifeJob *job)
+{
+    if (job->text)
+        gdk_clipboard_set_text(clipboard_of(self), job->text);
+}
+
+void life_editor_copy(LifeEditor *self, gboolean cuts)
+{
+    life_driver_submit(self->driver,
+                       (LifeJob){life_job_copy, _("Copying"), _("Could Not Copy"), on_copied, self,
+                                 .area = target_area(self), .flag = cuts});
+}
+
+static void discard_floating(LifeEditor *self)
+{
+    life_board_unref(self->floating.cells);
+    self->floating = (LifeFloating){0};
+}
+
+void life_editor_move_floating(LifeEditor *self, int x, int y)
+{
+    LifeRect *area = &self->floating.area;
+    area->x = CLAMP(x, 0, self->grid.width - area->width);
+    area->y = CLAMP(y, 0, self->grid.height - area->height);
+    changed(self);
+}
+
+static gboolean hover(LifeEditor *self, LifeBoard *cells, LifeCell middle)
+{
+    LifeGrid size = cells->grid;
+    if (size.width > self->grid.width || size.height > self->grid.height) {
+        g_autofree char *message =
+            g_strdup_printf(_("A pattern of %1$d×%2$d cells does not fit this %3$d×%4$d board."),
+                            size.width, size.height, self->grid.width, self->grid.height);
+        lab_page_toast(self->page, message);
+        return FALSE;
+    }
+    life_board_ref(cells);
+    life_board_unref(self->floating.cells);
+    self->floating.cells = cells;
+    self->floating.area = life_grid_rect(size);
+    life_editor_move_floating(self, middle.x - size.width / 2, middle.y - size.height / 2);
+    return TRUE;
+}
+
+void life_editor_float(LifeEditor *self, LifeBoard *cells)
+{
+    discard_floating(self);
+    self->selection = (LifeRect){0};
+    self->floating.follows_pointer = TRUE;
+    LifeCell middle = {(int)self->view.x, (int)self->view.y};
+    if (!hover(self, cells, self->shows_cursor ? self->cursor : middle))
+        life_editor_cancel(self);
+}
+
+static void on_clipboard_parsed(gpointer data, const LifeJob *job)
+{
+    LifeEditor *self = data;
+    if (job->board)
+        life_editor_float(self, job->board);
+    else if (!job->error)
+        lab_page_toast(self->page, _("The pattern on the clipboard has no live cells."));
+}
+
+static void on_clipboard_text(GObject *clipboard, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(LifeEditor) self = data;
+    char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    life_driver_submit(self->driver,
+                       (LifeJob){life_job_read_clipboard, _("Reading"), _("Could Not Paste"),
+                                 on_clipboard_parsed, self, .text = text ? text : g_strdup("")});
+}
+
+void life_editor_paste(LifeEditor *self)
+{
+    gdk_clipboard_read_text_async(clipboard_of(self), NULL, on_clipboard_text, g_object_ref(self));
+}
+
+static void on_lifted(gpointer data, const LifeJob *job)
+{
+    LifeEditor *self = data;
+    LifeFloating *floating = &self->floating;
+    if (floating->cells || memcmp(&floating->source, &job->area, sizeof job->area) != 0)
+        return;
+    if (!job->board) {
+        life_editor_cancel(self);
+        return;
+    }
+    floating->cells = life_board_ref(job->board);
+    if (floating->is_to_turn)
+        life_editor_turn(self, floating->turn);
+    if (floating->is_to_drop)
+        life_editor_drop(self);
+    changed(self);
+}
+
+/* The board keeps the cells until they are placed, so that cancelling loses nothing. */
+void life_editor_lift_selection(LifeEditor *self)
+{
+    if (self->selection.width == 0 || self->floating.area.width > 0)
+        return;
+    life_driver_set_playing(self->driver, FALSE);
+    self->floating = (LifeFloating){.area = self->selection, .source = self->selection};
+    life_driver_submit(self->driver, (LifeJob){life_job_extract, NULL, _("Could Not Move"),
+                                               on_lifted, self, .area = self->selection});
+    changed(self);
+}
+
+void life_editor_turn(LifeEditor *self, LifeTurn turn)
+{
+    life_editor_lift_selection(self);
+    LifeFloating *floating = &self->floating;
+    floating->is_to_turn = floating->area.width > 0 && !floating->cells;
+    floating->turn = turn;
+    if (!floating->cells)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LifeBoard) turned = life_board_turned(floating->cells, turn, &error);
+    LifeRect area = floating->area;
+    if (turned)
+        hover(self, turned, (LifeCell){area.x + area.width / 2, area.y + area.height / 2});
+    else
+        lab_page_show_error(self->page, _("Could Not Turn the Pattern"), error);
+}
+
+void life_editor_drop(LifeEditor *self)
+{
+    LifeFloating *floating = &self->floating;
+    floating->is_to_drop = floating->area.width > 0;
+    if (!floating->cells)
+        return;
+    life_driver_submit(self->driver,
+                       (LifeJob){life_job_place, .failure = _("Could Not Place the Pattern"),
+                                 .board = g_steal_pointer(&floating->cells),
+                                 .area = floating->source,
+                                 .at = {floating->area.x, floating->area.y}});
+    if (floating->source.width > 0)
+        self->selection = floating->area;
+    discard_floating(self);
+    changed(self);
+}
+
+void life_editor_cancel(LifeEditor *self)
+{
+    if (self->floating.area.width == 0)
+        self->selection = (LifeRect){0};
+    discard_floating(self);
+    changed(self);
+}
+
+static void on_report(LifeEditor *self)
+{
+    const LifeReport *report = life_driver_get_report(self->driver);
+    if (!report)
+        return;
+    gboolean resized =
+        report->grid.width != self->grid.width || report->grid.height != self->grid.height;
+    self->grid = report->grid;
+    if (!resized)
+        return;
+    discard_floating(self);
+    self->selection = (LifeRect){0};
+    self->cursor = (LifeCell){self->grid.width / 2, self->grid.height / 2};
+    life_editor_fit(self, life_grid_rect(self->grid));
+}
+
+LifeEditor *life_editor_new(LabPage *page, LifeDriver *driver)
+{
+    LifeEditor *self = g_object_new(LIFE_TYPE_EDITOR, NULL);
+    self->page = page;
+    self->driver = g_object_ref(driver);
+    g_signal_connect_object(driver, "changed", G_CALLBACK(on_report), self, G_CONNECT_SWAPPED);
+    return self;
+}
+
+static void life_editor_finalize(GObject *object)
+{
+    discard_floating(LIFE_EDITOR(object));
+    g_object_unref(LIFE_EDITOR(object)->driver);
+    G_OBJECT_CLASS(life_editor_parent_class)->finalize(object);
+}
+
+static void life_editor_class_init(LifeEditorClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = life_editor_finalize;
+    changed_signal = g_signal_new("changed", LIFE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+}
+
+static void life_editor_init(LifeEditor *self)
+{
+    self->grid.width = self->grid.height = 1;
+    self->view.scale = 1;
+    self->shows_grid = TRUE;
+}

@@ -1,0 +1,271 @@
+/* Where the tab's boards come from and go to: files, examples, and the state kept over a restart.
+ */
+#include "life/life-page-private.h"
+
+#include "compat.h"
+#include "life/rule.h"
+
+#include <glib/gi18n.h>
+
+#define OPENING_GENERATIONS 150
+#define STATE_TYPE "(iibqqt@au)"
+
+typedef struct {
+    const char *id, *title, *file, *kernel;
+    guint64 generations;
+    LifeLesson lesson;
+} Example;
+
+static const Example examples[] = {
+    {"torus",
+     N_("Life on a Torus"),
+     "data/examples/life/torus.rle",
+     "shared",
+     100,
+     {N_("A 2000×2000 torus from a file, run 100 generations by the shared-memory kernel"),
+      N_("The board stays on the GPU and only the pane’s pixels are copied, so copying and "
+         "drawing cost little beside the steps. Their times are below."),
+      N_("Save and Load Again…"), "life.save-and-reload"}},
+    {"in-place",
+     N_("A Kernel That Updates in Place"),
+     "data/examples/life/in-place.rle",
+     "in-place",
+     100,
+     {N_("This kernel writes each new cell over the old one"),
+      N_("A block never changes, so it hides the fault; anything that moves shows it at once. The "
+         "fix is to read one board and write another."),
+      N_("Use Two Boards"), "life.mend-kernel"}},
+};
+
+static void on_board_arrived(gpointer data, const LifeJob *job)
+{
+    LifePage *self = data;
+    if (job->error)
+        return;
+    life_plot_clear(self->plot);
+    life_editor_cancel(self->editor);
+    life_editor_select(self->editor, (LifeRect){0});
+    if (job->flag)
+        life_editor_fit_pattern(self->editor);
+    else
+        life_editor_fit(self->editor, life_grid_rect(job->report.grid));
+}
+
+static void load(LifePage *self, LifeJob job)
+{
+    self->lesson = NULL;
+    job.phase = _("Reading the board");
+    job.failure = _("Could Not Open the Board");
+    job.done = job.done ? job.done : on_board_arrived;
+    job.owner = self;
+    life_driver_set_playing(self->driver, FALSE);
+    life_driver_submit(self->driver, job);
+}
+
+void life_page_open_text(LifePage *self, const char *text)
+{
+    load(self, (LifeJob){life_job_parse, .text = g_strdup(text)});
+}
+
+static void open_file(LabPage *page, const char *path)
+{
+    load(LIFE_PAGE(page), (LifeJob){life_job_open, .text = g_strdup(path)});
+}
+
+static void on_chosen_to_open(GtkWidget *page, const char *path)
+{
+    open_file(LAB_PAGE(page), path);
+}
+
+static void choose_to_open(LabPage *page)
+{
+    const FileKind kinds[] = {
+        {_("Life Boards"), "*.rle;*.cells;*.lif;*.life;*.mc;*.txt;*.csv;*.gz"},
+        {0},
+    };
+    compat_choose_to_open(GTK_WIDGET(page), _("Open Board"), kinds, on_chosen_to_open);
+}
+
+static void on_saved(gpointer page, const LifeJob *job)
+{
+    g_autofree char *name = g_filename_display_basename(job->text);
+    g_autofree char *message = g_strdup_printf(_("Saved %s"), name);
+    if (!job->error && !job->warning)
+        lab_page_toast(page, message);
+}
+
+static void save_as(LifePage *self, const char *path, void (*done)(gpointer, const LifeJob *))
+{
+    life_driver_submit(self->driver, (LifeJob){life_job_save, _("Saving the board"),
+                                               _("Could Not Save the Board"), done, self,
+                                               .text = g_strdup(path)});
+}
+
+static void on_chosen_to_save(GtkWidget *page, const char *path)
+{
+    save_as(LIFE_PAGE(page), path, on_saved);
+}
+
+static void choose_to_save(LifePage *self, FileChosen chosen)
+{
+    const FileKind kinds[] = {
+        {_("Boards (.rle, .cells, .txt) and Pictures (.png)"), "*.rle;*.cells;*.txt;*.png;*.gz"},
+        {0},
+    };
+    compat_choose_to_save(GTK_WIDGET(self), _("Save Board"), _("board.rle"), kinds, chosen);
+}
+
+static void save(LabPage *page)
+{
+    choose_to_save(LIFE_PAGE(page), on_chosen_to_save);
+}
+
+static void on_reloaded(gpointer data, const LifeJob *job)
+{
+    LifePage *self = data;
+    on_board_arrived(self, job);
+    if (!job->error)
+        lab_page_toast(LAB_PAGE(self),
+                       life_census_equal(self->saved, job->report.sides[job->report.lead].census)
+                           ? _("The file loads again as the same board.")
+                           : _("The file loads as another board: only RLE keeps everything."));
+}
+
+static void on_saved_to_reload(gpointer data, const LifeJob *job)
+{
+    LifePage *self = data;
+    self->saved = job->report.sides[job->report.lead].census;
+    if (!job->error)
+        load(self, (LifeJob){life_job_open, .done = on_reloaded, .text = g_strdup(job->text)});
+}
+
+static void on_chosen_to_reload(GtkWidget *page, const char *path)
+{
+    save_as(LIFE_PAGE(page), path, on_saved_to_reload);
+}
+
+void life_page_save_and_reload(LifePage *self)
+{
+    choose_to_save(self, on_chosen_to_reload);
+}
+
+static void use_kernel(LifePage *self, const char *name)
+{
+    LifeJob job = {life_job_set_kernel, .failure = _("Could Not Change the Kernel")};
+    job.setup.kernels[LIFE_GPU] = life_kernel_find(name, FALSE, NULL);
+    life_driver_submit(self->driver, job);
+}
+
+static void run(LifePage *self, guint64 generations)
+{
+    life_driver_submit(self->driver, (LifeJob){life_job_step, _("Running"),
+                                               _("Could Not Run the Board"), .count = generations});
+}
+
+void life_page_mend_kernel(LifePage *self)
+{
+    self->lesson = NULL;
+    use_kernel(self, "naive");
+    life_driver_submit(self->driver, (LifeJob){life_job_reset, .failure = _("Could Not Reset")});
+    life_driver_set_playing(self->driver, TRUE);
+}
+
+static void list_examples(LabPage *page, GMenu *menu)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++)
+        lab_page_offer_example(page, menu, _(examples[i].title), examples[i].id);
+}
+
+static void on_example_arrived(gpointer data, const LifeJob *job)
+{
+    LifePage *self = data;
+    const Example *example = &examples[job->count];
+    on_board_arrived(self, job);
+    if (job->error)
+        return;
+    self->lesson = &example->lesson;
+    life_driver_submit(self->driver,
+                       (LifeJob){life_job_set_mode, .failure = _("Could Not Copy the Board"),
+                                 .setup.mode = LIFE_MODE_LOCKSTEP});
+    use_kernel(self, example->kernel);
+    run(self, example->generations);
+}
+
+static void load_example(LabPage *page, const char *id)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++)
+        if (g_str_equal(examples[i].id, id))
+            load(LIFE_PAGE(page),
+                 (LifeJob){life_job_parse, .done = on_example_arrived, .count = i,
+                           .text = g_strdup(text_from_resource(examples[i].file))});
+}
+
+static void device_changed(LabPage *page)
+{
+    life_driver_submit(LIFE_PAGE(page)->driver,
+                       (LifeJob){life_job_set_device, _("Starting the GPU"),
+                                 _("Could Not Use the GPU"),
+                                 .text = g_strdup(lab_page_get_device_id(page))});
+}
+
+static gboolean run_opening(LifeEngine *engine, LifeJob *job, GError **error)
+{
+    return life_job_set_device(engine, job, error) && life_job_step(engine, job, error);
+}
+
+static void start(LabPage *page)
+{
+    LifePage *self = LIFE_PAGE(page);
+    life_page_open_text(self, text_from_resource("data/examples/life/opening.rle"));
+    life_driver_submit(self->driver,
+                       (LifeJob){run_opening, _("Starting the GPU"), _("Could Not Use the GPU"),
+                                 .text = g_strdup(lab_page_get_device_id(page)),
+                                 .count = OPENING_GENERATIONS});
+}
+
+static void save_state(LabPage *page, GVariantDict *state)
+{
+    const LifeBoard *board = life_driver_get_keepsake(LIFE_PAGE(page)->driver);
+    if (!board)
+        return;
+    LifeGrid grid = board->grid;
+    g_variant_dict_insert(state, "board", STATE_TYPE, grid.width, grid.height, grid.wraps,
+                          grid.rule.birth, grid.rule.survival, board->generation,
+                          g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, board->cells,
+                                                    life_grid_bytes(grid) / sizeof(guint32),
+                                                    sizeof(guint32)));
+}
+
+static void restore_state(LabPage *page, GVariantDict *state)
+{
+    LifeJob job = {life_job_start};
+    LifeGrid *grid = &job.start.grid;
+    g_autoptr(GVariant) cells = NULL;
+    if (!g_variant_dict_lookup(state, "board", STATE_TYPE, &grid->width, &grid->height,
+                               &grid->wraps, &grid->rule.birth, &grid->rule.survival,
+                               &job.start.generation, &cells))
+        return;
+    gboolean is_sound = MIN(grid->width, grid->height) > 0 &&
+                        MAX(grid->width, grid->height) <= LIFE_MAX_SIDE &&
+                        g_variant_get_size(cells) == life_grid_bytes(*grid) &&
+                        !(grid->rule.birth & 1) && job.start.generation <= LIFE_MAX_GENERATION;
+    if (!is_sound || !(job.board = life_board_new(*grid, NULL)))
+        return;
+    g_variant_store(cells, job.board->cells);
+    load(LIFE_PAGE(page), job);
+}
+
+void life_page_install_file_methods(LabPageClass *class)
+{
+    static const char *const extensions[] = {"rle", "cells", "lif", "life", "mc", "txt", NULL};
+    class->start = start;
+    class->device_changed = device_changed;
+    class->open = choose_to_open;
+    class->save = save;
+    class->open_file = open_file;
+    class->extensions = extensions;
+    class->list_examples = list_examples;
+    class->load_example = load_example;
+    class->save_state = save_state;
+    class->restore_state = restore_state;
+}

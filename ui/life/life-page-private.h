@@ -1,0 +1,49 @@
+#pragma once
+
+#include "life/life-board-form.h"
+#include "life/life-page.h"
+#include "life/life-pane.h"
+#include "life/life-plot.h"
+#include "verdict-banner.h"
+
+/* What an example says about itself, with the button that goes on from there. */
+typedef struct {
+    const char *sentence, *detail, *button, *action;
+} LifeLesson;
+
+struct _LifePage {
+    LabPage parent_instance;
+    LifePane *cpu_pane, *gpu_pane;
+    GtkButton *play;
+    GtkAdjustment *speed, *density, *seed;
+    GtkLabel *speed_label, *generation, *population, *board_label, *tools_label, *go_to_problem;
+    GtkMenuButton *patterns_button, *random_button, *generation_button, *board_button;
+    GtkEditable *go_to;
+    GtkWidget *tools, *selection_tools, *floating_tools;
+    LifeBoardForm *board_form;
+    LifePlot *plot;
+    VerdictBanner *verdict, *notice;
+    TimingBar *timing;
+
+    LifeDriver *driver;
+    LifeEditor *editor;
+    GSimpleActionGroup *actions;
+    guint present_source;
+    double presented_at;
+    const LifeLesson *lesson;
+    LifeCensus saved; /* of the board that the torus example wrote */
+};
+
+/* life-page-actions.c */
+void life_page_install_actions(LifePage *self);
+void life_page_update_actions(LifePage *self, const LifeReport *report);
+const LabShortcut *life_page_shortcuts(void);
+
+/* life-page-files.c */
+void life_page_install_file_methods(LabPageClass *class);
+void life_page_open_text(LifePage *self, const char *text);
+void life_page_save_and_reload(LifePage *self);
+void life_page_mend_kernel(LifePage *self);
+
+/* life-page.c */
+void life_page_focus_board(LifePage *self);
