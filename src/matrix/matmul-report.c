@@ -30,7 +30,7 @@ void matmul_report_unref(MatmulReport *report)
     g_atomic_rc_box_release_full(report, clear);
 }
 
-const char *cause_name(Cause cause)
+const char *matmul_cause_name(Cause cause)
 {
     static const char *const names[] = {
         [CAUSE_NONE] = "none",

@@ -48,7 +48,7 @@ MatmulReport *matmul_report_ref(MatmulReport *report);
 void matmul_report_unref(MatmulReport *report);
 
 /* The name that JSON output uses. */
-const char *cause_name(Cause cause);
+const char *matmul_cause_name(Cause cause);
 
 /* "CPU", "GPU" or "Emulated GPU"; when both sides are the CPU, their kernels' names. */
 const char *matmul_side_title(const MatmulReport *report, Side side);

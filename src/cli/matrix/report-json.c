@@ -111,7 +111,7 @@ void report_add_json(JsonBuilder *json, const MatmulReport *report, const EntryE
 {
     static const char *const outcomes[] = {"not-run", "passed", "failed"};
     json_text(json, "verdict", verdict_name(report->verdict));
-    json_text(json, "cause", cause_name(report->cause));
+    json_text(json, "cause", matmul_cause_name(report->cause));
     json_text(json, "sentence", report->sentence);
     json_array(json, "details");
     for (guint i = 0; i < report->details->len; i++)

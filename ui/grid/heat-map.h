@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/table/table.h"
+
+#include <gtk/gtk.h>
+
+/* A table's numbers as colours. It keeps its last picture until the view moves. */
+typedef struct HeatMap HeatMap;
+
+/* Borrows the table. `of_differences` is as GridContent's unit. */
+HeatMap *heat_map_new(const Table *table, gboolean of_differences);
+void heat_map_free(HeatMap *map);
+
+/* The cells from (first_column, first_row) on, at this many pixels each. */
+typedef struct {
+    double first_column, first_row, cell_width, cell_height;
+    int width, height, scale_factor;
+} HeatWindow;
+
+/* Paints at the origin. */
+void heat_map_paint(HeatMap *map, cairo_t *cr, HeatWindow window);
+
+void heat_map_use_color(HeatMap *map, cairo_t *cr, double value, double alpha);
+
+/* One line of text high, from the origin. `unit` may be NULL. */
+void heat_map_draw_legend(HeatMap *map, cairo_t *cr, PangoLayout *text, const char *unit,
+                          double width, double height);
