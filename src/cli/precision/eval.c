@@ -162,7 +162,7 @@ static void print_json(const EvalReport *report)
 {
     g_autoptr(JsonBuilder) json = json_begin();
     json_text(json, "verdict", report->is_compared ? verdict_name(report->verdict) : NULL);
-    json_text(json, "cause", cause_name(report->cause));
+    json_text(json, "cause", eval_cause_name(report->cause));
     json_text(json, "summary", report->sentence);
     json_text(json, "caveat", report->caveat);
     json_device(json, report->device);
@@ -173,7 +173,7 @@ static void print_json(const EvalReport *report)
     for (guint i = 0; i < report->findings->len; i++) {
         const Finding *finding = &g_array_index(report->findings, Finding, i);
         json_object(json, NULL);
-        json_text(json, "cause", cause_name(finding->cause));
+        json_text(json, "cause", eval_cause_name(finding->cause));
         json_text(json, "text", finding->text);
         json_builder_end_object(json);
     }

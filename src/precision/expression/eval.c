@@ -186,7 +186,7 @@ static void list_steps(EvalReport *report, const Trace *cpu, const Trace *gpu)
 
 static char *describe_difference(const Reading *cpu, const Reading *gpu, Cause cause)
 {
-    const char *title = cause_title(cause);
+    const char *title = eval_cause_title(cause);
     double first = cpu->slot.high, second = gpu->slot.high;
     guint64 distance = cpu->type <= TYPE_F64 && isfinite(first) && isfinite(second)
                            ? float_distance((FloatFormat)cpu->type, first, second)
@@ -211,12 +211,12 @@ static char *describe_error(const Evaluation *evaluation, const Reading *reading
     if (cause == CAUSE_NOT_REPRESENTABLE)
         return g_strdup_printf(_("%s has no exact %s"), exact, type_name(reading->type));
     if (!evaluation->report->is_settled)
-        return g_strdup_printf(_("the result is %s, because of %s"), reading->text, cause_title(cause));
+        return g_strdup_printf(_("the result is %s, because of %s"), reading->text, eval_cause_title(cause));
     if (reading->error < 0.5 || reading->error > 9999 || type_is_whole(reading->type))
         return g_strdup_printf(_("the result is %s and not %s, because of %s"), reading->text, exact,
-                               cause_title(cause));
+                               eval_cause_title(cause));
     return g_strdup_printf(_("the result is %s ULP from the true value, because of %s"),
-                           ULPS_TEXT(reading->error), cause_title(cause));
+                           ULPS_TEXT(reading->error), eval_cause_title(cause));
 }
 
 static gboolean judge(Evaluation *evaluation, GError **error)
@@ -282,7 +282,7 @@ static gboolean note_other_builds(Evaluation *evaluation, GError **error)
         if (!find_difference(evaluation, focus, unused, &cause, error))
             return FALSE;
         finding_add(report->findings, cause, -1, _(sentences[build]), outcomes[build].reading.text,
-                    cause_title(cause));
+                    eval_cause_title(cause));
     }
     return TRUE;
 }

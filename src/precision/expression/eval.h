@@ -33,8 +33,8 @@ typedef enum {
 } Cause;
 
 /* For JSON, and translated for people. */
-const char *cause_name(Cause cause);
-const char *cause_title(Cause cause);
+const char *eval_cause_name(Cause cause);
+const char *eval_cause_title(Cause cause);
 
 typedef struct {
     Cause cause;

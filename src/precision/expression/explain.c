@@ -32,12 +32,12 @@ static const struct {
     {"undefined", N_("an undefined operation")},
 };
 
-const char *cause_name(Cause cause)
+const char *eval_cause_name(Cause cause)
 {
     return causes[cause].name;
 }
 
-const char *cause_title(Cause cause)
+const char *eval_cause_title(Cause cause)
 {
     return cause == CAUSE_NONE ? "" : _(causes[cause].title);
 }

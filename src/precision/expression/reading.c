@@ -94,7 +94,7 @@ static int count_right_digits(const char *text, int digits, const ExactValue *ex
         return mpfr_zero_p(distance) ? digits : 0;
     mpfr_exp_t point;
     mpfr_get_str((char[48]){0}, &point, 10, digits, printed, MPFR_RNDN);
-    mpfr_mul_d(distance, distance, 2 + 1e-9, MPFR_RNDN);
+    mpfr_mul_d(distance, distance, 2 - 1e-9, MPFR_RNDN);
     mpfr_log10(distance, distance, MPFR_RNDN);
     double right = floor((double)point - mpfr_get_d(distance, MPFR_RNDN));
     return (int)CLAMP(right, 0, digits);

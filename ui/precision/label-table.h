@@ -1,0 +1,36 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Rows of text in aligned columns, of which one can be selected. "chosen" (guint row) says that
+ * the user selected one. */
+#define LABEL_TYPE_TABLE (label_table_get_type())
+G_DECLARE_FINAL_TYPE(LabelTable, label_table, LABEL, TABLE, GtkBox)
+
+typedef struct {
+    const char *title; /* untranslated, or NULL */
+    int width;         /* the least, in characters; longer text is cut short */
+    gboolean expands;
+    float align;
+    const char *classes;
+} LabelColumn;
+
+/* Keeps `columns`, which a row with no width ends. If it `scrolls`, the titles stay put. */
+LabelTable *label_table_new(const char *name, const LabelColumn *columns, gboolean scrolls);
+
+void label_table_set_title(LabelTable *self, guint column, const char *title);
+
+/* Puts a widget where the column's title would be. It may reach into the next column. */
+void label_table_put_title(LabelTable *self, guint column, GtkWidget *title);
+
+/* Adds or removes rows at the end. */
+void label_table_resize(LabelTable *self, guint rows);
+
+/* Takes `markup`. */
+void label_table_take(LabelTable *self, guint row, guint column, char *markup);
+void label_table_set(LabelTable *self, guint row, guint column, const char *text);
+
+GtkWidget *label_table_get_row(LabelTable *self, guint row);
+
+/* Scrolls to the row too, and does not emit "chosen". −1 selects none. */
+void label_table_select(LabelTable *self, int row);
