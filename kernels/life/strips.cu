@@ -89,22 +89,22 @@ static __device__ __forceinline__ void walk(const LifeStripJob &job, Strip strip
 {
     LifeGrid grid = job.grid;
     DeadEdges edges(grid, strip.group);
-    unsigned stride = life_stride(grid.width) / 4;
+    unsigned row_bytes = life_stride(grid.width) * sizeof(uint32_t);
     int group = life_wrap(strip.group, life_strip_groups(grid));
-    const Group *from = reinterpret_cast<const Group *>(job.from) + group;
-    Group *to = reinterpret_cast<Group *>(job.to) + group + (size_t)strip.top * stride;
+    const char *from = reinterpret_cast<const char *>(job.from + 4 * group);
+    char *to = reinterpret_cast<char *>(job.to + life_row_start(grid.width, strip.top) + 4 * group);
 
     // Rows are always read round the torus; with dead edges, trim() then discards the extra ones.
     unsigned next_y = life_wrap(strip.top - GENERATIONS, grid.height);
     auto read_row = [&] {
-        Group row = from[(size_t)next_y * stride];
+        Group row = *reinterpret_cast<const Group *>(from + (size_t)next_y * row_bytes);
         next_y = next_y + 1 == (unsigned)grid.height ? 0 : next_y + 1;
         return row;
     };
 
     Stage stages[GENERATIONS] = {};
     Group ahead[2] = {read_row(), read_row()};
-#pragma unroll 2
+#pragma unroll 1
     for (int out = -2 * GENERATIONS; out < job.band_rows; out += 2) {
         Group rows[2] = {ahead[0], ahead[1]};
         ahead[0] = read_row();
@@ -121,7 +121,7 @@ static __device__ __forceinline__ void walk(const LifeStripJob &job, Strip strip
 #pragma unroll
         for (int r = 0; r < 2; r++)
             if ((unsigned)(out + r) < (unsigned)strip.rows)
-                to[(size_t)(unsigned)(out + r) * stride] = rows[r];
+                *reinterpret_cast<Group *>(to + (size_t)(unsigned)(out + r) * row_bytes) = rows[r];
     }
 }
 

@@ -38,9 +38,10 @@ static __device__ __forceinline__ Gather plan_gather(LifeGrid grid, int x, int e
 template <int Words, int Rows> struct Tile {
     uint32_t cells[Rows][Words];
     Gather gathers[Words];
-    int source_rows[Rows]; // -1 for a row that is dead or not wanted
-    int first_word, top;   // of this lane's cells within the halo
-    bool inner;            // this lane's rows are not in the halo
+    int source_rows[Rows];    // -1 for a row that is dead or not wanted
+    int first_word, top;      // of this lane's cells within the halo
+    bool wraps_round = false; // some gather repeats
+    bool inner;               // this lane's rows are not in the halo
 
     __device__ __forceinline__ Tile(LifeGrid grid, int column, int row)
     {
@@ -51,8 +52,10 @@ template <int Words, int Rows> struct Tile {
         inner = offset >= 0 && offset < HEIGHT;
         int end = min((first_word + Words - 1) * 32, grid.width) + LIFE_TILE_HALO;
 #pragma unroll
-        for (int w = 0; w < Words; w++)
+        for (int w = 0; w < Words; w++) {
             gathers[w] = plan_gather(grid, (first_word + w) * 32 - LIFE_TILE_HALO, end);
+            wraps_round |= gathers[w].repeats != 0;
+        }
 #pragma unroll
         for (int r = 0; r < Rows; r++) {
             int y = grid.wraps ? life_wrap(top + r, grid.height) : top + r;
@@ -61,20 +64,21 @@ template <int Words, int Rows> struct Tile {
         }
     }
 
-    // `read(word, y)` gives a word of the board.
-    template <typename Read> __device__ __forceinline__ void load(Read read)
+    // `row_at(y)` finds a row, and `read(wanted, row, word)` a word of it.
+    template <typename RowAt, typename Read>
+    __device__ __forceinline__ void load(RowAt row_at, Read read)
     {
 #pragma unroll
         for (int r = 0; r < Rows; r++) {
-            int y = source_rows[r];
+            auto row = row_at(max(source_rows[r], 0));
+            uint32_t first_of_row = read(source_rows[r] >= 0 && wraps_round, row, 0);
 #pragma unroll
             for (int w = 0; w < Words; w++) {
                 Gather gather = gathers[w];
-                uint32_t low = read(y >= 0 && gather.mask, gather.first, y);
-                uint32_t high = read(y >= 0 && gather.mask, gather.second, y);
-                uint32_t around = read(y >= 0 && gather.repeats, 0, y);
+                uint32_t low = read(source_rows[r] >= 0 && gather.mask, row, gather.first);
+                uint32_t high = read(source_rows[r] >= 0 && gather.mask, row, gather.second);
                 cells[r][w] = (__funnelshift_r(low, high, gather.shift) & gather.mask) |
-                              around * gather.repeats;
+                              first_of_row * gather.repeats;
             }
         }
     }
@@ -119,53 +123,55 @@ template <int Words, int Rows> struct Tile {
     }
 };
 
-// Words lie column by column, with the rows shuffled so that a warp's lanes touch adjacent ones.
-template <int Rows>
-static __device__ __forceinline__ unsigned mail_slot(LifeGrid grid, unsigned word, unsigned y)
-{
-    unsigned rows = life_mailbox_rows(grid);
-    return word * rows + y % Rows * (rows / Rows) + y / Rows;
-}
+// Words lie column by column, with the rows dealt out so that a warp's lanes touch adjacent ones.
+template <int Rows> struct Mailbox {
+    volatile unsigned long long *letters;
+    unsigned rows;
+    uint32_t stamp;
 
-template <int Words, int Rows>
-static __device__ __forceinline__ void receive(Tile<Words, Rows> &tile, const LifeTileJob &job,
-                                               int round)
-{
-    if (round == 0) {
-        tile.load([&](bool wanted, int word, int y) {
-            return wanted ? job.from[life_row_start(job.grid.width, y) + word] : 0;
-        });
-        return;
+    // The cells that `round` starts from.
+    __device__ __forceinline__ Mailbox(const LifeTileJob &job, int round)
+        : letters(job.mail + round % 2 * life_mailbox_size(job.grid)),
+          rows(life_mailbox_rows(job.grid)), stamp(job.first_stamp + round)
+    {
     }
-    const volatile unsigned long long *mailbox = job.mail + round % 2 * life_mailbox_size(job.grid);
-    uint32_t stamp = job.first_stamp + round, late;
-    do {
-        late = 0;
-        tile.load([&](bool wanted, int word, int y) {
-            unsigned long long letter = (unsigned long long)stamp << 32;
-            if (wanted)
-                letter = mailbox[mail_slot<Rows>(job.grid, word, y)];
-            late |= (uint32_t)(letter >> 32) ^ stamp;
-            return (uint32_t)letter;
-        });
-    } while (__any_sync(WHOLE_WARP, late != 0));
-}
 
-template <int Words, int Rows>
-static __device__ __forceinline__ void send(Tile<Words, Rows> &tile, const LifeTileJob &job,
-                                            int round)
-{
-    if (round * LIFE_TILE_HALO >= job.generations) {
-        tile.store(job.grid, [&](int word, int y, uint32_t cells) {
-            job.to[life_row_start(job.grid.width, y) + word] = cells;
-        });
-        return;
+    __device__ __forceinline__ volatile unsigned long long *row_at(unsigned y) const
+    {
+        return letters + (y % Rows * (rows / Rows) + y / Rows);
     }
-    volatile unsigned long long *mailbox = job.mail + round % 2 * life_mailbox_size(job.grid);
-    unsigned long long stamp = (unsigned long long)(job.first_stamp + round) << 32;
-    tile.store(job.grid, [&](int word, int y, uint32_t cells) {
-        mailbox[mail_slot<Rows>(job.grid, word, y)] = stamp | cells;
-    });
+
+    template <int Words> __device__ __forceinline__ void receive(Tile<Words, Rows> &tile) const
+    {
+        uint32_t late;
+        do {
+            late = 0;
+            tile.load([&](int y) { return row_at(y); },
+                      [&](bool wanted, volatile unsigned long long *row, unsigned word) {
+                          unsigned long long letter =
+                              wanted ? row[word * rows] : (unsigned long long)stamp << 32;
+                          late |= (uint32_t)(letter >> 32) ^ stamp;
+                          return (uint32_t)letter;
+                      });
+        } while (__any_sync(WHOLE_WARP, late != 0));
+    }
+
+    template <int Words>
+    __device__ __forceinline__ void send(Tile<Words, Rows> &tile, LifeGrid grid) const
+    {
+        tile.store(grid, [&](unsigned word, int y, uint32_t cells) {
+            row_at(y)[word * rows] = (unsigned long long)stamp << 32 | cells;
+        });
+    }
+};
+
+template <bool Conway, bool Wraps, int Words, int Rows>
+static __device__ __forceinline__ void run_round(Tile<Words, Rows> &tile, LifeRule rule,
+                                                 int generations)
+{
+#pragma unroll 2
+    for (int generation = 0; generation < generations; generation++)
+        tile.template step<Conway, Wraps>(rule);
 }
 
 // A launch that runs more than one round must be cooperative: all its blocks resident at once.
@@ -174,25 +180,34 @@ __global__ void __launch_bounds__(LIFE_TUNED_BLOCK, LIFE_TILE_BLOCKS) step_tiles
 {
     LifeGrid grid = job.grid;
     int index = blockIdx.x * (LIFE_TUNED_BLOCK / 32) + threadIdx.x / 32;
+    // The shuffle tells the compiler that all lanes agree, so it need not work this out for each.
+    index = __shfl_sync(WHOLE_WARP, index, 0);
     int across = life_tiles_across(grid, Words);
     if (index / across >= life_tiles_down(grid, Rows))
         return;
 
     Tile<Words, Rows> tile(grid, index % across, index / across);
-    for (int round = job.first_round; round < job.end_round; round++) {
-        receive(tile, job, round);
-        int generations = min(job.generations - round * LIFE_TILE_HALO, (int)LIFE_TILE_HALO);
-        if (grid.wraps) {
-#pragma unroll 2
-            for (int generation = 0; generation < generations; generation++)
-                tile.template step<Conway, true>(grid.rule);
-        } else {
-#pragma unroll 2
-            for (int generation = 0; generation < generations; generation++)
-                tile.template step<Conway, false>(grid.rule);
-        }
-        send(tile, job, round + 1);
+    if (job.first_round == 0)
+        tile.load(
+            [&](int y) { return job.from + life_row_start(grid.width, y); },
+            [](bool wanted, const uint32_t *row, int word) { return wanted ? row[word] : 0; });
+    for (int round = job.first_round;;) {
+        if (round > 0)
+            Mailbox<Rows>(job, round).receive(tile);
+        int left = job.generations - round * LIFE_TILE_HALO;
+        if (grid.wraps)
+            run_round<Conway, true>(tile, grid.rule, min(left, (int)LIFE_TILE_HALO));
+        else
+            run_round<Conway, false>(tile, grid.rule, min(left, (int)LIFE_TILE_HALO));
+        if (left <= LIFE_TILE_HALO)
+            break;
+        Mailbox<Rows>(job, ++round).send(tile, grid);
+        if (round == job.end_round)
+            return;
     }
+    tile.store(grid, [&](int word, int y, uint32_t cells) {
+        job.to[life_row_start(grid.width, y) + word] = cells;
+    });
 }
 
 #define SMALL LIFE_SMALL_TILE_WORDS, LIFE_SMALL_TILE_ROWS

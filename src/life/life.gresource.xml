@@ -5,5 +5,12 @@
     <file>data/examples/life/opening.rle</file>
     <file>data/examples/life/torus.rle</file>
     <file>data/patterns/library.ini</file>
+    <file>kernels/life/bitwise.cuh</file>
+    <file>kernels/life/grid.h</file>
+    <file>kernels/life/life.cuh</file>
+    <file>kernels/life/logic.h</file>
+    <file>kernels/life/strips.cu</file>
+    <file>kernels/life/tiles.cu</file>
+    <file>kernels/life/tuned.h</file>
   </gresource>
 </gresources>

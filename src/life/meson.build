@@ -15,6 +15,8 @@ core_sources += files(
   'library.c',
   'pattern.c',
   'report.c',
+  'rule-circuit.c',
+  'rule-kernel.c',
   'rule.c',
   'session-run.c',
   'session.c',

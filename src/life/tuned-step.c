@@ -1,9 +1,13 @@
 #include "life/tuned-step.h"
 
+#include "life/rule-kernel.h"
+#include "life/rule.h"
 #include "life/tuned.h"
 
 #define WARPS_PER_BLOCK (LIFE_TUNED_BLOCK / 32)
 #define MOST_WAVES 8
+/* A run of another rule that gets this far is likely to repay compiling a kernel for it. */
+#define UPDATES_BEFORE_COMPILING 5e11
 
 extern const KernelCode life_small_tiles_conway_code, life_small_tiles_code,
     life_large_tiles_conway_code, life_large_tiles_code, life_strips_conway_code, life_strips_code,
@@ -24,10 +28,16 @@ struct LifeTuning {
     LifeShape shape;
     unsigned long long *mail;
     guint32 next_stamp;
+
+    /* For a rule other than Life. */
+    LifeRule rule;
+    double updates;
+    LifeRuleKernel *rule_kernel;
 };
 
 typedef struct {
     LifeShape shape;
+    const KernelCode *code;
     guint64 blocks;
     int band_rows;
     double cost; /* the words that the busiest scheduler steps in a generation */
@@ -47,13 +57,36 @@ void life_tuning_set_shape(LifeSide *side, LifeShape shape)
 
 void life_tuning_free(LifeTuning *tuning)
 {
+    if (tuning)
+        life_rule_kernel_free(tuning->rule_kernel);
     g_free(tuning);
 }
 
-static const KernelCode *code_for(LifeSide *side, LifeShape shape)
+static const KernelCode *built_in_code(const LifeSide *side, LifeShape shape)
 {
     return life_rule_is_conway(side->board.grid.rule) ? shapes[shape].conway
                                                       : shapes[shape].any_rule;
+}
+
+/* Replaces the plan's built-in kernel once one made for the rule is ready. */
+static gboolean specialise(LifeSide *side, Plan *plan, double updates, gboolean waits,
+                           GError **error)
+{
+    LifeTuning *tuning = tuning_of(side);
+    LifeRule rule = side->board.grid.rule;
+    if (side->device->kind != DEVICE_GPU || life_rule_is_conway(rule))
+        return TRUE;
+    if (!life_rule_equal(rule, tuning->rule)) {
+        g_clear_pointer(&tuning->rule_kernel, life_rule_kernel_free);
+        tuning->rule = rule;
+        tuning->updates = 0;
+    }
+    tuning->updates += updates;
+    if (!tuning->rule_kernel && tuning->updates >= UPDATES_BEFORE_COMPILING)
+        tuning->rule_kernel = life_rule_kernel_new(
+            rule, shapes[plan->shape].words, shapes[plan->shape].rows, side->device->capability);
+    return !tuning->rule_kernel ||
+           life_rule_kernel_take(tuning->rule_kernel, side->queue, waits, &plan->code, error);
 }
 
 static Plan plan_tiles(const LifeSide *side, LifeShape shape)
@@ -64,7 +97,7 @@ static Plan plan_tiles(const LifeSide *side, LifeShape shape)
     guint64 blocks = divide_up(tiles, WARPS_PER_BLOCK);
     /* Tiles are not interleaved, and they stop to exchange cells. */
     const double dearer_than_strips = 1.3;
-    return (Plan){shape, blocks,
+    return (Plan){shape, built_in_code(side, shape), blocks,
                   .cost = (double)divide_up(blocks, side->device->multiprocessors) * words * rows *
                           dearer_than_strips};
 }
@@ -84,7 +117,8 @@ static Plan plan_strips(const LifeSide *side)
         double cost = (double)divide_up(blocks, wave) * LIFE_STRIP_BLOCKS * 4 *
                       (rows + 2 * LIFE_STRIP_GENERATIONS);
         if (cost < best.cost)
-            best = (Plan){LIFE_SHAPE_STRIPS, blocks, rows, cost};
+            best = (Plan){LIFE_SHAPE_STRIPS, built_in_code(side, LIFE_SHAPE_STRIPS), blocks, rows,
+                          cost};
     }
     return best;
 }
@@ -121,7 +155,7 @@ static gboolean run_tiles(LifeSide *side, Plan plan, int generations, GError **e
                          plan.blocks <= (guint64)side->device->multiprocessors * LIFE_TILE_BLOCKS;
     for (; job.first_round < rounds; job.first_round = job.end_round) {
         job.end_round = launch.cooperative ? rounds : job.first_round + 1;
-        if (!queue_launch(side->queue, code_for(side, plan.shape), launch, (void *[]){&job}, error))
+        if (!queue_launch(side->queue, plan.code, launch, (void *[]){&job}, error))
             return FALSE;
     }
     life_side_swap(side, generations);
@@ -151,7 +185,7 @@ static gboolean run_strips(LifeSide *side, Plan plan, int generations, GError **
             !launch_on_both(side, &life_mend_seam_code, (guint64)grid.height * 8, error))
             return FALSE;
         LifeStripJob job = {side->board.cells, side->spare, grid, plan.band_rows};
-        if (!queue_launch(side->queue, code_for(side, plan.shape), launch, (void *[]){&job}, error))
+        if (!queue_launch(side->queue, plan.code, launch, (void *[]){&job}, error))
             return FALSE;
         life_side_swap(side, LIFE_STRIP_GENERATIONS);
     }
@@ -160,19 +194,40 @@ static gboolean run_strips(LifeSide *side, Plan plan, int generations, GError **
     return !side->is_spoiled;
 }
 
+static Plan plan_best_tiles(const LifeSide *side)
+{
+    return cheaper(plan_tiles(side, LIFE_SHAPE_LARGE_TILES),
+                   plan_tiles(side, LIFE_SHAPE_SMALL_TILES));
+}
+
+static Plan make_plan(LifeSide *side)
+{
+    LifeShape shape = tuning_of(side)->shape;
+    if (shape == LIFE_SHAPE_BEST)
+        return cheaper(plan_best_tiles(side), plan_strips(side));
+    return shape == LIFE_SHAPE_STRIPS ? plan_strips(side) : plan_tiles(side, shape);
+}
+
+gboolean life_tuning_prepare(LifeSide *side, GError **error)
+{
+    if (side->kernel->step != life_step_tuned)
+        return TRUE;
+    Plan plan = make_plan(side);
+    return specialise(side, &plan, UPDATES_BEFORE_COMPILING, TRUE, error) &&
+           queue_prepare(side->queue, plan.code, error);
+}
+
 gboolean life_step_tuned(LifeSide *side, int generations, GError **error)
 {
-    LifeShape forced = tuning_of(side)->shape;
-    Plan tiles = forced == LIFE_SHAPE_SMALL_TILES || forced == LIFE_SHAPE_LARGE_TILES
-                     ? plan_tiles(side, forced)
-                     : cheaper(plan_tiles(side, LIFE_SHAPE_LARGE_TILES),
-                               plan_tiles(side, LIFE_SHAPE_SMALL_TILES));
-    Plan strips = plan_strips(side);
-    if (forced == LIFE_SHAPE_BEST ? tiles.cost <= strips.cost : forced != LIFE_SHAPE_STRIPS)
-        return run_tiles(side, tiles, generations, error);
+    LifeGrid grid = side->board.grid;
+    Plan plan = make_plan(side);
+    if (!specialise(side, &plan, (double)grid.width * grid.height * generations, FALSE, error))
+        return FALSE;
+    if (plan.shape != LIFE_SHAPE_STRIPS)
+        return run_tiles(side, plan, generations, error);
 
     /* What is left over is less than a round, so a large board never needs a mailbox. */
     int left_over = generations % LIFE_STRIP_GENERATIONS;
-    return (generations == left_over || run_strips(side, strips, generations - left_over, error)) &&
-           (left_over == 0 || run_tiles(side, tiles, left_over, error));
+    return (generations == left_over || run_strips(side, plan, generations - left_over, error)) &&
+           (left_over == 0 || run_tiles(side, plan_best_tiles(side), left_over, error));
 }

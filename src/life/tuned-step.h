@@ -14,6 +14,10 @@ typedef enum {
 /* Within a turn. */
 gboolean life_step_tuned(LifeSide *side, int generations, GError **error);
 
+/* A rule other than Life gets a kernel of its own, compiled in the background during a long run.
+ * This waits for it instead, so that it is what gets checked and timed. */
+gboolean life_tuning_prepare(LifeSide *side, GError **error);
+
 /* Overrides the choice, so that tests reach every shape on small boards. */
 void life_tuning_set_shape(LifeSide *side, LifeShape shape);
 

@@ -123,15 +123,19 @@ static void test_larger(const Device *device, gconstpointer data)
 {
     const Subject *subject = data;
     int scale = device->kind == DEVICE_GPU ? 8 : 1;
-    for (int i = 0; i < 4; i++) {
+    /* On a card, the last two get a kernel compiled for their rule. */
+    for (int i = 0; i < (device->kind == DEVICE_GPU ? 6 : 4); i++) {
         g_autoptr(GError) error = NULL;
         LifeGrid grid = {(i & 2 ? 384 : 371) * scale, 229 * scale + i, i % 2, LIFE_CONWAY};
+        if (i >= 4)
+            life_rule_parse(span_of(life_presets[i + subject->shape - 4].rule), &grid, NULL);
         g_autoptr(LifeBoard) board = soup_new(grid, i);
         g_autoptr(LifeSide) cpu =
             life_side_new(device_cpu(), life_kernel_default(TRUE), grid, NULL);
         g_autoptr(LifeSide) side = life_side_new(device, subject->kernel, grid, &error);
         g_assert_no_error(error);
         life_tuning_set_shape(side, subject->shape);
+        g_assert_true(life_tuning_prepare(side, NULL));
         guard(cpu, board);
         guard(side, board);
         g_assert_true(life_side_advance(cpu, (guint64)150 * scale, NULL, NULL));

@@ -73,7 +73,8 @@ static gboolean check(LifeSide *side, Progress *progress, gboolean *is_right, GE
     if (!census_after(side, generations, progress, &expected, error))
         return FALSE;
     life_side_set_kernel(side, kernel, grid);
-    if (!census_after(side, generations, progress, &found, error))
+    if (!life_tuning_prepare(side, error) ||
+        !census_after(side, generations, progress, &found, error))
         return FALSE;
     *is_right = life_census_equal(expected, found);
     return TRUE;
@@ -136,10 +137,10 @@ static gboolean bench_one(const LifeBench *life, const Device *device, const Lif
         return FALSE;
     double work = (double)grid.width * grid.height * (double)generations;
     BenchResult result = {
-        "life", kernel->name, type,    size, device,
-        work,   "cells",      seconds, RUNS, .figures = {{"generations", (double)generations}}};
+        "life", kernel->name, type, size, device, work, "cells", seconds, RUNS,
+    };
     if (device->kind == DEVICE_GPU)
-        result.figures[1] = (BenchFigure){"share_of_limit", work / median(seconds) / life->limit};
+        result.figures[0] = (BenchFigure){"share_of_limit", work / median(seconds) / life->limit};
     bench_report(bench, &result);
     return TRUE;
 }
@@ -234,9 +235,17 @@ static gboolean bench_file(Bench *bench, const char *input, const char *output, 
         seconds[run] = stopwatch_now() - began;
     }
     double work = (double)soup.grid.width * soup.grid.height * (double)generations;
-    bench_report(bench,
-                 &(BenchResult){"files", "life", format, "2000x2000", device_cpu(), work, "cells",
-                                seconds, RUNS, .figures = {{"generations", (double)generations}}});
+    bench_report(bench, &(BenchResult){
+                            "files",
+                            "life",
+                            format,
+                            "2000x2000",
+                            device_cpu(),
+                            work,
+                            "cells",
+                            seconds,
+                            RUNS,
+                        });
     return TRUE;
 }
 
