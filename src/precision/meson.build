@@ -1,4 +1,6 @@
 core_sources += files(
+  'compare/log-reader.c',
+  'compare/printing.c',
   'expression/cuda-source.c',
   'expression/enclose.c',
   'expression/eval.c',
@@ -14,5 +16,13 @@ core_sources += files(
   'expression/run-cpu.c',
   'expression/run-gpu.c',
   'expression/token.c',
+  'sum/sum-cpu.c',
+  'sum/sum-gpu.c',
+  'sum/sum-method.c',
+  'sum/sum-source.c',
+  'sum/sum.c',
+  'sweep/search.c',
+  'sweep/sweep-range.c',
+  'sweep/sweep.c',
 )
 core_resources += files('precision.gresource.xml')

@@ -1,1 +1,1 @@
-c_tests += {}
+c_tests += {'precision-expression': files('expression.c')}

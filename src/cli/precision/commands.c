@@ -5,9 +5,12 @@
 const Command precision_commands[] = {
     {"eval", "EXPRESSION [NAME=VALUE…]",
      N_("Evaluate an expression in every format on both sides, and explain the result"), eval_command},
+    {"sum", "FILE", N_("Add numbers in eight ways on both sides, with each one’s error and cost"), sum_command},
+    {"sweep", "EXPRESSION [NAME=VALUE…]", N_("Find an expression’s worst error over a range, on both sides"), sweep_command},
     {0},
 };
 
 const BenchJob precision_bench_jobs[] = {
+    {"sum", sum_bench},
     {0},
 };

@@ -99,24 +99,6 @@ static void print_report(const EvalReport *report, gboolean with_steps)
         print_remedies(report->remedies);
 }
 
-static void json_reading(JsonBuilder *json, const Reading *reading)
-{
-    json_text(json, "value", reading->slot.undefined ? NULL : reading->text);
-    json_text(json, "bits", *reading->bits && !reading->slot.undefined ? reading->bits : NULL);
-    json_text(json, "result_type", type_name(reading->type));
-    if (!isnan(reading->error)) {
-        json_number(json, "error_ulp", reading->error);
-        json_count(json, "right_digits", reading->right_digits);
-    }
-}
-
-static void json_focus(JsonBuilder *json, Focus focus)
-{
-    json_text(json, "type", row_name(focus.row));
-    json_text(json, "cpu_build", build_name(focus.cpu));
-    json_text(json, "gpu_build", build_name(focus.gpu));
-}
-
 static void json_results(JsonBuilder *json, const EvalReport *report)
 {
     json_array(json, "results");

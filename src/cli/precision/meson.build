@@ -3,4 +3,8 @@ cli_sources += files(
   'commands.c',
   'eval.c',
   'expression-options.c',
+  'json-parts.c',
+  'sum-bench.c',
+  'sum.c',
+  'sweep.c',
 )

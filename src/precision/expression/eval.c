@@ -363,8 +363,7 @@ EvalReport *eval_run(const Expression *expression, Focus focus, gboolean find_re
 {
     g_auto(Evaluation) evaluation = {g_new0(EvalReport, 1), exact_new(expression)};
     EvalReport *report = evaluation.report;
-    if (focus.row == ROW_COUNT)
-        focus.row = expression->names_types ? ROW_C : ROW_F32;
+    focus = focus_resolve(focus, expression);
     *report = (EvalReport){device, .focus = focus, .findings = findings_new(), .first_part = -1,
                            .steps = g_array_new(FALSE, FALSE, sizeof(StepReport))};
     g_array_set_clear_func(report->steps, step_report_clear);

@@ -13,6 +13,13 @@ typedef struct {
 
 #define FOCUS_USUAL ((Focus){ROW_COUNT, BUILD_CPU, BUILD_GPU})
 
+static inline Focus focus_resolve(Focus focus, const Expression *expression)
+{
+    if (focus.row == ROW_COUNT)
+        focus.row = expression->names_types ? ROW_C : ROW_F32;
+    return focus;
+}
+
 typedef enum {
     CAUSE_NONE,
     CAUSE_NOT_REPRESENTABLE,

@@ -50,7 +50,7 @@ static void enclose_double(ExactValue *value, double number)
     }
 }
 
-static void enclose_node(Exact *exact, guint index, double argument)
+static void enclose_node(Exact *exact, guint index)
 {
     const Node *node = &exact->expression->nodes[index];
     const short *from = node->step.operands;
@@ -60,7 +60,7 @@ static void enclose_node(Exact *exact, guint index, double argument)
     value->state = EXACT_ENCLOSED;
     value->is_rational = FALSE;
     if (node->step.op == OP_ARGUMENT) {
-        enclose_double(value, argument);
+        enclose_double(value, exact->argument);
     } else if (node->step.op != OP_INPUT) {
         enclose_operation(value, &node->step, &values[from[0]], &values[from[1]], &values[from[2]]);
     } else if (node->kind == INPUT_SPECIAL) {
@@ -114,7 +114,7 @@ gboolean exact_settle(Exact *exact, Progress *progress, GError **error)
     for (exact->bits = FIRST_BITS;; exact->bits *= 2) {
         gboolean settled = TRUE;
         for (guint i = 0; i < exact->expression->count; i++) {
-            enclose_node(exact, i, 0);
+            enclose_node(exact, i);
             settled &= exact->values[i].state == EXACT_UNDEFINED || exact_is_settled(&exact->values[i]);
             if (!progress_check(progress, error))
                 return FALSE;
@@ -145,10 +145,11 @@ static gboolean can_measure(const ExactValue *value, ValueType type)
 const ExactValue *exact_settle_at(Exact *exact, double argument, ValueType type)
 {
     const ExactValue *result = &exact->values[exact->expression->count - 1];
+    exact->argument = argument;
     for (exact->bits = FIRST_SWEEP_BITS;; exact->bits *= 4) {
         gboolean bounded = TRUE;
         for (guint i = 0; i < exact->expression->count; i++) {
-            enclose_node(exact, i, argument);
+            enclose_node(exact, i);
             const ExactValue *value = &exact->values[i];
             bounded &= value->state != EXACT_ENCLOSED || mpfi_bounded_p(value->range) ||
                        least_exponent(value) < EXACT_MAX_BITS;

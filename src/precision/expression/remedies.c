@@ -9,7 +9,7 @@ static const char *const build_advice[BUILD_COUNT] = {
     N_("Let the CPU fuse too: compile its code with -mfma -ffp-contract=fast."),
     NULL,
     N_("Compile the kernel with nvcc’s defaults."),
-    N_("Compile the kernel with --fmad=false, and without --use_fast_math."),
+    N_("Compile the kernel with nvcc’s defaults and --fmad=false."),
     NULL,
 };
 

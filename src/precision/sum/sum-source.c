@@ -1,0 +1,154 @@
+#include "precision/sum/sum-source.h"
+
+#include "base/errors.h"
+#include "base/number.h"
+#include "base/parallel.h"
+#include "base/seeded.h"
+#include "base/table/table-file.h"
+#include "precision/compare/log-reader.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdatomic.h>
+
+#define SHARE 65536
+
+static const struct {
+    const char *name, *title;
+} patterns[PATTERN_COUNT] = {
+    {"uniform", N_("Random, 0 to 1")}, {"signed", N_("Random, −1 to 1")},
+    {"ones", N_("All 1")},             {"tenths", N_("All 0.1")},
+    {"harmonic", N_("1, 1/2, 1/3…")},  {"cancelling", N_("Large terms that cancel")},
+};
+
+const char *sum_pattern_title(SumPattern pattern)
+{
+    return _(patterns[pattern].title);
+}
+
+gboolean sum_pattern_parse(const char *name, SumPattern *pattern, GError **error)
+{
+    for (*pattern = 0; *pattern < PATTERN_COUNT; (*pattern)++)
+        if (span_equals(span_of(name), patterns[*pattern].name))
+            return TRUE;
+    g_autofree char *quoted = span_quote(span_of(name));
+    return fail(error, LOCKSTEP_ERROR_INPUT,
+                _("%s is not a pattern. Use uniform, signed, ones, tenths, harmonic or cancelling."), quoted);
+}
+
+gboolean sum_count_parse(const char *text, gsize *count, GError **error)
+{
+    g_autoptr(GRegex) grouping = g_regex_new("(?<=\\d)[ ,_'](?=\\d{3}(\\D|$))", 0, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *plain = g_strstrip(g_regex_replace_literal(grouping, valid, -1, 0, "", 0, NULL));
+    gboolean is_power = g_str_has_prefix(plain, "2^");
+    double value = 0;
+    /* "1.000" is a thousand to some and one to others. */
+    gboolean parsed = number_parse(span_of(plain + (is_power ? 2 : 0)), FALSE, &value) &&
+                      (!strchr(plain, '.') || strpbrk(plain, "eE"));
+    value = is_power ? exp2(value) : value;
+    g_autofree char *quoted = span_quote(span_of(text)), *most = text_count(SUM_MAX_COUNT);
+    if (!parsed || !(value >= 1 && value <= SUM_MAX_COUNT) || value != floor(value))
+        return fail(error, LOCKSTEP_ERROR_INPUT, _("The count %s is not a whole number from 1 to %s."),
+                    quoted, most);
+    *count = (gsize)value;
+    return TRUE;
+}
+
+/* Whether what a table's reader left out of the list is its row and column numbers, or its size. */
+static gboolean is_same_list(const Log *log, const Table *table, const char *text)
+{
+    gsize extra = log->entries->len - MIN(table_count(table), log->entries->len);
+    double first = log_entry(log, 0)->value;
+    return extra == 0 || text[0] == ',' || (extra == 1 && first == (double)table_count(table)) ||
+           (extra == 2 && first == (double)table->rows && log_entry(log, 1)->value == (double)table->columns);
+}
+
+Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *progress, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Table) table = table_read_bytes(bytes, name, notes, progress, &failure);
+    if (notes->len || g_error_matches(failure, LOCKSTEP_ERROR, LOCKSTEP_ERROR_INPUT)) {
+        /* Lines of unequal length make no table, but they do make a sum. */
+        g_autofree char *text = text_from_bytes(bytes, name, NULL);
+        g_autoptr(Log) log = text ? log_read(text, name, progress, NULL) : NULL;
+        if (log && log->is_plain_list && !(table && is_same_list(log, table, text))) {
+            g_clear_pointer(&table, table_unref);
+            g_clear_error(&failure);
+            g_ptr_array_set_size(notes, 0);
+            table = table_new(log->entries->len, 1, FLOAT_F64, &failure);
+            for (guint i = 0; table && i < log->entries->len; i++)
+                table_put(table, i, log_entry(log, i)->value);
+        }
+    }
+    if (!table) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+    } else if (table_count(table) > SUM_MAX_COUNT) {
+        g_autofree char *most = text_count(SUM_MAX_COUNT);
+        fail(error, LOCKSTEP_ERROR_TOO_LARGE, _("%s has more than the limit of %s numbers."), name, most);
+        return NULL;
+    }
+    return g_steal_pointer(&table);
+}
+
+/* 24 random bits, so that the float is exact. */
+static float unit(const SumSource *source, gsize index)
+{
+    return (float)(seeded_bits(source->seed, index) >> 40) * 0x1p-24F;
+}
+
+/* Every other term of the first half is large, and the second half takes it away again. */
+static float cancelling(const SumSource *source, gsize index)
+{
+    gsize twin = source->count - 1 - index, first = MIN(index, twin);
+    if (first % 2 || index == twin)
+        return unit(source, index);
+    float large = ldexpf(2 * unit(source, first) - 1, (int)(seeded_bits(source->seed, first) % 40));
+    return index < twin ? large : -large;
+}
+
+static double value_at(const SumSource *source, gsize index)
+{
+    if (source->table)
+        return table_at(source->table, index);
+    switch (source->pattern) {
+    case PATTERN_UNIFORM:
+        return unit(source, index);
+    case PATTERN_SIGNED:
+        return 2 * unit(source, index) - 1;
+    case PATTERN_ONES:
+        return 1;
+    case PATTERN_TENTHS:
+        return 0.1;
+    case PATTERN_HARMONIC:
+        return 1 / ((double)index + 1);
+    default:
+        return cancelling(source, index);
+    }
+}
+
+typedef struct {
+    const SumSource *source;
+    gsize first, count;
+    float *values;
+    atomic_size_t rounded;
+} Filling;
+
+static void fill_share(gsize share, gpointer data)
+{
+    Filling *filling = data;
+    gsize rounded = 0;
+    for (gsize i = share * SHARE; i < MIN((share + 1) * SHARE, filling->count); i++) {
+        double value = value_at(filling->source, filling->first + i);
+        filling->values[i] = (float)value;
+        rounded += !float_same(filling->values[i], value);
+    }
+    filling->rounded += rounded;
+}
+
+gsize sum_source_fill(const SumSource *source, gsize first, gsize count, float *values)
+{
+    Filling filling = {source, first, count, values};
+    parallel_for((count + SHARE - 1) / SHARE, fill_share, &filling);
+    return filling.rounded;
+}

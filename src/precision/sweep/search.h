@@ -1,0 +1,21 @@
+/* The quick search of kernels/precision/scan.h, over a range of floats, on either side. */
+#pragma once
+
+#include "precision/scan.h"
+#include "precision/sweep/sweep-range.h"
+
+typedef struct {
+    const Expression *expression;
+    const Program *program; /* its argument and result are floats */
+    const SweepRange *range;
+    Build build;
+    gboolean must_be_exhaustive;
+
+    /* Filled in. */
+    guint64 tried; /* 0 if this side has no quick search */
+    double seconds;
+    ScanResult bins[SWEEP_BINS];
+} Search;
+
+/* `queue` is needed for a GPU's build only. */
+gboolean search_run(Search *search, Queue *queue, Progress *progress, GError **error);
