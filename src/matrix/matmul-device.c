@@ -20,7 +20,7 @@ typedef struct {
     gconstpointer host;
     char *device;
     gsize bytes;
-} Operand;
+} Buffer;
 
 struct DeviceProduct {
     const Product *product;
@@ -28,24 +28,24 @@ struct DeviceProduct {
     Progress *progress;
     Queue *queue;
     MatmulLauncher *launcher;
-    Operand a, b, c;
+    Buffer a, b, c;
     Table *result;
 };
 
-static gboolean set_up_operand(DeviceProduct *self, Operand *operand, const Table *table,
-                               GError **error)
+static gboolean set_up_buffer(DeviceProduct *self, Buffer *buffer, const Table *table,
+                              GError **error)
 {
     FloatFormat type = self->product->type;
-    operand->bytes = table_count(table) * float_traits(type)->size;
-    operand->host = table->values;
+    buffer->bytes = table_count(table) * float_traits(type)->size;
+    buffer->host = table->values;
     if (type != table->format) {
-        operand->host = operand->packed =
-            host_memory_alloc((double)operand->bytes, _("A packed matrix"), error);
-        if (!operand->packed)
+        buffer->host = buffer->packed =
+            host_memory_alloc((double)buffer->bytes, _("A packed matrix"), error);
+        if (!buffer->packed)
             return FALSE;
-        product_pack(table, type, operand->packed);
+        product_pack(table, type, buffer->packed);
     }
-    return (operand->device = queue_alloc(self->queue, operand->bytes, error)) != NULL;
+    return (buffer->device = queue_alloc(self->queue, buffer->bytes, error)) != NULL;
 }
 
 DeviceProduct *device_product_new(const Product *product, const MatmulKernel *kernel,
@@ -54,8 +54,8 @@ DeviceProduct *device_product_new(const Product *product, const MatmulKernel *ke
     g_autoptr(DeviceProduct) self = g_new(DeviceProduct, 1);
     *self = (DeviceProduct){product, kernel, progress, queue_new(device, progress, error)};
     self->c.bytes = product->m * product->n * float_traits(sum_format(product->type))->size;
-    if (!self->queue || !set_up_operand(self, &self->a, product->a, error) ||
-        !set_up_operand(self, &self->b, product->b, error) ||
+    if (!self->queue || !set_up_buffer(self, &self->a, product->a, error) ||
+        !set_up_buffer(self, &self->b, product->b, error) ||
         !(self->c.device = queue_alloc(self->queue, self->c.bytes, error)) ||
         !(self->launcher = matmul_launcher_new(kernel, product->type, self->queue, error)))
         return NULL;

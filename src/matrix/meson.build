@@ -2,6 +2,7 @@ core_sources += files(
   'bound.c',
   'crossover.c',
   'cublas.c',
+  'draft.c',
   'entry-evidence.c',
   'fill.c',
   'judge.c',

@@ -15,7 +15,7 @@ from PIL import ImageGrab
 from support.cli import CLI, CliTest
 
 PROGRAM = Path(CLI).with_name("lockstep")
-PATIENCE = 60
+PATIENCE = float(os.environ.get("LOCKSTEP_TEST_PATIENCE", 60))
 
 
 def xdotool(*arguments):

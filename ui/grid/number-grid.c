@@ -6,7 +6,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define ROOMY_CELL_DIGITS 10
+/* The cells of a small table spread to fill its pane, up to this size. */
+#define ROOMY_CELL_DIGITS 22
+#define ROOMY_CELL_LINES 5
 #define SAMPLED_CELLS 400
 #define MOST_CELLS_SPOKEN 36
 
@@ -87,9 +89,10 @@ static GridLayout lay_out_at(NumberGrid *self, double zoom)
     double needed = ceil(MAX(view->characters, 3) * layout.digit_width) + 2 * CELL_PADDING;
     double roomy = ceil(ROOMY_CELL_DIGITS * layout.digit_width) + 2 * CELL_PADDING;
     /* Numbers are drawn a little narrower before they are made to scroll. */
-    layout.cell_width =
-        floor(even_share >= 0.8 * needed ? MIN(even_share, MAX(needed, roomy)) : needed);
-    layout.cell_height = line_height + 10;
+    layout.cell_width = even_share >= 0.8 * needed ? MIN(even_share, MAX(needed, roomy)) : needed;
+    double tallest = self->content.column_titles ? 0 : ROOMY_CELL_LINES * line_height;
+    layout.cell_height =
+        MAX(line_height + 10, MIN(layout.height / (double)MAX(view->rows, 1), tallest));
     return layout;
 }
 

@@ -1,2 +1,17 @@
-ui_sources += files('matrix-page.c')
+ui_sources += files(
+  'entry-panel.c',
+  'errors-panel.c',
+  'kernel-picker.c',
+  'matrix-editor-actions.c',
+  'matrix-editor-typing.c',
+  'matrix-editor.c',
+  'matrix-files.c',
+  'matrix-page-examples.c',
+  'matrix-page-run.c',
+  'matrix-page-state.c',
+  'matrix-page.c',
+  'result-view.c',
+)
+ui_resources += files('matrices.gresource.xml')
+
 subdir('kernel')

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/lockstep/Lockstep">
+    <file>data/examples/first/a.csv</file>
+    <file>data/examples/first/b.csv</file>
+    <file>ui/matrices/matrix-editor.ui</file>
+    <file>ui/matrices/matrix-page.ui</file>
+    <file>ui/matrices/style.css</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "matrices/entry-panel.h"
+#include "matrices/errors-panel.h"
+#include "matrices/kernel-picker.h"
+#include "matrices/matrix-editor.h"
+#include "matrices/matrix-page.h"
+#include "matrices/result-view.h"
+#include "matrix/matmul-run.h"
+#include "verdict-banner.h"
+
+struct _MatrixPage {
+    LabPage parent_instance;
+    GtkWidget *multiply, *sidebar;
+    GtkDropDown *type_picker, *cpu_picker;
+    KernelPicker *kernel_picker;
+    GtkToggleButton *sidebar_toggle;
+    GtkPaned *split;
+    GtkBox *toolbar, *operands;
+    GtkStack *panels;
+    VerdictBanner *verdict;
+    ResultView *results;
+
+    MatrixEditor *editors[OPERAND_COUNT];
+    EntryPanel *entry_panel;
+    ErrorsPanel *errors_panel;
+    Draft *draft;
+    MatmulReport *report;
+    gboolean is_current; /* the report shown, or the run under way, is of the inputs as they are */
+    gboolean is_loading; /* several inputs are being set, and none should start a run */
+    Operand next_file;   /* where a file that was given to the window goes */
+};
+
+/* matrix-page.c */
+FloatFormat matrix_page_get_input_type(MatrixPage *self);
+void matrix_page_set_input_type(MatrixPage *self, FloatFormat type);
+void matrix_page_show_panel(MatrixPage *self, gpointer panel);
+
+/* matrix-page-run.c */
+void matrix_page_multiply(MatrixPage *self);
+void matrix_page_find_crossover(MatrixPage *self);
+void matrix_page_outdate(MatrixPage *self);
+void matrix_page_show_selection(MatrixPage *self);
+
+/* matrix-page-examples.c */
+void matrix_page_list_examples(LabPage *page, GMenu *menu);
+void matrix_page_load_example(LabPage *page, const char *id);
+
+/* matrix-page-state.c */
+void matrix_page_save_state(LabPage *page, GVariantDict *state);
+void matrix_page_restore_state(LabPage *page, GVariantDict *state);

@@ -1,0 +1,168 @@
+/* Sends the tab's inputs to its worker, and shows what comes back. */
+#include "matrices/matrix-page-private.h"
+
+#include "base/errors.h"
+#include "device/fault.h"
+#include "matrix/crossover.h"
+
+#include <glib/gi18n.h>
+
+#define DETAILS_IN_BANNER 2
+
+typedef struct {
+    MatmulRequest request;
+    const char *device_id;
+} Job;
+
+static Job *job_new(MatrixPage *self)
+{
+    Job job = {{.a = table_ref(draft_get_table(self->draft, OPERAND_A)),
+                .b = table_ref(draft_get_table(self->draft, OPERAND_B)),
+                .type = matrix_page_get_input_type(self),
+                .cpu_kernel = gtk_drop_down_get_selected(self->cpu_picker),
+                .kernel = kernel_picker_get_kernel(self->kernel_picker)},
+               lab_page_get_device_id(LAB_PAGE(self))};
+    return g_memdup2(&job, sizeof job);
+}
+
+static void job_free(gpointer data)
+{
+    Job *job = data;
+    table_unref(job->request.a);
+    table_unref(job->request.b);
+    g_free(job);
+}
+
+static gpointer multiply(gpointer data, Progress *progress, GError **error)
+{
+    Job *job = data;
+    progress_phase(progress, _("Starting the device…"), 0, 0);
+    job->request.device = device_find(job->device_id, error);
+    return job->request.device ? matmul_run(&job->request, progress, error) : NULL;
+}
+
+static void say(MatrixPage *self, Tone tone, const char *sentence, const char *detail)
+{
+    verdict_banner_show(self->verdict, tone, sentence, detail);
+    verdict_banner_set_action(self->verdict, NULL, NULL);
+}
+
+void matrix_page_show_selection(MatrixPage *self)
+{
+    GridView *view = result_view_get_view(self->results);
+    gboolean chosen = self->report && self->is_current && view->has_selection;
+    number_grid_highlight(matrix_editor_get_grid(self->editors[OPERAND_A]),
+                          chosen ? view->cursor.row : GRID_NONE, GRID_NONE);
+    number_grid_highlight(matrix_editor_get_grid(self->editors[OPERAND_B]), GRID_NONE,
+                          chosen ? view->cursor.column : GRID_NONE);
+    entry_panel_show(self->entry_panel, LAB_PAGE(self),
+                     self->report && view->has_selection ? self->report : NULL, view->cursor.row,
+                     view->cursor.column);
+}
+
+static void set_report(MatrixPage *self, MatmulReport *report)
+{
+    g_clear_pointer(&self->report, matmul_report_unref);
+    self->report = report;
+    result_view_set_report(self->results, report);
+    errors_panel_show(self->errors_panel, report);
+    matrix_page_show_selection(self);
+}
+
+static void show_verdict(MatrixPage *self)
+{
+    const MatmulReport *report = self->report;
+    g_autoptr(GString) detail = g_string_new(NULL);
+    for (guint i = 0; i < MIN(report->details->len, DETAILS_IN_BANNER); i++)
+        g_string_append_printf(detail, "%s%s", i ? " " : "", (char *)report->details->pdata[i]);
+    say(self, tone_of_verdict(report->verdict), report->sentence, detail->str);
+    if (report->measures.differing > 0 || report->measures.sides[SIDE_GPU].largest_steps > 0)
+        verdict_banner_set_action(self->verdict, _("Show Worst Entry"), "matrices.show-worst");
+}
+
+static void multiplied(gpointer owner, gpointer report, const GError *error)
+{
+    MatrixPage *self = owner;
+    self->is_current = report != NULL;
+    set_report(self, report);
+    if (report)
+        show_verdict(self);
+    else if (error_is_cancelled(error))
+        say(self, TONE_NEUTRAL, _("Cancelled."), NULL);
+    else
+        say(self, TONE_BAD, _("Could not multiply."), error->message);
+    if (fault_of(error))
+        lab_page_show_error(LAB_PAGE(self), _("Could Not Multiply"), error);
+}
+
+static const WorkerTask multiply_task = {multiply, multiplied, job_free,
+                                         (GDestroyNotify)matmul_report_unref};
+
+static gboolean check_shapes(MatrixPage *self)
+{
+    const Table *a = draft_get_table(self->draft, OPERAND_A);
+    g_autoptr(GError) error = NULL;
+    gboolean fit = product_check_shapes(a, draft_get_table(self->draft, OPERAND_B), &error);
+    for (Operand which = 0; which < OPERAND_COUNT; which++)
+        matrix_editor_set_mismatched(self->editors[which], !fit);
+    if (!fit) {
+        g_autofree char *remedy =
+            g_strdup_printf(ngettext("Give B %zu Row", "Give B %zu Rows", a->columns), a->columns);
+        say(self, TONE_CAUTION, _("These shapes do not multiply."), error->message);
+        verdict_banner_set_action(self->verdict, remedy, "matrices.match-shapes");
+    }
+    return fit;
+}
+
+void matrix_page_outdate(MatrixPage *self)
+{
+    worker_drop(lab_page_get_worker(LAB_PAGE(self)), &multiply_task, self);
+    self->is_current = FALSE;
+    result_view_set_outdated(self->results, TRUE);
+    matrix_page_show_selection(self);
+    if (check_shapes(self))
+        say(self, TONE_NEUTRAL, _("Press Multiply to run these inputs."),
+            self->report ? _("The results below are from before the change.") : NULL);
+}
+
+void matrix_page_multiply(MatrixPage *self)
+{
+    if (!matrix_editor_commit(self->editors[OPERAND_A]) ||
+        !matrix_editor_commit(self->editors[OPERAND_B])) {
+        say(self, TONE_CAUTION, _("One cell does not hold a number."),
+            _("Correct it, or press Escape in it."));
+        return;
+    }
+    if (!check_shapes(self))
+        return;
+    Worker *worker = lab_page_get_worker(LAB_PAGE(self));
+    worker_drop(worker, &multiply_task, self);
+    worker_submit(worker, &multiply_task, job_new(self), self);
+    self->is_current = TRUE;
+    result_view_set_outdated(self->results, TRUE);
+    say(self, TONE_NEUTRAL, _("Multiplying…"), NULL);
+}
+
+static gpointer find_crossover(gpointer data, Progress *progress, GError **error)
+{
+    Job *job = data;
+    gsize side;
+    job->request.device = device_find(job->device_id, error);
+    return job->request.device ? crossover_find(&job->request, &side, progress, error) : NULL;
+}
+
+static void found_crossover(gpointer owner, gpointer sentence, const GError *error)
+{
+    if (sentence)
+        errors_panel_show_speed(MATRIX_PAGE(owner)->errors_panel, sentence);
+    else
+        lab_page_show_error(owner, _("Could Not Time the Kernel"), error);
+    g_free(sentence);
+}
+
+void matrix_page_find_crossover(MatrixPage *self)
+{
+    static const WorkerTask task = {find_crossover, found_crossover, job_free, g_free};
+    worker_drop(lab_page_get_worker(LAB_PAGE(self)), &task, self);
+    worker_submit(lab_page_get_worker(LAB_PAGE(self)), &task, job_new(self), self);
+}
