@@ -148,6 +148,7 @@ gboolean fault_allow(const Device *device, const char *call, GError **error)
     fault_set(error, device, injection->code, call, NULL);
     Fault *fault = error ? fault_of(*error) : NULL;
     if (fault) {
+        fault->needs_restart = look_up(injection->code)->sticky;
         g_autofree char *details = fault->details;
         fault->details = g_strconcat(details, "\n", _("Injected by LOCKSTEP_FAIL_CALL"), NULL);
     }

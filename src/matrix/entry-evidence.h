@@ -2,15 +2,15 @@
 
 #include "matrix/matmul-report.h"
 
-typedef enum { TERM_A, TERM_B, TERM_EXACT, TERM_CPU, TERM_GPU, TERM_COLUMNS } TermColumn;
+typedef enum { TERM_EXACT, TERM_CPU, TERM_GPU, TERM_A, TERM_B, TERM_COLUMNS } TermColumn;
 
 #define NO_TERM G_MAXSIZE
 
 /* One entry's dot product, term by term. */
 typedef struct {
     gsize row, column;
-    /* A row for each term: its two factors, then the sum so far, exactly (to the nearest double)
-     * and on each side. Where terms are dealt out to several sums, it is the one that took it. */
+    /* A row for each term: the sum so far, exactly (to the nearest double) and on each side, then
+     * its two factors. Where terms are dealt out to several sums, it is the one that took it. */
     Table *terms;
     SumOrder orders[SIDE_COUNT];
     gboolean reproduced[SIDE_COUNT]; /* whether that order ends in the side's own bits */

@@ -103,13 +103,17 @@ static void add_closer_side(MatmulReport *report)
     }
     double errors[] = {sides[SIDE_CPU].relative_error, sides[SIDE_GPU].relative_error};
     Side closer = matmul_closer_side(report), other = closer == SIDE_CPU ? SIDE_GPU : SIDE_CPU;
+    int digits = 2;
+    while (digits < 6 &&
+           g_str_equal(NUMBER_DIGITS(digits, errors[0]), NUMBER_DIGITS(digits, errors[1])))
+        digits++;
     if (closer == SIDE_COUNT)
         ADD(report, "%s", _("Neither side is closer to the exact product."));
     else if (isfinite(errors[other]) && errors[closer] < errors[other])
         ADD(report,
             _("The %s side is closer to the exact product: a relative error of %s against %s."),
-            matmul_side_title(report, closer), NUMBER_DIGITS(2, errors[closer]),
-            NUMBER_DIGITS(2, errors[other]));
+            matmul_side_title(report, closer), NUMBER_DIGITS(digits, errors[closer]),
+            NUMBER_DIGITS(digits, errors[other]));
     else
         ADD(report, _("The %s side is closer to the exact product."),
             matmul_side_title(report, closer));

@@ -1,1 +1,1 @@
-window_tests += files()
+window_tests += files('test_frame_window.py')

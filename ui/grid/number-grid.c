@@ -86,7 +86,8 @@ static GridLayout lay_out_at(NumberGrid *self, double zoom)
             zoom * MIN(layout.height / (double)MAX(view->rows, 1), LARGEST_MAP_CELL);
         return layout;
     }
-    double needed = ceil(MAX(view->characters, 3) * layout.digit_width) + 2 * CELL_PADDING;
+    /* A sign and a point together are about one digit wide. */
+    double needed = ceil(MAX(view->characters - 1, 3) * layout.digit_width) + 2 * CELL_PADDING;
     double roomy = ceil(ROOMY_CELL_DIGITS * layout.digit_width) + 2 * CELL_PADDING;
     /* Numbers are drawn a little narrower before they are made to scroll. */
     layout.cell_width = even_share >= 0.8 * needed ? MIN(even_share, MAX(needed, roomy)) : needed;
@@ -152,6 +153,14 @@ static void refresh(NumberGrid *self)
         set_page(self->view->down, layout.height / layout.cell_height);
     }
     gtk_widget_queue_draw(widget);
+}
+
+static void on_resize(NumberGrid *self)
+{
+    refresh(self);
+    grid_view_reveal(self->view, self->highlight.row, self->highlight.column);
+    if (self->view->has_selection && gtk_widget_has_focus(GTK_WIDGET(self)))
+        grid_view_reveal(self->view, self->view->cursor.row, self->view->cursor.column);
 }
 
 static int longest_sampled(NumberGrid *self)
@@ -248,8 +257,8 @@ static void add_scroll_bar(GtkOverlay *frame, GtkOrientation orientation, GtkAdj
 {
     GtkWidget *bar = gtk_scrollbar_new(orientation, adjustment);
     g_object_set(bar, orientation == GTK_ORIENTATION_VERTICAL ? "halign" : "valign", GTK_ALIGN_END,
-                 "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-    gtk_widget_add_css_class(bar, "overlay-indicator");
+                 NULL);
+
     gtk_overlay_add_overlay(frame, bar);
     g_signal_connect_object(adjustment, "changed", G_CALLBACK(show_if_scrollable), bar, 0);
     show_if_scrollable(adjustment, bar);
@@ -303,7 +312,7 @@ static void number_grid_init(NumberGrid *self)
     self->highlight = (GridPlace){GRID_NONE, GRID_NONE};
     gtk_widget_add_css_class(GTK_WIDGET(self), "numeric");
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect(self, "resize", G_CALLBACK(refresh), NULL);
+    g_signal_connect(self, "resize", G_CALLBACK(on_resize), NULL);
     g_signal_connect(self, "notify::has-focus", G_CALLBACK(gtk_widget_queue_draw), NULL);
     palette_watch(GTK_WIDGET(self));
     number_grid_add_controllers(self);

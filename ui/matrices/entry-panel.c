@@ -33,7 +33,7 @@ static void restyle(gpointer data, GridPlace place, GridCell *cell)
         return;
     }
     number_format(cell->text, self->format, value);
-    if (place.column >= TERM_CPU) {
+    if (place.column == TERM_CPU || place.column == TERM_GPU) {
         double other = table_get(terms, place.row, place.column == TERM_CPU ? TERM_GPU : TERM_CPU);
         if (!float_same(value, other))
             grid_cell_mark_against(cell, NUMBER_TEXT(self->format, other));
@@ -109,8 +109,8 @@ static void entry_panel_class_init(EntryPanelClass *klass)
 
 static void entry_panel_init(EntryPanel *self)
 {
-    const char *titles[TERM_COLUMNS] = {_("From A"), _("From B"), _("Exact sum"), _("CPU"),
-                                        _("GPU")};
+    const char *titles[TERM_COLUMNS] = {_("Exact sum"), _("CPU"), _("GPU"), _("From A"),
+                                        _("From B")};
     memcpy(self->column_titles, titles, sizeof titles);
     self->title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->title), "heading");
@@ -118,6 +118,7 @@ static void entry_panel_init(EntryPanel *self)
         g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                      "max-width-chars", 40, "selectable", TRUE, "focusable", FALSE, NULL);
     self->grid = number_grid_new(NULL, _("Terms"));
+    gtk_widget_add_css_class(GTK_WIDGET(self->grid), "compact");
     g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->title));
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->explanation));

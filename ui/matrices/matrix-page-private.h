@@ -26,7 +26,7 @@ struct _MatrixPage {
     ErrorsPanel *errors_panel;
     Draft *draft;
     MatmulReport *report;
-    gboolean is_current; /* the report shown, or the run under way, is of the inputs as they are */
+    gboolean is_current; /* the report is of the inputs as they are, and no run is under way */
     gboolean is_loading; /* several inputs are being set, and none should start a run */
     Operand next_file;   /* where a file that was given to the window goes */
 };
@@ -40,6 +40,7 @@ void matrix_page_show_panel(MatrixPage *self, gpointer panel);
 void matrix_page_multiply(MatrixPage *self);
 void matrix_page_find_crossover(MatrixPage *self);
 void matrix_page_outdate(MatrixPage *self);
+void matrix_page_show_verdict(MatrixPage *self);
 void matrix_page_show_selection(MatrixPage *self);
 
 /* matrix-page-examples.c */

@@ -69,15 +69,17 @@ static void set_report(MatrixPage *self, MatmulReport *report)
     matrix_page_show_selection(self);
 }
 
-static void show_verdict(MatrixPage *self)
+/* With the sidebar open there is less room here, and the details are there. */
+void matrix_page_show_verdict(MatrixPage *self)
 {
     const MatmulReport *report = self->report;
     g_autoptr(GString) detail = g_string_new(NULL);
-    for (guint i = 0; i < MIN(report->details->len, DETAILS_IN_BANNER); i++)
+    guint shown = gtk_widget_get_visible(self->sidebar) ? 0 : DETAILS_IN_BANNER;
+    for (guint i = 0; i < MIN(report->details->len, shown); i++)
         g_string_append_printf(detail, "%s%s", i ? " " : "", (char *)report->details->pdata[i]);
     say(self, tone_of_verdict(report->verdict), report->sentence, detail->str);
     if (report->measures.differing > 0 || report->measures.sides[SIDE_GPU].largest_steps > 0)
-        verdict_banner_set_action(self->verdict, _("Show Worst Entry"), "matrices.show-worst");
+        verdict_banner_set_action(self->verdict, _("Worst Entry"), "matrices.show-worst");
 }
 
 static void multiplied(gpointer owner, gpointer report, const GError *error)
@@ -86,7 +88,7 @@ static void multiplied(gpointer owner, gpointer report, const GError *error)
     self->is_current = report != NULL;
     set_report(self, report);
     if (report)
-        show_verdict(self);
+        matrix_page_show_verdict(self);
     else if (error_is_cancelled(error))
         say(self, TONE_NEUTRAL, _("Cancelled."), NULL);
     else
@@ -138,7 +140,7 @@ void matrix_page_multiply(MatrixPage *self)
     Worker *worker = lab_page_get_worker(LAB_PAGE(self));
     worker_drop(worker, &multiply_task, self);
     worker_submit(worker, &multiply_task, job_new(self), self);
-    self->is_current = TRUE;
+    self->is_current = FALSE;
     result_view_set_outdated(self->results, TRUE);
     say(self, TONE_NEUTRAL, _("Multiplying…"), NULL);
 }

@@ -87,6 +87,8 @@ static void on_sidebar_toggled(MatrixPage *self)
 {
     gboolean shown = gtk_toggle_button_get_active(self->sidebar_toggle);
     gtk_widget_set_visible(self->sidebar, shown);
+    if (self->is_current)
+        matrix_page_show_verdict(self);
     if (shown)
         gtk_paned_set_position(self->split, (int)((1 - SIDEBAR_SHARE) *
                                                   gtk_widget_get_width(GTK_WIDGET(self->split))));

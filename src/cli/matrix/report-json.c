@@ -81,7 +81,7 @@ static void add_side(JsonBuilder *json, const MatmulReport *report, Side which)
 
 static void add_entry(JsonBuilder *json, const MatmulReport *report, const EntryEvidence *evidence)
 {
-    const char *const names[] = {"a", "b", "exact", "cpu", side_key(report, SIDE_GPU)};
+    const char *const names[] = {"exact", "cpu", side_key(report, SIDE_GPU), "a", "b"};
     json_object(json, "entry");
     json_count(json, "row", evidence->row + 1);
     json_count(json, "column", evidence->column + 1);

@@ -72,9 +72,9 @@ static void print_terms(const MatmulReport *report, const EntryEvidence *evidenc
     int width = format == FLOAT_F64 ? 24 : 15;
     cli_print("\n");
     cli_print(_("Row %zu, column %zu, term by term:"), evidence->row + 1, evidence->column + 1);
-    cli_print("\n%7s %*s %*s %24s %*s %*s\n", _("term"), width, "a", width, "b", _("exact sum"),
-              width, matmul_side_title(report, SIDE_CPU), width,
-              matmul_side_title(report, SIDE_GPU));
+    cli_print("\n%7s %24s %*s %*s %*s %*s\n", _("term"), _("exact sum"), width,
+              matmul_side_title(report, SIDE_CPU), width, matmul_side_title(report, SIDE_GPU),
+              width, _("from A"), width, _("from B"));
     gsize first, count = report_shown_terms(evidence, MOST_TERMS, &first);
     for (gsize k = first; k < first + count; k++) {
         cli_print("%7zu", k + 1);

@@ -1,0 +1,46 @@
+"""The error dialog and the rest of the frame. The faults are injected, on the emulator."""
+
+from support.window import WindowTest, text_of
+
+
+class Frame(WindowTest):
+    def start_failing(self, call):
+        self.start(env={"LOCKSTEP_FAIL_CALL": call, "CUDA_VISIBLE_DEVICES": ""})
+        self.see("Identical")
+        self.type("42\r")
+        self.keys("ctrl+Return")
+        self.find("Could Not Multiply")
+
+    def test_error_dialog_keeps_the_input(self):
+        self.start_failing("cudaMalloc:4")
+        self.assertIn("nvidia-smi", self.see("enough free memory.\n"))
+        self.press("Copy Details")
+        self.wait_until(lambda: "Could Not Multiply" in self.clipboard(), "the details")
+        for line in ("cudaErrorMemoryAllocation (2)", "Call: cudaMalloc", "Device: Emulated GPU"):
+            self.assertIn(line, self.clipboard())
+        self.keys("Escape")
+        self.see_no("Copied")
+
+        self.assertIn("42 2 3; 4 5 6", text_of(self.find("Matrix A")))
+        self.press("Multiply")
+        self.see("399 352 305; 84 69 54")
+
+    def test_restart_keeps_the_input(self):
+        self.start_failing("cudaStreamCreateWithFlags:2:700")
+        self.see("cudaErrorIllegalAddress")
+        self.press("Restart")
+        self.see("Press Multiply")
+        self.see("42 2 3; 4 5 6")
+
+    def test_menu_and_device(self):
+        self.start(env={"CUDA_VISIBLE_DEVICES": ""})
+        self.click("Emulated GPU")
+        self.assertRegex(self.see("Its times are not GPU times"), "Runs the same kernels")
+        self.assertRegex("\n".join(self.texts()), "NVIDIA driver|built without CUDA")
+        self.keys("Escape")
+        self.click("Main Menu")
+        self.press("About Lockstep")
+        self.see("The Lockstep authors")
+        self.focus("Lockstep")
+        self.keys("F1")
+        self.see("Jump to the Worst Entry")
