@@ -118,9 +118,12 @@ static __device__ __forceinline__ void walk(const LifeStripJob &job, Strip strip
             if (NearDeadEdge)
                 edges.trim(rows, y - generation - 1);
         }
+        // The first rows only fill the stages. Without this branch, ptxas spills registers.
+        if (out < 0)
+            continue;
 #pragma unroll
         for (int r = 0; r < 2; r++)
-            if ((unsigned)(out + r) < (unsigned)strip.rows)
+            if (out + r < strip.rows)
                 *reinterpret_cast<Group *>(to + (size_t)(unsigned)(out + r) * row_bytes) = rows[r];
     }
 }

@@ -206,6 +206,7 @@ static gboolean replace_sides(LifeSession *session, LifeSide *side, GError **err
     drop_sides(session);
     session->sides[side->queue ? LIFE_GPU : LIFE_CPU] = side;
     session->reached_edge = FALSE;
+    memset(session->last_run, 0, sizeof session->last_run);
     if (!life_history_holds(side->board.grid))
         life_history_clear(&session->history);
     return life_session_count(session, error) && life_session_ready_sides(session, error);

@@ -272,21 +272,25 @@ static gboolean on_shortcut(GtkWidget *widget, GVariant *unused, gpointer name)
     return TRUE;
 }
 
-static void add_keys(GtkShortcutController *controller, const Command *command)
+static void add_keys(LifePage *self, GtkShortcutScope scope)
 {
-    g_auto(GStrv) keys = g_strsplit(command->shortcut.keys, " ", -1);
-    for (char **key = keys; *key; key++)
-        gtk_shortcut_controller_add_shortcut(
-            controller,
-            gtk_shortcut_new(gtk_shortcut_trigger_parse_string(*key),
-                             gtk_callback_action_new(on_shortcut, (gpointer)command->name, NULL)));
+    GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_shortcut_controller_set_scope(controller, scope);
+    for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands);
+         command++) {
+        g_auto(GStrv) keys =
+            g_strsplit(command->shortcut.keys ? command->shortcut.keys : "", " ", -1);
+        for (char **key = keys; *key; key++)
+            gtk_shortcut_controller_add_shortcut(
+                controller, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(*key),
+                                             gtk_callback_action_new(
+                                                 on_shortcut, (gpointer)command->name, NULL)));
+    }
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(controller));
 }
 
 void life_page_install_actions(LifePage *self)
 {
-    GtkEventController *controller = gtk_shortcut_controller_new();
-    gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(controller),
-                                      GTK_SHORTCUT_SCOPE_MANAGED);
     self->actions = g_simple_action_group_new();
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands);
          command++) {
@@ -299,11 +303,12 @@ void life_page_install_actions(LifePage *self)
                                       command->argument == GIVEN ? G_VARIANT_TYPE_INT32 : NULL);
         g_signal_connect(action, "activate", G_CALLBACK(on_activate), self);
         g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(action));
-        if (command->shortcut.keys)
-            add_keys(GTK_SHORTCUT_CONTROLLER(controller), command);
     }
     gtk_widget_insert_action_group(GTK_WIDGET(self), "life", G_ACTION_GROUP(self->actions));
-    gtk_widget_add_controller(GTK_WIDGET(self), controller);
+    /* The first serves when the focus is in the header bar. The second comes before the window's
+     * own use of Enter and Space. */
+    add_keys(self, GTK_SHORTCUT_SCOPE_MANAGED);
+    add_keys(self, GTK_SHORTCUT_SCOPE_LOCAL);
 }
 
 void life_page_update_actions(LifePage *self, const LifeReport *report)
