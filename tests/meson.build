@@ -40,7 +40,7 @@ endforeach
 if get_option('window')
   in_display = find_program('support/in-display.sh')
   foreach script : window_tests
-    test(fs.stem(script), in_display, args: [python, tap, script], env: test_environment,
+    test(fs.stem(script), in_display, args: [python.full_path(), tap, script], env: test_environment,
       depends: [cli, window], protocol: 'tap', suite: 'window', timeout: 400)
   endforeach
 endif

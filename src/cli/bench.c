@@ -38,7 +38,7 @@ double bench_report(Bench *bench, const BenchResult *result)
         json_builder_end_object(bench->json);
     } else {
         g_autofree char *duration = text_duration(median);
-        cli_print("%-7s %-14s %-7s %-16s %-9s %10s %s/s  %s ±%.1f%%", result->job, result->kernel,
+        cli_print("%-7s %-17s %-7s %-16s %-9s %10s %s/s  %s ±%.1f%%", result->job, result->kernel,
                   result->type, result->size, result->device->id,
                   NUMBER_DIGITS(4, result->work / median), result->unit, duration, spread * 50);
         for (; figure < end && figure->name; figure++)

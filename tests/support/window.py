@@ -15,6 +15,7 @@ from PIL import ImageGrab
 from support.cli import CLI, CliTest
 
 PROGRAM = Path(CLI).with_name("lockstep")
+PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
 PATIENCE = float(os.environ.get("LOCKSTEP_TEST_PATIENCE", 60))
 
 
@@ -23,20 +24,33 @@ def xdotool(*arguments):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def name_of(node):
+    """GTK 4.8 leaves a mnemonic's underscore in, and says a label twice if it is set twice."""
+    name = node.name.replace("_", "") if node.name.count("_") == 1 else node.name
+    half = name[: len(name) // 2]
+    return half if half and name == f"{half} {half}" else name
+
+
 def text_of(node):
     """Everything that a screen reader could say about a widget."""
-    try:
-        content = node.queryText().getText(0, -1)
-    except NotImplementedError:
-        content = ""
-    return "\n".join(dict.fromkeys(filter(None, [node.name, node.description, content])))
+    name = node.name
+    if not name:
+        return ""  # a box
+    content = node.queryText().getText(0, -1) if "Text" in node.get_interfaces() else ""
+    return "\n".join(dict.fromkeys(filter(None, [name, node.description, content])))
 
 
-def descendants(node):
-    for child in node:
-        if child is not None:
-            yield child
-            yield from descendants(child)
+def descendants(node, hidden):
+    """Every call crosses the bus, so tabs that are not in view are passed over."""
+    for index in range(node.childCount):
+        child = node.getChildAtIndex(index)
+        if child is None or child.name in hidden:
+            continue
+        if child.name in PAGES and child.getRoleName() == "page tab":
+            if not child.getState().contains(pyatspi.STATE_SELECTED):
+                hidden.add(PAGES[child.name])
+        yield child
+        yield from descendants(child, hidden)
 
 
 class WindowTest(CliTest):
@@ -95,7 +109,7 @@ class WindowTest(CliTest):
         for root in roots:
             if root is not None and root.get_process_id() == self.process.pid:
                 root.clearCache()
-                yield from descendants(root)
+                yield from descendants(root, set())
 
     def texts(self):
         return [text for text in map(text_of, self.widgets()) if text]
@@ -103,7 +117,7 @@ class WindowTest(CliTest):
     def look(self, name, role=None, within=None):
         """The widget with exactly this accessible name, if it is there now."""
         for node in self.widgets(within):
-            if node.name == name and role in (None, node.getRoleName()):
+            if name in (node.name, name_of(node)) and role in (None, node.getRoleName()):
                 return node
         return None
 
@@ -126,7 +140,7 @@ class WindowTest(CliTest):
 
         def try_it():
             for node in self.widgets():
-                if node.name == name and role in (None, node.getRoleName()):
+                if name in (node.name, name_of(node)) and role in (None, node.getRoleName()):
                     if node.getRoleName() != "label" and "Action" in node.get_interfaces():
                         action = node.queryAction()
                         if action.nActions and node.getState().contains(pyatspi.STATE_SENSITIVE):
@@ -217,6 +231,6 @@ class WindowTest(CliTest):
 
     def open_example(self, *menu_path):
         """Goes through the main menu: Examples, any submenus, then the example's title."""
-        self.click("Main Menu")
+        self.press("Main Menu")
         for title in ("Examples", *menu_path):
             self.press(title)
