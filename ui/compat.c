@@ -104,10 +104,13 @@ void compat_accept_files(GtkWidget *target, GtkWidget *owner, FileChosen dropped
 }
 
 /* The second button's response is its action's name. */
-static void on_alert_response(GtkWindow *parent, const char *response)
+static void on_alert_response(GtkWindow *parent, const char *response, GtkWindow *dialog)
 {
-    if (!g_str_equal(response, "close"))
-        gtk_widget_activate_action(GTK_WIDGET(parent), response, NULL);
+    if (g_str_equal(response, "close"))
+        return;
+    /* The action may destroy the parent, and the dialog outlives this call. */
+    gtk_window_set_transient_for(dialog, NULL);
+    gtk_widget_activate_action(GTK_WIDGET(parent), response, NULL);
 }
 
 void compat_alert(GtkWindow *parent, const Alert *alert)

@@ -13,11 +13,12 @@ static char *snapshot(const Draft *draft)
     char buffer[NUMBER_BUFFER_SIZE];
     for (Operand which = 0; which < OPERAND_COUNT; which++) {
         const Table *table = draft_get_table(draft, which);
-        for (gsize i = 0; i < table_count(table); i++)
-            g_string_append_printf(
-                text, "%s%s=%a", i % table->columns ? " " : "\n",
-                draft_get_text(draft, which, i / table->columns, i % table->columns, buffer),
-                table_at(table, i));
+        for (gsize i = 0; i < table_count(table); i++) {
+            const char *shown =
+                draft_get_text(draft, which, i / table->columns, i % table->columns, buffer);
+            g_string_append_printf(text, "%s%s=%a", i % table->columns ? " " : "\n",
+                                   shown == buffer ? "" : shown, table_at(table, i));
+        }
         g_string_append_c(text, '|');
     }
     return g_string_free(text, FALSE);

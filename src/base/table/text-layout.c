@@ -80,16 +80,18 @@ static gsize score(const TextLayout *layout, char separator)
     for (gsize i = 0; i < sample; i++) {
         Span line = line_at(layout, count - 1 - i * count / sample), cell;
         Cells cells = cells_of(line, separator);
-        gsize column = 0, digits = 0;
+        gsize column = 0, numbers = 0, digits = 0;
         for (; column < SAMPLE_CELLS && cells_next(&cells, &cell); column++) {
             gboolean has_blank = memchr(cell.start, ' ', cell.length) && separator != ';';
-            if (!has_blank && cell_is_number(cell))
-                for (gsize at = 0; at < cell.length; at++)
-                    digits += g_ascii_isalnum(cell.start[at]);
+            if (has_blank || !cell_is_number(cell))
+                continue;
+            numbers++;
+            for (gsize at = 0; at < cell.length; at++)
+                digits += g_ascii_isalnum(cell.start[at]);
         }
         if (column > 1 && digits > 0) {
             total += digits;
-            votes++;
+            votes += numbers == column ? 2 : 1;
         } else if (column == 1 && strchr("+-.0123456789", span_trim(line).start[0])) {
             votes--;
         }
@@ -155,12 +157,28 @@ static gboolean is_size_line(const TextLayout *layout, gsize index, Outline line
            sizes[line.cells - 1] == (double)row.cells;
 }
 
+/* Whether any word begins otherwise than a number does. "1.5x" is a slip, not a title. */
+static gboolean has_words(Span line)
+{
+    for (gsize at = 0; at < line.length; at++)
+        if ((at == 0 || strchr(" \t,;|\"", line.start[at - 1])) &&
+            !strchr(" \t,;|\"+-.0123456789", line.start[at]))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_rule_or_date(Span line)
+{
+    g_autofree char *head = g_utf8_make_valid(line.start, (gssize)MIN(line.length, 40));
+    return g_regex_match_simple("^\\W*(---|\\d+[-./]\\d+[-./]\\d+)", head, 0, 0);
+}
+
 /* `row` is a line that holds data. */
 static gboolean is_heading(const TextLayout *layout, gsize index, Outline row)
 {
     Outline line = outline_of(layout, index);
     if (line.numbers == 0)
-        return TRUE;
+        return has_words(line_at(layout, index)) || is_rule_or_date(line_at(layout, index));
     if (line.words == 0 && line.starts_empty && !row.starts_empty)
         return line.cells == row.cells && counts_up(layout, index) && rows_count_up(layout, index);
     if (line.words == 0)
@@ -228,8 +246,8 @@ static void find_columns(TextLayout *layout, const Outline *header, const Readin
     layout->labels_follow = may_have_labels && first.after_last_number < first.cells &&
                             has_no_numbers_at(layout, first.after_last_number) &&
                             has_no_numbers_at(layout, first.cells - 1);
-    layout->columns =
-        (layout->labels_follow ? first.after_last_number : first.cells) - layout->leading_cells;
+    gsize end = layout->labels_follow ? first.after_last_number : first.cells;
+    layout->columns = MAX(end - layout->leading_cells, 1);
 
     if (labelled)
         reading_note(reading,
