@@ -13,6 +13,7 @@ core_sources += files(
   'matmul-run.c',
   'matmul-times.c',
   'measures.c',
+  'openblas.c',
   'probe.c',
   'product.c',
   'reference.c',
