@@ -1,6 +1,7 @@
 #include "base/startup.h"
 #include "base/worker.h"
 #include "config.h"
+#include "device/sandbox/sandbox.h"
 #include "lab-window.h"
 #include "restart.h"
 #include "shortcuts.h"
@@ -60,6 +61,7 @@ static void on_activate(GtkApplication *application)
 int main(int argc, char **argv)
 {
     startup();
+    sandbox_enter(argv);
     restart_state = restart_take_state();
     g_set_application_name("Lockstep");
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "config.h"
+#include "device/sandbox/sandbox.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -57,6 +58,7 @@ static Status dispatch(char **arguments)
 int main(int argc, char **argv)
 {
     startup();
+    sandbox_enter(argv);
     Status status = dispatch(argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

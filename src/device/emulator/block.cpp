@@ -77,6 +77,7 @@ struct Block {
 
 thread_local Block storage;
 __thread Block *block;
+__thread const EmulatorWatcher *watcher;
 
 void enter(unsigned thread)
 {
@@ -141,11 +142,16 @@ bool release_warp(Thread *lanes, unsigned count)
         released |= unsigned{complete} << lane;
     }
     block->exchange.present = released ? released : arrived;
+    unsigned partners = 0;
     for (unsigned lane = 0; lane < count; lane++) {
         block->exchange.values[lane] = lanes[lane].offered;
-        if (block->exchange.present >> lane & 1)
+        if (block->exchange.present >> lane & 1) {
             lanes[lane].state = State::Ready;
+            partners |= lanes[lane].mask & ~(1u << lane);
+        }
     }
+    if (watcher && partners)
+        watcher->warp_released((lanes - block->threads.data()) / WARP);
     return true;
 }
 
@@ -163,6 +169,8 @@ bool run_warp(unsigned first)
 
 void release_block()
 {
+    if (watcher)
+        watcher->block_released();
     block->votes_counted = block->votes_cast;
     block->votes_cast = 0;
     for (Thread &thread : block->threads)
@@ -191,6 +199,8 @@ void set_up(const Launch *launch, Dim3 index)
 
 int emulator_block_barrier(int vote)
 {
+    if (watcher)
+        watcher->barrier_reached(__builtin_return_address(0));
     block->votes_cast += vote != 0;
     wait_as(State::AtBlockBarrier);
     return block->votes_counted;
@@ -218,4 +228,24 @@ gboolean emulator_run_block(EmulatedKernel kernel, const Launch *launch, Dim3 in
         release_block();
     } while (block->waiting > 0);
     return TRUE;
+}
+
+void emulator_set_watcher(const EmulatorWatcher *new_watcher)
+{
+    watcher = new_watcher;
+}
+
+Dim3 emulator_block_index(void)
+{
+    return {blockIdx.x, blockIdx.y, blockIdx.z};
+}
+
+guint emulator_thread_number(void)
+{
+    return block ? block->current : 0;
+}
+
+void emulator_yield_to_warp(void)
+{
+    emulator_warp_exchange(1u << block->current % WARP, 0);
 }

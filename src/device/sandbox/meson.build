@@ -1,1 +1,27 @@
-core_sources += files()
+core_sources += files(
+  'build.c',
+  'sandbox.c',
+  'scalar.c',
+  'stop.c',
+  'tool.c',
+  'child/arena.c',
+  'child/child.c',
+  'child/hooks.c',
+  'child/on-card.c',
+  'child/on-emulator.c',
+  'child/patterns.c',
+  'child/races.c',
+  'child/tracer.c',
+  'source/constants.c',
+  'source/declarations.c',
+  'source/device-text.c',
+  'source/expression.c',
+  'source/host-code.c',
+  'source/launch-line.c',
+  'source/parameters.c',
+  'source/preprocess.c',
+  'source/program.c',
+  'source/tokens.c',
+  'source/unit.c',
+)
+core_resources += files('sandbox.gresource.xml')

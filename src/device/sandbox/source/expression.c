@@ -1,0 +1,206 @@
+#include "device/sandbox/source/expression.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MAX_DEPTH 200
+#define MAX_STEPS 200000
+#define MAX_ARGUMENTS 8
+
+#define REAL_TYPES "float double"
+#define WHOLE_TYPES "int unsigned long short size_t uint int32_t uint32_t int64_t uint64_t"
+
+static const Value unknown;
+
+static Value parse_conditional(Tokens *tokens, Scope *scope);
+
+static Value parse_number(const char *text)
+{
+    g_auto(GStrv) groups = g_strsplit(text, "'", -1);
+    g_autofree char *digits = g_strjoinv("", groups);
+    gboolean is_hex = g_ascii_strncasecmp(digits, "0x", 2) == 0;
+    if (!is_hex && strpbrk(digits, ".eE"))
+        return (Value){.number = g_ascii_strtod(digits, NULL), .known = TRUE, .is_real = TRUE};
+    return value_of((double)g_ascii_strtoull(digits, NULL, 0));
+}
+
+static Value joined(Value left, Value right, double number)
+{
+    return (Value){number, left.known && right.known && fabs(number) < 0x1p62,
+                   left.is_real || right.is_real, left.follows || right.follows,
+                   left.stale || right.stale};
+}
+
+static double apply(double a, const char *symbol, double b, gboolean is_real)
+{
+    gint64 i = (gint64)a, j = (gint64)b;
+    char second = symbol[1];
+    switch (symbol[0]) {
+    case '+':
+        return a + b;
+    case '-':
+        return a - b;
+    case '*':
+        return a * b;
+    case '/':
+        return is_real ? a / b : trunc(a / b);
+    case '%':
+        return fmod(a, b);
+    case '<':
+        return second == '<' ? ldexp(a, (int)j) : second ? a <= b : a < b;
+    case '>':
+        return second == '>' ? floor(ldexp(a, (int)-j)) : second ? a >= b : a > b;
+    case '=':
+        return a == b;
+    case '!':
+        return a != b;
+    case '&':
+        return second ? a != 0 && b != 0 : (double)(i & j);
+    case '|':
+        return second ? a != 0 || b != 0 : (double)(i | j);
+    default:
+        return (double)(i ^ j);
+    }
+}
+
+Value value_combine(Value left, const char *symbol, Value right)
+{
+    if (!left.known || !right.known)
+        return unknown;
+    Value result = joined(left, right,
+                          apply(left.number, symbol, right.number, left.is_real || right.is_real));
+    result.is_real &= strchr("+-*/", *symbol) != NULL;
+    return result;
+}
+
+Value value_convert(Value value, Tokens type)
+{
+    if (tokens_find(type, REAL_TYPES)) {
+        value.is_real = TRUE;
+    } else if (tokens_find(type, WHOLE_TYPES)) {
+        value.number = trunc(value.number);
+        value.is_real = FALSE;
+    }
+    return value;
+}
+
+static Value call(const Token *name, Tokens list, Scope *scope)
+{
+    Value arguments[MAX_ARGUMENTS] = {0};
+    guint count = 0;
+    for (Tokens item; count < MAX_ARGUMENTS && tokens_next_item(&list, &item);)
+        arguments[count++] = expression_value(item, scope);
+    Value first = arguments[0], second = arguments[1];
+    Value real = {.known = TRUE, .is_real = TRUE};
+
+    if (token_is(name, REAL_TYPES " " WHOLE_TYPES))
+        return value_convert(first, (Tokens){name, name + 1});
+    if (token_is(name, "ceil ceilf"))
+        return joined(first, real, ceil(first.number));
+    if (token_is(name, "floor floorf"))
+        return joined(first, real, floor(first.number));
+    if (token_is(name, "sqrt sqrtf"))
+        return joined(first, real, sqrt(first.number));
+    if (token_is(name, "min fmin"))
+        return joined(first, second, fmin(first.number, second.number));
+    if (token_is(name, "max fmax"))
+        return joined(first, second, fmax(first.number, second.number));
+    return scope->call ? scope->call(scope, name->text, arguments, count) : unknown;
+}
+
+static Value parse_name(Tokens *tokens, Scope *scope)
+{
+    const Token *name = tokens->at++;
+    while (tokens_take(tokens, "::") && !tokens_empty(*tokens))
+        name = tokens->at++;
+    if (token_is(name, "true false"))
+        return value_of(token_is(name, "true"));
+    if (token_is(name, "sizeof")) {
+        Tokens type = tokens_skip(tokens);
+        g_autofree char *spelling = tokens_join(type);
+        g_autofree char *key = g_strconcat("sizeof ", spelling, NULL);
+        return scope->look_up(scope, key);
+    }
+    if (token_is(name, "static_cast") && tokens_start_with(*tokens, "<")) {
+        Tokens type = tokens_skip_angles(tokens);
+        return value_convert(expression_value(tokens_skip(tokens), scope), type);
+    }
+    if (tokens_start_with(*tokens, "("))
+        return call(name, tokens_skip(tokens), scope);
+
+    /* A member, an element or a query such as A.size(0) is known by its spelling. */
+    while (tokens_start_with(*tokens, ". -> [ (")) {
+        tokens_take(tokens, ". ->");
+        tokens_skip(tokens);
+    }
+    g_autofree char *path = tokens_join((Tokens){name, tokens->at});
+    return scope->look_up(scope, path);
+}
+
+static Value parse_operand(Tokens *tokens, Scope *scope);
+
+static Value parse_prefixed(Tokens *tokens, Scope *scope)
+{
+    if (tokens_take(tokens, "-"))
+        return value_combine(value_of(0), "-", parse_operand(tokens, scope));
+    if (tokens_take(tokens, "+"))
+        return parse_operand(tokens, scope);
+    if (tokens_take(tokens, "!"))
+        return value_combine(value_of(0), "==", parse_operand(tokens, scope));
+    if (tokens_take(tokens, "~"))
+        return value_combine(value_of(-1), "^", parse_operand(tokens, scope));
+    gboolean parenthesised = tokens_start_with(*tokens, "(");
+    Tokens inside = tokens_skip(tokens);
+    if (!parenthesised || tokens_empty(inside))
+        return unknown;
+    if (token_is(inside.end - 1, REAL_TYPES " " WHOLE_TYPES))
+        return value_convert(parse_operand(tokens, scope), inside);
+    return expression_value(inside, scope);
+}
+
+static Value parse_operand(Tokens *tokens, Scope *scope)
+{
+    if (tokens_empty(*tokens) || scope->depth > MAX_DEPTH || ++scope->steps > MAX_STEPS) {
+        tokens->at = tokens->end;
+        return unknown;
+    }
+    scope->depth++;
+    Value value = tokens->at->kind == TOKEN_NUMBER ? parse_number(tokens->at++->text)
+                  : tokens->at->kind == TOKEN_NAME ? parse_name(tokens, scope)
+                                                   : parse_prefixed(tokens, scope);
+    scope->depth--;
+    return value;
+}
+
+static Value parse_binary(Tokens *tokens, Scope *scope, guint level)
+{
+    static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
+                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+    if (level == G_N_ELEMENTS(levels))
+        return parse_operand(tokens, scope);
+    Value value = parse_binary(tokens, scope, level + 1);
+    while (tokens_start_with(*tokens, levels[level])) {
+        const char *symbol = tokens->at++->text;
+        value = value_combine(value, symbol, parse_binary(tokens, scope, level + 1));
+    }
+    return value;
+}
+
+static Value parse_conditional(Tokens *tokens, Scope *scope)
+{
+    Value condition = parse_binary(tokens, scope, 0);
+    if (!tokens_take(tokens, "?"))
+        return condition;
+    scope->depth++;
+    Value first = parse_conditional(tokens, scope);
+    Value second = tokens_take(tokens, ":") ? parse_conditional(tokens, scope) : unknown;
+    scope->depth--;
+    Value chosen = condition.number != 0 ? first : second;
+    return joined(condition, chosen, chosen.number);
+}
+
+Value expression_value(Tokens tokens, Scope *scope)
+{
+    Value value = parse_conditional(&tokens, scope);
+    return tokens_empty(tokens) && value.known ? value : unknown;
+}
