@@ -45,7 +45,7 @@ static Table *rerun(gpointer request, const Product *product, Progress *progress
 static gboolean run_sides(MatmulReport *report, const MatmulRequest *request, Progress *progress,
                           GError **error)
 {
-    MatmulSide *cpu = &report->sides[SIDE_CPU], *gpu = &report->sides[SIDE_GPU];
+    MatmulSide *gpu = &report->sides[SIDE_GPU];
     gboolean on_cpu = request->device->kind == DEVICE_CPU;
     gpu->device = request->device;
     gpu->kernel = g_strdup(on_cpu ? cpu_kernel_name(CPU_OPENBLAS) : request->kernel->name);
@@ -53,10 +53,14 @@ static gboolean run_sides(MatmulReport *report, const MatmulRequest *request, Pr
     g_autofree char *phase = g_strdup_printf(_("Multiplying: %s…"), request->device->name);
     progress_phase(progress, phase, 0, 0.3);
     gpu->c = run_second_side(request, &report->product, &gpu->times, progress, error);
-    if (!gpu->c)
-        return FALSE;
+    return gpu->c && matmul_run_cpu_side(report, request->cpu_kernel, progress, error);
+}
 
-    CpuKernel kernel = cpu_kernel_resolve(request->cpu_kernel, &report->product);
+gboolean matmul_run_cpu_side(MatmulReport *report, CpuKernel wanted, Progress *progress,
+                             GError **error)
+{
+    MatmulSide *cpu = &report->sides[SIDE_CPU];
+    CpuKernel kernel = cpu_kernel_resolve(wanted, &report->product);
     cpu->device = device_cpu();
     cpu->kernel = g_strdup(cpu_kernel_name(kernel));
     cpu->order = kernel == CPU_PLAIN ? &plain_order : NULL;

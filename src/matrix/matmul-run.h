@@ -19,3 +19,7 @@ gboolean matmul_check_memory(gsize m, gsize n, gsize k, FloatFormat type, const 
                              GError **error);
 
 MatmulReport *matmul_run(const MatmulRequest *given, Progress *progress, GError **error);
+
+/* Fills in the first side of a report that has its product. */
+gboolean matmul_run_cpu_side(MatmulReport *report, CpuKernel wanted, Progress *progress,
+                             GError **error);

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/table/table-file.h"
+#include "cli/matrix/diagnosis-output.h"
+#include "cli/matrix/kernel-options.h"
 #include "cli/matrix/report-output.h"
 #include "matrix/crossover.h"
 
@@ -13,11 +15,14 @@ typedef struct {
     Invocation invocation;
     char *output, *type, *kernel, *cpu_kernel, *entry;
     gboolean crossover;
+    KernelOptions options;
 
     MatmulRequest request;
     GPtrArray *notes;
     guint64 place[2]; /* --entry, from 1 */
-    MatmulReport *report;
+    UserKernel *own;
+    Diagnosis *diagnosis;
+    MatmulReport *report; /* NULL if the user's kernel was stopped */
     EntryEvidence *evidence;
     char *crossover_sentence;
     gsize crossover_side;
@@ -31,6 +36,9 @@ static void matmul_clear(Matmul *self)
     g_free(self->kernel);
     g_free(self->cpu_kernel);
     g_free(self->entry);
+    kernel_options_clear(&self->options);
+    user_kernel_free(self->own);
+    g_clear_pointer(&self->diagnosis, diagnosis_unref);
     table_unref(self->request.a);
     table_unref(self->request.b);
     g_ptr_array_unref(self->notes);
@@ -50,8 +58,12 @@ static gboolean read_options(Matmul *self, GError **error)
     if (self->kernel && g_ascii_strcasecmp(self->invocation.device, "cpu") == 0)
         return fail(error, LOCKSTEP_ERROR_INPUT,
                     _("--kernel needs a GPU or the emulator. For the CPU, use --cpu-kernel."));
+    if (!kernel_options_read(&self->options, self->kernel, &request->kernel, &self->own, error))
+        return FALSE;
+    if (self->own && self->crossover)
+        return fail(error, LOCKSTEP_ERROR_INPUT,
+                    _("--crossover times only built-in kernels, with their own launch."));
     return (!self->type || float_format_parse(self->type, &request->type, error)) &&
-           (!self->kernel || (request->kernel = matmul_kernel_find(self->kernel, error))) &&
            (!self->cpu_kernel || cpu_kernel_parse(self->cpu_kernel, &request->cpu_kernel, error)) &&
            (!self->output || table_check_save_path(self->output, error));
 }
@@ -92,11 +104,35 @@ static gboolean gather_evidence(Matmul *self, GError **error)
     return self->evidence != NULL;
 }
 
+/* The terms of an entry explain rounding. A fault has its own explanation. */
+static gboolean run_own_kernel(Matmul *self, GError **error)
+{
+    const MatmulRequest *request = &self->request;
+    g_autofree char *warning = diagnosis_watchdog_warning(
+        request->device, (Shape){request->a->rows, request->b->columns, request->a->columns});
+    if (warning)
+        cli_note("%s", warning);
+    if (!(self->diagnosis = diagnosis_run(request, self->own, self->invocation.progress, error)))
+        return FALSE;
+    const char *path = self->options.export_path;
+    if (g_strcmp0(path, "-") == 0)
+        cli_yield_stdout();
+    if (path && !file_save_text(path, self->diagnosis->standalone, error))
+        return FALSE;
+    if (!self->diagnosis->report)
+        return TRUE;
+    self->report = matmul_report_ref(self->diagnosis->report);
+    return (self->report->verdict == VERDICT_WRONG && !self->entry) || gather_evidence(self, error);
+}
+
 static gboolean run(Matmul *self, GError **error)
 {
     Progress *progress = self->invocation.progress;
-    return (self->request.device = cli_find_device(&self->invocation, error)) &&
-           (self->report = matmul_run(&self->request, progress, error)) &&
+    if (!(self->request.device = cli_find_device(&self->invocation, error)))
+        return FALSE;
+    if (self->own)
+        return run_own_kernel(self, error);
+    return (self->report = matmul_run(&self->request, progress, error)) &&
            gather_evidence(self, error) &&
            (!self->crossover || (self->crossover_sentence = crossover_find(
                                      &self->request, &self->crossover_side, progress, error)));
@@ -114,16 +150,24 @@ static gboolean save(Matmul *self, GError **error)
 static void print(const Matmul *self)
 {
     if (!self->invocation.json) {
-        report_print(self->report, self->evidence);
+        if (self->report)
+            report_print(self->report, self->evidence);
+        if (self->diagnosis)
+            diagnosis_print(self->diagnosis);
         if (self->crossover)
             cli_print("%s\n", self->crossover_sentence);
         return;
     }
     g_autoptr(JsonBuilder) json = json_begin();
-    report_add_json(json, self->report, self->evidence);
+    if (self->report)
+        report_add_json(json, self->report, self->evidence);
+    if (self->diagnosis)
+        diagnosis_add_json(json, self->diagnosis, self->request.device);
     json_array(json, "notes");
     for (guint i = 0; i < self->notes->len; i++)
         json_text(json, NULL, self->notes->pdata[i]);
+    for (guint i = 0; self->diagnosis && i < self->diagnosis->notes->len; i++)
+        json_text(json, NULL, self->diagnosis->notes->pdata[i]);
     json_builder_end_array(json);
     if (self->crossover)
         json_count(json, "crossover", self->crossover_side);
@@ -140,20 +184,22 @@ Status matmul_command(const Command *command, char **arguments)
         {"type", 0, 0, G_OPTION_ARG_STRING, &self.type, N_("f32 (the default), f64, f16 or bf16"),
          N_("TYPE")},
         {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &self.kernel,
-         N_("naive, shared (the default), cublas or another kernel"), N_("NAME")},
+         N_("naive, shared (the default), cublas, another built-in kernel, or your own file"),
+         N_("NAME|FILE.cu")},
         {"cpu-kernel", 0, 0, G_OPTION_ARG_STRING, &self.cpu_kernel,
          N_("auto (the default), plain or openblas"), N_("NAME")},
         {"entry", 0, 0, G_OPTION_ARG_STRING, &self.entry,
          N_("Show this entry term by term, instead of the worst"), N_("ROW,COLUMN")},
         {"crossover", 0, 0, G_OPTION_ARG_NONE, &self.crossover,
          N_("Also find the size at which the GPU overtakes the CPU"), NULL},
+        KERNEL_OPTION_ENTRIES(self.options),
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GError) error = NULL;
     if (!invocation_parse(&self.invocation, command, arguments, entries, 2, 2, &error) ||
         !read_options(&self, &error) || !read_operands(&self, &error) || !run(&self, &error) ||
-        (self.output && !save(&self, &error)))
+        (self.output && self.report && !save(&self, &error)))
         return cli_fail(error);
     print(&self);
-    return cli_status_for(self.report->verdict);
+    return self.report ? cli_status_for(self.report->verdict) : cli_fail(self.diagnosis->fault);
 }

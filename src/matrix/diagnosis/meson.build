@@ -1,1 +1,20 @@
-core_sources += files()
+core_sources += files(
+  'binding-names.c',
+  'binding.c',
+  'check.c',
+  'coverage.c',
+  'diagnosis.c',
+  'examples.c',
+  'findings.c',
+  'mistakes.c',
+  'notes.c',
+  'patterns.c',
+  'standalone.c',
+  'subject.c',
+  'survey.c',
+  'tiling.c',
+  'trace-findings.c',
+  'trial.c',
+  'user-kernel.c',
+)
+core_resources += files('diagnosis.gresource.xml')

@@ -1,0 +1,189 @@
+#include "matrix/diagnosis/binding-names.h"
+
+#include <math.h>
+
+/* These are matched against a name in lower case, without underscores or dots. */
+#define PREFIX "(d|dev|device|g|gpu|h|p|ptr|in|input)?(m|mat|matrix)?"
+#define SUFFIX "(mat|matrix)?(d|dev|device|gpu|ptr|data|elements)?"
+#define TRANSPOSED "(t|tr|trans|transposed?)"
+#define OUTPUT "out|res|dst|dest|prod|^" PREFIX "[cpz]" SUFFIX "$"
+#define ROWS "rows?|height|h"
+#define COLUMNS "columns?|cols?|width|w|stride|pitch|ld"
+#define COUNT "(?:number|num|nr|n)?"
+#define SIZE_CONSTANT                                                                              \
+    "^(mat|matrix|array|data)?([mnkpl]|size|dim|dimension|len|length|order|side|ds|dsize|n[xyz]|"  \
+    "inner|common|" COUNT "(" ROWS "|" COLUMNS "))(size|dim)?$"
+
+static char *plain(const char *name)
+{
+    GString *text = g_string_new(NULL);
+    for (; *name; name++)
+        if (g_ascii_isalnum(*name))
+            g_string_append_c(text, g_ascii_tolower(*name));
+    return g_string_free(text, FALSE);
+}
+
+static gboolean is_named(const char *name, const char *pattern)
+{
+    g_autofree char *text = plain(name);
+    return g_regex_match_simple(pattern, text, 0, 0);
+}
+
+/* The matrix that a part of a name refers to, by its letter or by its own parameter's name. */
+static Role matrix_named(const Binding *binding, const char *part)
+{
+    for (guint i = 0; i < binding->program->parameter_count; i++) {
+        const char *name = binding->program->parameters[i].name;
+        g_autofree char *whole = g_strndup(name, strcspn(name, "."));
+        g_autofree char *own = plain(whole);
+        g_autofree char *pattern = g_strdup_printf("^" PREFIX "%s" SUFFIX "$", part);
+        if (binding->bound[i].role <= ROLE_C && g_regex_match_simple(pattern, own, 0, 0))
+            return binding->bound[i].role;
+    }
+    return strlen(part) == 1 && strchr("abc", *part) ? (Role)(*part - 'a') : ROLE_ZEROS;
+}
+
+Role binding_side_named(const Binding *binding, const char *name)
+{
+    static const char *const patterns[] = {
+        "^" COUNT "(?<matrix>.+?)" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")$",
+        "^(?<matrix>.+?)" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")$",
+        "^" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")(?:of|in)?(?<matrix>.+)$",
+    };
+    static const Role sides[][2] = {{ROLE_K, ROLE_M}, {ROLE_N, ROLE_K}, {ROLE_N, ROLE_M}};
+    g_autofree char *text = plain(name);
+    for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_autoptr(GRegex) pattern = g_regex_new(patterns[i], 0, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(pattern, text, 0, &match))
+            continue;
+        g_autofree char *part = g_match_info_fetch_named(match, "matrix");
+        g_autofree char *rows = g_match_info_fetch_named(match, "rows");
+        Role matrix = matrix_named(binding, part);
+        if (matrix <= ROLE_C)
+            return sides[matrix][(rows && *rows) !=
+                                 binding->bound[binding_find(binding, matrix)].transposed];
+    }
+    return ROLE_NUMBER;
+}
+
+static void guess_output(Binding *binding)
+{
+    const KernelProgram *program = binding->program;
+    int output = -1, best = -1;
+    for (guint i = 0; i < program->parameter_count; i++) {
+        const KernelParameter *each = &program->parameters[i];
+        int score = 4 * each->is_assigned + 2 * !each->is_const + is_named(each->name, OUTPUT);
+        if (each->pointer_depth && score >= best) {
+            output = (int)i;
+            best = score;
+        }
+    }
+    if (output >= 0)
+        binding->bound[output] =
+            (Assignment){ROLE_C, .is_guess = !program->parameters[output].is_assigned};
+}
+
+void binding_guess_inputs(Binding *binding)
+{
+    static const char *const letters[] = {"^" PREFIX "a" TRANSPOSED "?" SUFFIX "$|left|lhs|first",
+                                          "^" PREFIX "b" TRANSPOSED "?" SUFFIX
+                                          "$|right|rhs|second"};
+    const KernelProgram *program = binding->program;
+    int named[2] = {-1, -1}, ordered[2] = {-1, -1}, count = 0;
+    for (guint i = 0; i < program->parameter_count; i++) {
+        if (!program->parameters[i].pointer_depth || binding->bound[i].role == ROLE_C)
+            continue;
+        binding->bound[i] = (Assignment){ROLE_ZEROS};
+        for (int input = 0; input < 2; input++)
+            if (is_named(program->parameters[i].name, letters[input]))
+                named[input] = (int)i;
+        if (count < 2)
+            ordered[count++] = (int)i;
+    }
+    const int *chosen = named[0] >= 0 && named[1] >= 0 && named[0] != named[1] ? named : ordered;
+    for (int input = 0; input < count; input++) {
+        const char *name = program->parameters[chosen[input]].name;
+        binding->bound[chosen[input]] = (Assignment){
+            (Role)input,
+            .transposed = is_named(name, "^" PREFIX "[ab]" TRANSPOSED SUFFIX "$|transposed") &&
+                          !is_named(name, "^mat$")};
+    }
+}
+
+static Assignment guess_number(const Binding *binding, const KernelParameter *parameter)
+{
+    const char *name = parameter->name;
+    Assignment as_written = {ROLE_NUMBER, isnan(parameter->value) ? 0 : parameter->value};
+    if (!scalar_is_whole(parameter->type) || is_named(name, "^(alpha|beta)$"))
+        return (Assignment){ROLE_NUMBER, !is_named(name, "beta|bias|^b$")};
+    if (parameter->type == SCALAR_I8 || is_named(name, "trans|offset|debug|verbose|flag|start"))
+        return as_written;
+    if (is_named(name, "batch"))
+        return (Assignment){ROLE_NUMBER, 1};
+    if (is_named(name, "tile|block|^bs$"))
+        return isnan(parameter->value) ? (Assignment){ROLE_TILE} : as_written;
+    Role side = binding_side_named(binding, name);
+    return side == ROLE_NUMBER ? (Assignment){ROLE_UNCHANGED, as_written.number, .is_guess = TRUE}
+                               : (Assignment){side};
+}
+
+static Assignment guess_constant(const Binding *binding, const KernelParameter *parameter)
+{
+    Role side = binding_side_named(binding, parameter->name);
+    return side != ROLE_NUMBER
+               ? (Assignment){side}
+               : (Assignment){ROLE_UNCHANGED, .is_guess = is_named(parameter->name, SIZE_CONSTANT)};
+}
+
+/* Shares out M, N and K among the sizes whose names do not say which matrix they measure. */
+static void guess_loose_sizes(Binding *binding)
+{
+    static const struct {
+        const char *pattern;
+        Role role;
+    } hints[] = {{"^(size|dim)?m(size|dim)?$|rows?|height", ROLE_M},
+                 {"^(size|dim)?n(size|dim)?$|col|width", ROLE_N},
+                 {"^(size|dim)?k(size|dim)?$|inner|common|shared|depth", ROLE_K},
+                 {"", ROLE_N},
+                 {"", ROLE_K},
+                 {"", ROLE_M}};
+    const KernelProgram *program = binding->program;
+    gboolean taken[ROLE_K + 1] = {0};
+    for (gsize hint = 0; hint < G_N_ELEMENTS(hints); hint++)
+        for (guint i = 0; i < program->parameter_count; i++) {
+            Assignment *bound = &binding->bound[i];
+            if (bound->role == ROLE_UNCHANGED && bound->is_guess && !taken[hints[hint].role] &&
+                is_named(program->parameters[i].name, hints[hint].pattern)) {
+                bound->role = hints[hint].role;
+                taken[bound->role] = TRUE;
+            }
+        }
+    for (guint i = 0; i < program->parameter_count; i++)
+        if (binding->bound[i].role == ROLE_UNCHANGED && !program->parameters[i].is_constant)
+            binding->bound[i].role = ROLE_NUMBER;
+}
+
+void binding_guess(Binding *binding)
+{
+    const KernelProgram *program = binding->program;
+    for (guint i = 0; i < program->parameter_count; i++)
+        binding->bound[i] = (Assignment){ROLE_UNCHANGED};
+    guess_output(binding);
+    binding_guess_inputs(binding);
+    if (binding_find(binding, ROLE_B) < 0)
+        return;
+
+    gboolean takes_sizes = FALSE;
+    for (guint i = 0; i < program->parameter_count; i++) {
+        const KernelParameter *each = &program->parameters[i];
+        Assignment *bound = &binding->bound[i];
+        if (each->is_constant && !takes_sizes) {
+            *bound = guess_constant(binding, each);
+        } else if (!each->is_constant && !each->pointer_depth) {
+            *bound = guess_number(binding, each);
+            takes_sizes |= bound->role != ROLE_NUMBER && bound->role != ROLE_TILE;
+        }
+    }
+    guess_loose_sizes(binding);
+}

@@ -1,0 +1,13 @@
+/* Private to binding: what the names that people give to parameters say. */
+#pragma once
+
+#include "matrix/diagnosis/binding.h"
+
+/* A first reading of every parameter. It may leave A, B or C without one. */
+void binding_guess(Binding *binding);
+
+/* Gives A and B to the arrays that are not the output. */
+void binding_guess_inputs(Binding *binding);
+
+/* ROLE_M, ROLE_N or ROLE_K if the name says which side of which matrix; else ROLE_NUMBER. */
+Role binding_side_named(const Binding *binding, const char *name);

@@ -1,0 +1,205 @@
+#include "matrix/diagnosis/binding-names.h"
+
+#include "base/errors.h"
+#include "base/number.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static const char *const role_names[] = {"A", "B", "C", "zeros", "M", "N", "K", "tile"};
+
+static gboolean is_size(Role role)
+{
+    return role >= ROLE_M && role <= ROLE_K;
+}
+
+int binding_find(const Binding *binding, Role role)
+{
+    for (guint i = 0; i < binding->program->parameter_count; i++)
+        if (binding->bound[i].role == role)
+            return (int)i;
+    return -1;
+}
+
+guint binding_size_count(const Binding *binding)
+{
+    guint count = 0;
+    for (Role role = ROLE_M; role <= ROLE_K; role++)
+        count += binding_find(binding, role) >= 0;
+    return count;
+}
+
+ScalarType binding_type(const Binding *binding, Role matrix)
+{
+    return binding->program->parameters[binding_find(binding, matrix)].type;
+}
+
+static gboolean read_value(const char *text, Assignment *bound)
+{
+    Span span = span_trim(span_of(text));
+    *bound = (Assignment){.transposed = span_equals(span, "At") || span_equals(span, "Bt")};
+    span.length -= bound->transposed;
+    for (bound->role = 0; bound->role < ROLE_NUMBER; bound->role++)
+        if (span_equals(span, role_names[bound->role]))
+            return TRUE;
+    return number_parse(span, FALSE, &bound->number) && isfinite(bound->number);
+}
+
+static gboolean bind(Binding *binding, guint index, const char *text, GError **error)
+{
+    const KernelParameter *parameter = &binding->program->parameters[index];
+    Assignment *bound = &binding->bound[index];
+    g_autofree char *quoted = span_quote(span_trim(span_of(text)));
+    gboolean known = read_value(text, bound);
+    if (parameter->pointer_depth)
+        return (known && bound->role <= ROLE_ZEROS) ||
+               fail(error, LOCKSTEP_ERROR_INPUT,
+                    _("%s is an array, so it takes A, B, C, At, Bt or zeros, not %s."),
+                    parameter->name, quoted);
+    if (!known || bound->role <= ROLE_ZEROS)
+        return fail(error, LOCKSTEP_ERROR_INPUT, _("%s takes M, N, K, tile or a number, not %s."),
+                    parameter->name, quoted);
+    double range = ldexp(1, 8 * (int)scalar_size(parameter->type) - 1);
+    return !scalar_is_whole(parameter->type) ||
+           (bound->number == trunc(bound->number) && fabs(bound->number) < range) ||
+           fail(error, LOCKSTEP_ERROR_INPUT, _("%s has the type %s, which cannot hold %s."),
+                parameter->name, scalar_name(parameter->type), quoted);
+}
+
+static gboolean refuse_arguments(const Binding *binding, GError **error)
+{
+    g_autofree char *guess = binding_text(binding);
+    return fail(error, LOCKSTEP_ERROR_INPUT,
+                _("These arguments do not match the parameters of %s. Give a value for each in "
+                  "order, or name those to change, as in: %s"),
+                binding->program->entry, guess);
+}
+
+static int parameter_named(const KernelProgram *program, const char *name)
+{
+    for (guint i = 0; i < program->parameter_count; i++)
+        if (g_str_equal(program->parameters[i].name, name))
+            return (int)i;
+    return -1;
+}
+
+static gboolean apply_arguments(Binding *binding, const char *arguments, GError **error)
+{
+    const KernelProgram *program = binding->program;
+    const Binding guess = *binding;
+    g_auto(GStrv) items = g_strsplit(arguments, ",", -1);
+    gboolean by_name = strchr(arguments, '=') != NULL;
+    guint count = g_strv_length(items), passed = 0;
+    while (passed < program->parameter_count && !program->parameters[passed].is_constant)
+        passed++;
+    if (!by_name && count != passed)
+        return refuse_arguments(&guess, error);
+    for (guint i = 0; i < count; i++) {
+        g_auto(GStrv) halves = g_strsplit(items[i], "=", 2);
+        int index = !by_name                     ? (int)i
+                    : g_strv_length(halves) == 2 ? parameter_named(program, g_strstrip(halves[0]))
+                                                 : -1;
+        if (index < 0)
+            return refuse_arguments(&guess, error);
+        if (!bind(binding, index, by_name ? halves[1] : items[i], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean binding_init(Binding *binding, const KernelProgram *program, const char *arguments,
+                      GError **error)
+{
+    binding->program = program;
+    for (guint i = 0; i < program->parameter_count; i++)
+        if (program->parameters[i].pointer_depth > 1)
+            return fail_at_line(error, program->source_name, program->line,
+                                _("%s is an array of pointers, but Lockstep passes each matrix as "
+                                  "one array, row after row. Take a plain pointer, and index it "
+                                  "with [row * columns + column]."),
+                                program->parameters[i].name);
+    binding_guess(binding);
+    if (binding_find(binding, ROLE_B) < 0)
+        return fail_at_line(
+            error, program->source_name, program->line,
+            _("%s takes fewer than three arrays, so it cannot be given A, B and C."),
+            program->entry);
+    if (arguments && *arguments && !apply_arguments(binding, arguments, error))
+        return FALSE;
+    for (Role matrix = ROLE_A; matrix <= ROLE_C; matrix++)
+        if (binding_find(binding, matrix) < 0)
+            return fail(error, LOCKSTEP_ERROR_INPUT, _("The arguments give %s to no parameter."),
+                        role_names[matrix]);
+    return TRUE;
+}
+
+GArray *binding_alternatives(const Binding *binding)
+{
+    /* After M, N, K the commonest reading is that A is m×n and B is n×k. */
+    static const char orders[][4] = {"MNK", "MKN", "KNM", "NMK", "NKM", "KMN"};
+    GArray *alternatives = g_array_new(FALSE, FALSE, sizeof(Binding));
+    for (gsize order = 0; order < G_N_ELEMENTS(orders); order++) {
+        Binding other = *binding;
+        gboolean differs = FALSE;
+        for (guint i = 0; i < binding->program->parameter_count; i++) {
+            Assignment *bound = &other.bound[i];
+            if (!bound->is_guess || !is_size(bound->role))
+                continue;
+            char letter = orders[order][bound->role - ROLE_M];
+            bound->role = letter == 'M' ? ROLE_M : letter == 'N' ? ROLE_N : ROLE_K;
+            differs |= bound->role != binding->bound[i].role;
+        }
+        if (order == 0 || (differs && binding_size_count(binding) > 1))
+            g_array_append_val(alternatives, other);
+    }
+    return alternatives;
+}
+
+gboolean binding_change_output(Binding *binding, Role written)
+{
+    int output = binding_find(binding, ROLE_C), other = binding_find(binding, written);
+    if (!binding->bound[output].is_guess || other < 0)
+        return FALSE;
+    binding->bound[output].role = ROLE_ZEROS;
+    binding->bound[other] = (Assignment){ROLE_C};
+    binding_guess_inputs(binding);
+    return TRUE;
+}
+
+static double size_for(Role role, Shape shape)
+{
+    return role == ROLE_M ? (double)shape.m : role == ROLE_N ? (double)shape.n : (double)shape.k;
+}
+
+void binding_values(const Binding *binding, Shape shape, guint tile, double *values)
+{
+    for (guint i = 0; i < binding->program->parameter_count; i++) {
+        const Assignment *bound = &binding->bound[i];
+        values[i] = bound->role <= ROLE_ZEROS          ? bound->role
+                    : is_size(bound->role)             ? size_for(bound->role, shape)
+                    : bound->role == ROLE_NUMBER       ? bound->number
+                    : bound->role == ROLE_TILE && tile ? tile
+                                                       : NAN;
+    }
+}
+
+double binding_host_size(const Binding *binding, Shape shape, const char *name)
+{
+    Role side = binding_side_named(binding, name);
+    return is_size(side) ? size_for(side, shape) : NAN;
+}
+
+char *binding_text(const Binding *binding)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < binding->program->parameter_count; i++) {
+        const Assignment *bound = &binding->bound[i];
+        if (bound->role != ROLE_UNCHANGED)
+            g_string_append_printf(
+                text, "%s%s=%s%s", text->len ? ", " : "", binding->program->parameters[i].name,
+                bound->role == ROLE_NUMBER ? NUMBER_TEXT(FLOAT_F64, bound->number)
+                                           : role_names[bound->role],
+                bound->transposed ? "t" : "");
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,62 @@
+/* What each of a kernel's parameters stands for in C = A·B. */
+#pragma once
+
+#include "device/sandbox/program.h"
+
+/* A is m×k, B is k×n and C is m×n. */
+typedef struct {
+    gsize m, n, k;
+} Shape;
+
+typedef enum {
+    ROLE_A, /* the first four are also the numbers of their buffers */
+    ROLE_B,
+    ROLE_C,
+    ROLE_ZEROS, /* a further array, such as a bias */
+    ROLE_M,
+    ROLE_N,
+    ROLE_K,
+    ROLE_TILE, /* blockDim.x */
+    ROLE_NUMBER,
+    ROLE_UNCHANGED, /* a constant that is no size */
+} Role;
+
+typedef struct {
+    Role role;
+    double number;
+    gboolean transposed; /* the kernel is given A or B column after column */
+    gboolean is_guess;   /* its name leaves room for doubt */
+} Assignment;
+
+typedef struct {
+    const KernelProgram *program;
+    Assignment bound[KERNEL_MAX_PARAMETERS];
+} Binding;
+
+/* Binds by name and type, and then applies `arguments`, which may be NULL: a list of values in
+ * order, or of NAME=VALUE. A value is A, B, C, M, N, K, At, Bt, zeros, tile or a number. */
+gboolean binding_init(Binding *binding, const KernelProgram *program, const char *arguments,
+                      GError **error);
+
+/* Binding: other readings of the sizes whose names say little, this one first. */
+GArray *binding_alternatives(const Binding *binding);
+
+/* Makes the array that has this role the output instead. FALSE if the output was no guess. */
+gboolean binding_change_output(Binding *binding, Role written);
+
+/* The first parameter that has this role, or -1. */
+int binding_find(const Binding *binding, Role role);
+
+/* How many of M, N and K the kernel is told. */
+guint binding_size_count(const Binding *binding);
+
+ScalarType binding_type(const Binding *binding, Role matrix);
+
+/* Fills in a value for each parameter, as the sandbox takes them. */
+void binding_values(const Binding *binding, Shape shape, guint tile, double *values);
+
+/* The size that a host variable such as "B.width" holds, or NaN. */
+double binding_host_size(const Binding *binding, Shape shape, const char *name);
+
+/* "a=A, b=B, c=C, width=N", which binding_init() reads back. */
+char *binding_text(const Binding *binding);

@@ -1,0 +1,373 @@
+#include "matrix/diagnosis/findings.h"
+
+#include "base/errors.h"
+#include "base/number.h"
+#include "device/fault.h"
+#include "matrix/diagnosis/notes.h"
+#include "matrix/judge.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Rows this long show a stride for what it is. */
+#define PATTERN_SIDE 128
+
+typedef struct {
+    Subject subject;
+    const MatmulRequest *request;
+    MatmulReport *report;
+    Examination *examination;
+    Diagnosis *diagnosis;
+} Work;
+
+static void work_clear(Work *work)
+{
+    subject_clear(&work->subject);
+    g_clear_pointer(&work->report, matmul_report_unref);
+    examination_free(work->examination);
+    g_clear_pointer(&work->diagnosis, diagnosis_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)
+
+static gboolean check_whole(const Table *table, const char *name, ScalarType type, GError **error)
+{
+    double range = ldexp(1, 8 * (int)scalar_size(type) - 1);
+    for (gsize i = 0; scalar_is_whole(type) && i < table_count(table); i++) {
+        double value = table_at(table, i);
+        if (value != trunc(value) || fabs(value) >= range)
+            return fail(
+                error, LOCKSTEP_ERROR_INPUT,
+                _("The kernel takes %s, which cannot hold the %s at row %zu, column %zu of %s."),
+                scalar_name(type), NUMBER_TEXT(table->format, value), i / table->columns + 1,
+                i % table->columns + 1, name);
+    }
+    return TRUE;
+}
+
+static gboolean check_square(const Subject *subject, GError **error)
+{
+    Shape shape = subject->shape;
+    if (!subject_is_square(subject) || (shape.m == shape.n && shape.n == shape.k))
+        return TRUE;
+    for (guint i = 0; i < subject->program->parameter_count; i++) {
+        const Assignment *bound = &subject->binding.bound[i];
+        if (bound->is_guess && bound->role >= ROLE_M && bound->role <= ROLE_K)
+            return fail(error, LOCKSTEP_ERROR_INPUT,
+                        _("%s has a single size, %s, so it is right only for square sizes. These "
+                          "matrices are %zu×%zu and %zu×%zu."),
+                        subject->program->entry, subject->program->parameters[i].name, shape.m,
+                        shape.k, shape.k, shape.n);
+    }
+    return TRUE;
+}
+
+/* The kernel's own type decides what both sides multiply. */
+static gboolean prepare(Work *work, GError **error)
+{
+    const MatmulRequest *request = work->request;
+    Subject *subject = &work->subject;
+    if (!product_check_shapes(request->a, request->b, error) ||
+        !subject_read(subject, request->type, error))
+        return FALSE;
+    Shape shape = subject->shape;
+    ScalarType type = binding_type(&subject->binding, ROLE_A);
+    progress_phase(subject->progress, _("Compiling…"), 0, 0.1);
+    return matmul_check_memory(shape.m, shape.n, shape.k, scalar_format(type), request->device,
+                               error) &&
+           subject_compile(subject, error) && check_square(subject, error) &&
+           check_whole(request->a, "A", type, error) &&
+           check_whole(request->b, "B", binding_type(&subject->binding, ROLE_B), error) &&
+           product_init(&work->report->product, request->a, request->b, scalar_format(type), error);
+}
+
+static Table *rerun(gpointer data, const Product *product, Progress *progress, GError **error)
+{
+    Work *work = data;
+    Subject *subject = &work->subject;
+    TrialSetup setup = {product->a, product->b, work->examination->geometry.launch,
+                        subject->needs_zeroed_c};
+    Runner *runner = work->examination->real ? subject_real_runner(subject, subject->shape, error)
+                                             : &subject->traced;
+    g_autoptr(Trial) trial = runner ? trial_run(subject, runner, &setup, error) : NULL;
+    return trial ? table_ref(trial->c) : NULL;
+}
+
+static gboolean judge(Work *work, GError **error)
+{
+    const Trial *shown = work->examination->shown;
+    const SandboxResult *result = shown->result;
+    work->report->sides[SIDE_GPU] = (MatmulSide){
+        .device = work->subject.device,
+        .kernel = g_strdup(work->subject.program->entry),
+        .c = table_ref(shown->c),
+        .times = {result->copy_in_seconds, result->kernel_seconds, result->copy_out_seconds},
+    };
+    return matmul_run_cpu_side(work->report, work->request->cpu_kernel, work->subject.progress,
+                               error) &&
+           matmul_judge(work->report, (Rerun){rerun, work}, work->subject.progress, error);
+}
+
+/* The same remainders and the same order of sides, at a size that can be traced whole. */
+static Shape reduced_shape(const Subject *subject)
+{
+    const Tiling *tiling = &subject->tiling;
+    gsize unit = least_common_multiple(subject_depth_unit(subject),
+                                       tiling->layout <= LAYOUT_X_ROWS
+                                           ? least_common_multiple(tiling->rows, tiling->columns)
+                                           : 16);
+    const gsize sides[] = {subject->shape.m, subject->shape.n, subject->shape.k};
+    gsize reduced[3];
+    for (int i = 0; i < 3; i++) {
+        gsize units = 2 + (sides[i] > sides[(i + 1) % 3]) + (sides[i] > sides[(i + 2) % 3]);
+        reduced[i] = MIN(sides[i], units * unit + sides[i] % unit);
+    }
+    return (Shape){reduced[0], reduced[1], reduced[2]};
+}
+
+static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examination *examination)
+{
+    Trial *traced = examination->traced, *shown = examination->real ? examination->real : traced;
+    if (shown->result->fault)
+        return;
+    Tiling tiling = subject->tiling;
+    if (subject->block_covers)
+        tiling = (Tiling){LAYOUT_ONE_BLOCK, shown->shape.m, shown->shape.n};
+    coverage_free(diagnosis->coverage);
+    diagnosis->coverage = coverage_new(shown->shape, examination->geometry.launch, tiling,
+                                       g_steal_pointer(&shown->untouched),
+                                       traced ? g_steal_pointer(&traced->writers) : NULL,
+                                       traced && traced->result->trace.complete);
+    diagnosis->coverage->is_reduced = memcmp(&shown->shape, &subject->shape, sizeof(Shape)) != 0;
+}
+
+/* A second trace, on varied numbers. It tells a harmless double write from a race that equal data
+ * hid, and shows all of a fault that only some blocks of the first trace were searched for. */
+static gboolean trace_again(Work *work, Shape shape, gboolean wrong, GError **error)
+{
+    Subject *subject = &work->subject;
+    Diagnosis *diagnosis = work->diagnosis;
+    gboolean is_reduced = memcmp(&shape, &subject->shape, sizeof shape) != 0;
+    g_auto(Integers) integers = {0};
+    if (!integers_init(&integers, shape, error))
+        return FALSE;
+    g_autoptr(Examination) second =
+        examine(subject, integers.a, integers.b, subject_geometry(subject, shape, TRUE),
+                EXAMINE_TRACE_ONLY, error);
+    if (!second)
+        return FALSE;
+    sandbox_find_lines(subject->traced.sandbox, second->traced->result);
+    g_autoptr(GPtrArray) found = findings_new();
+    find_in_trace(found, subject, second, wrong);
+    for (guint i = 0; i < found->len; i++) {
+        Finding *finding = found->pdata[i];
+        if (!finding->is_fault || findings_have(diagnosis->findings, finding->kind))
+            continue;
+        g_autofree char *detail = finding->detail;
+        finding->detail = is_reduced ? g_strdup_printf(_("Traced at %zu×%zu times %zu×%zu. %s"),
+                                                       shape.m, shape.k, shape.k, shape.n, detail)
+                                     : g_steal_pointer(&detail);
+        findings_add(diagnosis->findings, *finding);
+        *finding = (Finding){0};
+    }
+    if (is_reduced && second->traced->result->trace.complete)
+        set_coverage(diagnosis, subject, second);
+    return TRUE;
+}
+
+static void drop_findings(GPtrArray *findings, const char *kind)
+{
+    for (guint i = findings->len; i-- > 0;)
+        if (g_str_equal(((Finding *)findings->pdata[i])->kind, kind))
+            g_ptr_array_remove_index(findings, i);
+}
+
+static gboolean find_faults(Work *work, GError **error)
+{
+    Subject *subject = &work->subject;
+    Examination *examination = work->examination;
+    GPtrArray *findings = work->diagnosis->findings;
+    const Product *product = &work->report->product;
+    gboolean stopped = examination->shown->result->fault != NULL;
+    gboolean wrong = !stopped && work->report->verdict == VERDICT_WRONG;
+    /* A card may be right by luck where the emulator, which poisons shared memory, is not. */
+    const Trial *traced = examination->traced;
+    gboolean poisoned = FALSE;
+    for (gsize i = 0; traced && !stopped && i < table_count(traced->c) && !poisoned; i++)
+        poisoned = !traced->untouched[i] && isnan(table_at(traced->c, i)) &&
+                   !isnan(table_at(work->report->sides[SIDE_CPU].c, i));
+
+    find_in_launch(findings, subject, examination);
+    if (wrong)
+        find_mistake(findings, subject, product->a, product->b, examination->shown);
+    find_in_trace(findings, subject, examination, wrong || poisoned);
+    if (wrong)
+        find_stray_nan(findings, examination->shown, work->report->sides[SIDE_CPU].c);
+    set_coverage(work->diagnosis, subject, examination);
+    if (!traced || stopped)
+        return TRUE;
+
+    gboolean can_reduce = !traced->result->trace.complete && subject_takes_other_shapes(subject) &&
+                          !subject->kernel->grid.x && (wrong || findings_first_fault(findings));
+    if ((can_reduce || findings_have(findings, "duplicate-write")) &&
+        !trace_again(work, can_reduce ? reduced_shape(subject) : subject->shape, wrong, error))
+        return FALSE;
+    if (findings_have(findings, "race"))
+        drop_findings(findings, "duplicate-write");
+    return TRUE;
+}
+
+/* In a small matrix every access falls in a sector or two, so one block is traced in a larger. */
+static gboolean find_patterns(Work *work, GError **error)
+{
+    Subject *subject = &work->subject;
+    const Trial *traced = work->examination->traced;
+    g_autoptr(Trial) roomy = NULL;
+    if (!traced || work->examination->shown->result->fault)
+        return TRUE;
+    Shape shape = traced->shape;
+    if (MIN(shape.m, MIN(shape.n, shape.k)) < PATTERN_SIDE / 2 &&
+        subject_takes_other_shapes(subject)) {
+        g_auto(Integers) integers = {0};
+        if (!integers_init(&integers, (Shape){PATTERN_SIDE, PATTERN_SIDE, PATTERN_SIDE}, error))
+            return FALSE;
+        TrialSetup setup = {integers.a, integers.b, traced->launch, TRUE, .first_block_only = TRUE};
+        if (!(roomy = trial_run(subject, &subject->traced, &setup, error)))
+            return FALSE;
+        sandbox_find_lines(subject->traced.sandbox, roomy->result);
+        traced = roomy->result->stop == STOP_NONE ? roomy : traced;
+    }
+    g_ptr_array_unref(work->diagnosis->patterns);
+    work->diagnosis->patterns = patterns_from(&traced->result->trace);
+    work->diagnosis->patterns_shape = traced->shape;
+    return TRUE;
+}
+
+static gboolean run_check(Work *work, GError **error)
+{
+    Diagnosis *diagnosis = work->diagnosis;
+    const GError *fault = work->examination->shown->result->fault;
+    gboolean is_faulty =
+        findings_first_fault(diagnosis->findings) || work->report->verdict == VERDICT_WRONG;
+    gboolean may_pass_elsewhere = !fault || fault->code == FAULT_ASSERT ||
+                                  fault->code == FAULT_MISALIGNED_ADDRESS ||
+                                  dim3_volume(diagnosis->geometry.launch.grid) == 0;
+    gboolean asked = work->subject.kernel->check && !findings_have(diagnosis->findings, "timeout");
+    if (!asked && !(is_faulty && may_pass_elsewhere && check_is_quick(&work->subject)))
+        return TRUE;
+    progress_phase(work->subject.progress, _("Trying awkward shapes…"), 0.6, 1);
+    return (diagnosis->check = check_shapes(&work->subject, diagnosis->findings, error)) != NULL;
+}
+
+/* A faulty kernel is wrong whatever its numbers, which then only follow as a detail. */
+static void conclude(Work *work)
+{
+    Diagnosis *diagnosis = work->diagnosis;
+    MatmulReport *report = work->report;
+    const Finding *fault = findings_first_fault(diagnosis->findings);
+    gboolean lucky = !diagnosis->fault && report->verdict != VERDICT_WRONG;
+    diagnosis->verdict = fault ? VERDICT_WRONG : report->verdict;
+    diagnosis->sentence =
+        !fault ? g_strdup(report->sentence)
+        : lucky
+            ? g_strdup_printf(_("Wrong, though these numbers came out right: %s."), fault->title)
+            : g_strdup_printf(_("Wrong: %s."), fault->title);
+    if (diagnosis->fault)
+        return;
+    if (fault) {
+        report->verdict = VERDICT_WRONG;
+        g_ptr_array_set_size(report->details, lucky ? 0 : MIN(report->details->len, 1));
+        g_free(report->sentence);
+        report->sentence = g_strdup(diagnosis->sentence);
+    }
+    diagnosis->report = matmul_report_ref(report);
+}
+
+static void describe_run(Work *work)
+{
+    const Subject *subject = &work->subject;
+    const SandboxResult *result = work->examination->shown->result;
+    Diagnosis *diagnosis = work->diagnosis;
+    diagnosis->fault = result->fault ? g_error_copy(result->fault) : NULL;
+    diagnosis->output = g_strdup(result->output);
+    diagnosis->function = g_strdup(subject->program->entry);
+    diagnosis->functions = g_strdupv(subject->program->kernel_names);
+    diagnosis->arguments = binding_text(&subject->binding);
+    diagnosis->geometry = work->examination->geometry;
+    diagnosis->launch_sentence = launch_sentence(subject, &diagnosis->geometry);
+    diagnosis->launch_text = g_strdup(subject->program->launch_text);
+    diagnosis->launch_line = subject->program->launch_line;
+    diagnosis->standalone =
+        standalone_program(subject, &work->report->product, &diagnosis->geometry.launch);
+    add_notes(diagnosis->notes, subject, work->examination, work->request->type);
+}
+
+static gboolean run_kernel(Work *work, GError **error)
+{
+    Subject *subject = &work->subject;
+    const Product *product = &work->report->product;
+    progress_phase(subject->progress, _("Running your kernel…"), 0.1, 0.3);
+    if (!subject_survey(subject, error) ||
+        !(work->examination =
+              examine(subject, product->a, product->b,
+                      subject_geometry(subject, subject->shape, TRUE), EXAMINE_ON_DEVICE, error)))
+        return FALSE;
+    if (work->examination->traced)
+        sandbox_find_lines(subject->traced.sandbox, work->examination->traced->result);
+    describe_run(work);
+    return work->diagnosis->fault || judge(work, error);
+}
+
+Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel, Progress *progress,
+                         GError **error)
+{
+    if (request->device->kind == DEVICE_CPU) {
+        fail(error, LOCKSTEP_ERROR_INPUT, _("A CUDA kernel needs a GPU or the emulator."));
+        return NULL;
+    }
+    g_auto(Work) work = {
+        .subject = {kernel, request->device, progress,
+                    .shape = {request->a->rows, request->b->columns, request->a->columns}},
+        .request = request,
+        .report = matmul_report_new(),
+        .diagnosis = g_atomic_rc_box_new0(Diagnosis),
+    };
+    work.diagnosis->findings = findings_new();
+    work.diagnosis->notes = g_ptr_array_new_with_free_func(g_free);
+    work.diagnosis->patterns = g_ptr_array_new();
+    if (!prepare(&work, error) || !run_kernel(&work, error) || !find_faults(&work, error) ||
+        !find_patterns(&work, error) || !run_check(&work, error))
+        return NULL;
+    conclude(&work);
+    return g_steal_pointer(&work.diagnosis);
+}
+
+Diagnosis *diagnosis_ref(Diagnosis *diagnosis)
+{
+    return g_atomic_rc_box_acquire(diagnosis);
+}
+
+static void diagnosis_clear(gpointer data)
+{
+    Diagnosis *diagnosis = data;
+    g_clear_pointer(&diagnosis->report, matmul_report_unref);
+    g_clear_error(&diagnosis->fault);
+    g_free(diagnosis->sentence);
+    g_ptr_array_unref(diagnosis->findings);
+    g_ptr_array_unref(diagnosis->notes);
+    g_free(diagnosis->function);
+    g_strfreev(diagnosis->functions);
+    g_free(diagnosis->arguments);
+    g_free(diagnosis->launch_sentence);
+    g_free(diagnosis->launch_text);
+    coverage_free(diagnosis->coverage);
+    g_ptr_array_unref(diagnosis->patterns);
+    check_outcome_free(diagnosis->check);
+    g_free(diagnosis->output);
+    g_free(diagnosis->standalone);
+}
+
+void diagnosis_unref(Diagnosis *diagnosis)
+{
+    g_atomic_rc_box_release_full(diagnosis, diagnosis_clear);
+}

@@ -1,0 +1,84 @@
+/* A run of a user's own matrix kernel, and what is wrong with it. */
+#pragma once
+
+#include "matrix/diagnosis/coverage.h"
+#include "matrix/diagnosis/user-kernel.h"
+#include "matrix/matmul-run.h"
+
+typedef enum { ORIGIN_LOCKSTEP, ORIGIN_HOST_CODE, ORIGIN_USER } Origin;
+
+typedef struct {
+    Launch launch;
+    Origin block_origin, grid_origin, shared_origin;
+    gboolean for_other_sizes; /* the host code's grid suits only its own matrices */
+} Geometry;
+
+typedef struct {
+    const char *kind;  /* the name that JSON output uses: "never-written" */
+    gboolean is_fault; /* else a warning */
+    char *title;       /* what happened, as a clause with no capital and no full stop */
+    char *detail;      /* where */
+    char *fix;
+    guint line; /* 0 if it has none */
+    gboolean has_place;
+    TracePlace place; /* the first offender */
+    char *array;      /* what it touched, or NULL */
+    gint64 index;
+} Finding;
+
+/* How the lanes of a warp spread over memory in one line's loads or stores of one array. */
+typedef struct {
+    guint line;
+    char *array;
+    gboolean is_shared, is_write;
+    gboolean is_efficient;   /* coalesced, or free of bank conflicts */
+    double cost, least_cost; /* for each request: sectors, or passes over the banks */
+    char *text;
+} AccessPattern;
+
+typedef struct {
+    guint tried, failed;
+    Shape smallest_failure;
+    const char *condition; /* for JSON: "square", "multiples" and so on, or NULL */
+    char *sentence;
+} CheckOutcome;
+
+/* Nothing changes it once it is made, so threads may share it. */
+typedef struct {
+    MatmulReport *report; /* NULL if the kernel never reached its end */
+    GError *fault;        /* a DEVICE_FAULT: what stopped it, or NULL */
+    Verdict verdict;      /* VERDICT_WRONG for a faulty kernel, even if its C is right */
+    char *sentence;
+    GPtrArray *findings; /* Finding: faults first, the most telling at the top */
+    GPtrArray *notes;    /* sentences on how it was run */
+
+    char *function, **functions;
+    char *arguments;
+    Geometry geometry;
+    char *launch_sentence;
+    char *launch_text; /* the program's <<<…>>> line, or NULL */
+    guint launch_line;
+
+    Coverage *coverage;  /* or NULL */
+    GPtrArray *patterns; /* AccessPattern, by line */
+    Shape patterns_shape;
+    CheckOutcome *check; /* or NULL */
+    char *output;        /* what it printed */
+    char *standalone;    /* the kernel and its launch as a .cu program */
+} Diagnosis;
+
+/* Worker threads only. `request->kernel` is not used. A kernel that faults or is stopped still has
+ * a diagnosis; one that cannot be read, compiled or bound is an error. */
+Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel, Progress *progress,
+                         GError **error);
+
+Diagnosis *diagnosis_ref(Diagnosis *diagnosis);
+void diagnosis_unref(Diagnosis *diagnosis);
+
+/* A sentence of warning if the card drives a display and this product may outlast its patience. */
+char *diagnosis_watchdog_warning(const Device *device, Shape shape);
+
+/* The title as a heading: with a capital, and its line. */
+char *finding_heading(const Finding *finding);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diagnosis, diagnosis_unref)

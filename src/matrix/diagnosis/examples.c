@@ -1,0 +1,136 @@
+#include "matrix/diagnosis/examples.h"
+
+#include "base/text.h"
+
+#include <glib/gi18n.h>
+
+// clang-format off
+#define P {2, 2, 1, 1}
+#define Q {2, 2, 5, 1}
+#define R {3, 3, 1, 1}
+#define TWOS {1000, 500, 2, 0}
+#define THREES {500, 500, 3, 0}
+
+#define TWO_DIMENSIONS {"<<<3, 4>>>", "<<<dim3(2, 2), dim3(2, 2)>>>"}
+#define BOUNDS_CHECK {"\n\n    float sum", "\n    if (row >= M || col >= N)\n        return;\n\n    float sum"}
+#define ROW_FROM_Y \
+    {"row = blockIdx.x * blockDim.x + threadIdx.x;\n    int col = blockIdx.y * blockDim.y + threadIdx.y", \
+     "row = blockIdx.y * blockDim.y + threadIdx.y;\n    int col = blockIdx.x * blockDim.x + threadIdx.x"}
+// clang-format on
+
+const KernelExample kernel_examples[] = {
+    {"first-row",
+     N_("Only the First Row Is Right"),
+     N_("The kernel takes its row from y, but is launched as 3 blocks of 4 threads in one "
+        "dimension. The fix is 2×2 blocks in a 2×2 grid."),
+     NULL,
+     R,
+     R,
+     {TWO_DIMENSIONS}},
+    {"first-row-unchecked",
+     NULL,
+     N_("Without its bounds check, the same launch also runs past the end of the matrices. The fix "
+        "is 2×2 blocks in a 2×2 grid, and the check."),
+     N_("Remove the Bounds Check"),
+     R,
+     R,
+     {TWO_DIMENSIONS, BOUNDS_CHECK}},
+    {"vanishing-console",
+     N_("The Console Vanishes"),
+     N_("The row comes from x while the grid’s x is sized by columns, and nothing checks bounds. "
+        "So "
+        "small an overrun may raise no CUDA error. Fixed, every entry is 3000. A timer stopped "
+        "before synchronising would measure only the launch."),
+     NULL,
+     TWOS,
+     THREES,
+     {ROW_FROM_Y, BOUNDS_CHECK}},
+    {"wild-index",
+     NULL,
+     N_("An index far outside C does raise an error, which ends a program that checks for none. "
+        "Here only the kernel’s own process ends, and the next run works."),
+     N_("Try a Wild Index"),
+     TWOS,
+     THREES,
+     {ROW_FROM_Y, BOUNDS_CHECK, {"(size_t)row * M * N * K + col", "row * N + col"}}},
+    {"wrong-stride",
+     N_("B Strided by K, Not N"),
+     N_("A row of B has N entries, but the kernel steps K to the next. Square matrices hide it."),
+     NULL,
+     P,
+     {2, 3, 1, 1},
+     {{"B[k * K + col]", "B[k * N + col]"}}},
+    {"grid-rounded-down",
+     N_("Grid Rounded Down"),
+     N_("In whole numbers 3 / 2 is 1, so no block reaches the last row and column."),
+     NULL,
+     R,
+     R,
+     {{"N / block.x, M / block.y", "(N + block.x - 1) / block.x, (M + block.y - 1) / block.y"}}},
+    {"dropped-tile",
+     N_("Last Partial Tile Dropped"),
+     N_("K / TILE counts only whole tiles, so each sum loses the terms that are left over."),
+     NULL,
+     R,
+     R,
+     {{"K / TILE", "(K + TILE - 1) / TILE"}}},
+    {"column-major",
+     N_("Row-Major Taken for Column-Major"),
+     N_("Read column after column, each matrix is its transpose, and the result is B·A."),
+     NULL,
+     P,
+     Q,
+     {{"A[row + k * M] * B[k + col * K]", "A[row * K + k] * B[k * N + col]"},
+      {"C[row + col * M]", "C[row * N + col]"}}},
+    {"missing-barrier",
+     N_("A Barrier Missing"),
+     N_("A fast warp loads the next tile while a slow one still reads this one. A card often gets "
+        "it right by luck; it is a race all the same."),
+     NULL,
+     {16, 32, 1, 1},
+     {32, 16, -256, 1},
+     {{"Bs[k][x];\n", "Bs[k][x];\n        __syncthreads();\n"}}},
+    {"block-too-large",
+     N_("A 33×33 Block"),
+     N_("That is 1,089 threads, and no card takes more than 1,024 in a block. The launch fails "
+        "without a word unless the program asks."),
+     NULL,
+     R,
+     R,
+     {{"33, 33", "32, 32"}}},
+    {"nan",
+     N_("NaN in the Result"),
+     N_("In whole numbers 1 / 2 is 0, and infinity times zero is NaN. Every comparison with NaN is "
+        "false, so a checker that asks “diff > tolerance” passes it."),
+     NULL,
+     P,
+     Q,
+     {{"1 / 2", "2"}}},
+    {0},
+};
+
+const KernelExample *kernel_example_find(const char *id)
+{
+    for (const KernelExample *example = kernel_examples; example->id; example++)
+        if (g_str_equal(example->id, id))
+            return example;
+    return NULL;
+}
+
+UserKernel *kernel_example_kernel(const KernelExample *example, gboolean cured)
+{
+    g_autofree char *name = g_strconcat(example->id, ".cu", NULL);
+    g_autofree char *path = g_strconcat("data/examples/kernels/", name, NULL);
+    g_autoptr(GString) text = g_string_new(text_from_resource(path));
+    for (gsize i = 0; cured && i < G_N_ELEMENTS(example->cure) && example->cure[i][0]; i++)
+        g_string_replace(text, example->cure[i][0], example->cure[i][1], 1);
+    return user_kernel_new(name, text->str);
+}
+
+Table *kernel_example_matrix(ExampleMatrix matrix, GError **error)
+{
+    Table *table = table_new(matrix.rows, matrix.columns, FLOAT_F64, error);
+    for (gsize i = 0; table && i < table_count(table); i++)
+        table_put(table, i, matrix.first + matrix.step * (double)i);
+    return table;
+}

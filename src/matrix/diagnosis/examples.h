@@ -1,0 +1,27 @@
+/* Faulty kernels to learn from, each with its matrices and its cure. */
+#pragma once
+
+#include "base/table/table.h"
+#include "matrix/diagnosis/user-kernel.h"
+
+/* Counts from `first` along the rows, or repeats it if `step` is 0. */
+typedef struct {
+    guint rows, columns;
+    double first, step;
+} ExampleMatrix;
+
+typedef struct {
+    const char *id;    /* also its file's name */
+    const char *title; /* untranslated, as are the next two; NULL for a further step */
+    const char *story;
+    const char *invitation; /* the button that leads to this step from the example before it */
+    ExampleMatrix a, b;
+    const char *cure[3][2]; /* what to replace in its source, and with what */
+} KernelExample;
+
+/* A row with no id ends the table. A further step follows its example. */
+extern const KernelExample kernel_examples[];
+
+const KernelExample *kernel_example_find(const char *id);
+UserKernel *kernel_example_kernel(const KernelExample *example, gboolean cured);
+Table *kernel_example_matrix(ExampleMatrix matrix, GError **error);

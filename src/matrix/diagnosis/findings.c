@@ -1,0 +1,246 @@
+#include "matrix/diagnosis/findings.h"
+
+#include "base/text.h"
+#include "device/fault.h"
+
+#include <glib/gi18n.h>
+
+static void finding_free(gpointer data)
+{
+    Finding *finding = data;
+    g_free(finding->title);
+    g_free(finding->detail);
+    g_free(finding->fix);
+    g_free(finding->array);
+    g_free(finding);
+}
+
+GPtrArray *findings_new(void)
+{
+    return g_ptr_array_new_with_free_func(finding_free);
+}
+
+void findings_add(GPtrArray *findings, Finding finding)
+{
+    Finding *added = g_memdup2(&finding, sizeof finding);
+    guint position = 0;
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *other = findings->pdata[i];
+        if (g_str_equal(other->kind, added->kind) && other->line == added->line &&
+            g_strcmp0(other->array, added->array) == 0 && other->is_fault >= added->is_fault) {
+            finding_free(added);
+            return;
+        }
+        position += other->is_fault || !added->is_fault;
+    }
+    g_ptr_array_insert(findings, (int)position, added);
+}
+
+const Finding *findings_first_fault(const GPtrArray *findings)
+{
+    const Finding *first = findings->len ? findings->pdata[0] : NULL;
+    return first && first->is_fault ? first : NULL;
+}
+
+gboolean findings_have(const GPtrArray *findings, const char *kind)
+{
+    for (guint i = 0; i < findings->len; i++)
+        if (g_str_equal(((const Finding *)findings->pdata[i])->kind, kind))
+            return TRUE;
+    return FALSE;
+}
+
+char *finding_heading(const Finding *finding)
+{
+    if (finding->line)
+        return g_strdup_printf(_("Line %u: %s"), finding->line, finding->title);
+    char capital[8] = {0};
+    g_unichar_to_utf8(g_unichar_totitle(g_utf8_get_char(finding->title)), capital);
+    return g_strconcat(capital, g_utf8_next_char(finding->title), NULL);
+}
+
+static guint line_of_grid(const Subject *subject, const Geometry *geometry)
+{
+    return geometry->grid_origin == ORIGIN_HOST_CODE ? subject->program->launch_line : 0;
+}
+
+static char *round_up_advice(const Subject *subject, Shape shape)
+{
+    g_autofree char *cover = dim3_text(tiling_grid(&subject->tiling, shape));
+    return g_strdup_printf(
+        _("Round the grid up, as in (n + block - 1) / block, which gives %s, and "
+          "let threads outside C skip their work."),
+        cover);
+}
+
+static void add_refusal(GPtrArray *findings, const Subject *subject, const Examination *examination)
+{
+    const Launch *launch = &examination->geometry.launch;
+    gboolean empty = dim3_volume(launch->grid) == 0;
+    gboolean from_host = examination->geometry.block_origin == ORIGIN_HOST_CODE;
+    g_autofree char *block = dim3_text(launch->block), *grid = dim3_text(launch->grid);
+    findings_add(
+        findings,
+        (Finding){"never-launched", TRUE,
+                  empty ? g_strdup(_("the kernel was never launched, because its grid was rounded "
+                                     "down to no blocks"))
+                        : g_strdup_printf(_("the kernel was never launched, because the device "
+                                            "refuses %s blocks of %s threads"),
+                                          grid, block),
+                  g_strdup_printf(_("%s A program that does not check for errors goes on with "
+                                    "whatever C held before."),
+                                  examination->shown->result->fault->message),
+                  empty ? round_up_advice(subject, examination->shown->shape)
+                        : g_strdup(_("Stay within that limit, as a 16×16 or 32×32 block does, and "
+                                     "call cudaGetLastError() after every launch.")),
+                  from_host ? subject->program->launch_line : 0});
+}
+
+static void add_stop(GPtrArray *findings, const Examination *examination, const GError *fault)
+{
+    static const struct {
+        int code;
+        const char *kind, *title;
+    } stops[] = {
+        {FAULT_ILLEGAL_ADDRESS, "illegal-address",
+         N_("the kernel was stopped at an illegal address")},
+        {FAULT_MISALIGNED_ADDRESS, "misaligned-address",
+         N_("the kernel was stopped at a misaligned address")},
+        {FAULT_ASSERT, "assert", N_("an assert in the kernel failed")},
+        {FAULT_LAUNCH_TIMEOUT, "timeout", N_("the kernel did not finish in time")},
+        {FAULT_OUT_OF_RESOURCES, "never-launched", N_("the kernel was never launched")},
+        {FAULT_UNKNOWN, "crash", N_("the kernel crashed")},
+    };
+    gsize i = 0;
+    while (stops[i].code != fault->code && stops[i].code != FAULT_UNKNOWN)
+        i++;
+    Finding finding = {stops[i].kind, TRUE, g_strdup(_(stops[i].title)), g_strdup(fault->message),
+                       g_strdup(fault_of(fault)->advice)};
+    const SandboxResult *traced = examination->traced ? examination->traced->result : NULL;
+    if (traced && traced->place.code &&
+        (traced->stop != STOP_GAVE_UP || fault->code == FAULT_LAUNCH_TIMEOUT)) {
+        g_autofree char *thread = thread_text(&traced->place), *plain = finding.detail;
+        finding.detail =
+            g_strdup_printf(traced->stop == STOP_GAVE_UP
+                                ? _("%s When its trace was cut short, %s was running here.")
+                                : _("%s The first to get there is %s."),
+                            plain, thread);
+        finding.line = traced->place.line;
+        finding.has_place = TRUE;
+        finding.place = traced->place;
+    }
+    findings_add(findings, finding);
+}
+
+static gboolean lacks_y(const Subject *subject, const Launch *launch)
+{
+    return subject->program->axes.thread[1] && launch->block.y == 1 && launch->grid.y == 1;
+}
+
+static char *two_dimensions_advice(void)
+{
+    return g_strdup(_("The kernel reads threadIdx.y, but the launch has one dimension. Give both "
+                      "block and grid as dim3(x, y)."));
+}
+
+/* Says why, if the geometry shows it. */
+static void explain_gap(Finding *finding, const Subject *subject, const Examination *examination,
+                        const char *what)
+{
+    const Launch *launch = &examination->geometry.launch;
+    Shape shape = examination->shown->shape;
+    Dim3 grid = launch->grid, cover = tiling_grid(&subject->tiling, shape);
+    g_autofree char *needed = dim3_text(cover);
+    if (grid.x >= cover.x && grid.y >= cover.y) {
+        finding->title = g_strdup(what);
+        finding->fix =
+            g_strdup(_("Check the index into C, and the condition that guards the store."));
+        return;
+    }
+    finding->line = line_of_grid(subject, &examination->geometry);
+    if (lacks_y(subject, launch)) {
+        finding->title = g_strdup_printf(_("%s, because no thread has y > 0"), what);
+        finding->fix = two_dimensions_advice();
+    } else if (cover.x != cover.y && grid.x >= cover.y && grid.y >= cover.x) {
+        finding->title =
+            g_strdup_printf(_("%s, because the grid’s x and y are the wrong way round"), what);
+        finding->fix = g_strdup_printf(
+            subject->tiling.layout == LAYOUT_X_ROWS
+                ? _("The kernel takes its row from x, so it needs a %s grid. Better, take the row "
+                    "from y and the column from x.")
+                : _("The kernel takes its column from x and its row from y, so it needs a %s "
+                    "grid."),
+            needed);
+    } else {
+        finding->title = g_strdup_printf(grid.x + 1 >= cover.x && grid.y + 1 >= cover.y
+                                             ? _("%s, because the grid is rounded down")
+                                             : _("%s, because the grid is too small"),
+                                         what);
+        finding->fix = round_up_advice(subject, shape);
+    }
+}
+
+static void add_unwritten(GPtrArray *findings, const Subject *subject,
+                          const Examination *examination)
+{
+    const Trial *shown = examination->shown;
+    Shape shape = shown->shape;
+    g_autofree char *some = text_count(examination->unwritten),
+                    *all = text_count(shape.m * shape.n);
+    g_autofree char *what =
+        g_strdup_printf(ngettext("%s of %s entries was never written",
+                                 "%s of %s entries were never written", examination->unwritten),
+                        some, all);
+    gsize first =
+        (const guint8 *)memchr(shown->untouched, TRUE, shape.m * shape.n) - shown->untouched;
+    guint64 rows, columns;
+    tiling_reach(&subject->tiling, shape, shown->launch.grid, &rows, &columns);
+    GString *detail = g_string_new(NULL);
+    g_string_printf(detail, _("The first is C[%zu][%zu]."), first / shape.n, first % shape.n);
+    if (rows < shape.m || columns < shape.n) {
+        g_string_append_c(detail, ' ');
+        g_string_append_printf(detail, _("The threads span %zu×%zu, and C is %zu×%zu."),
+                               (gsize)rows, (gsize)columns, shape.m, shape.n);
+    }
+    if (!subject->needs_zeroed_c)
+        g_string_append_printf(
+            detail, " %s",
+            _("They show as NaN here; in your program they keep whatever the memory held."));
+    Finding finding = {"never-written", TRUE, .detail = g_string_free(detail, FALSE)};
+    explain_gap(&finding, subject, examination, what);
+    findings_add(findings, finding);
+}
+
+/* Threads that run past the end of their row may fill the rows that the launch left out. */
+static void add_flat_launch(GPtrArray *findings, const Subject *subject,
+                            const Examination *examination)
+{
+    const Trial *traced = examination->traced;
+    if (traced && lacks_y(subject, &traced->launch) &&
+        tiling_grid(&subject->tiling, traced->shape).y > 1 &&
+        trace_find(&traced->result->trace, TRACE_READ_OUTSIDE, FALSE))
+        findings_add(
+            findings,
+            (Finding){"one-dimensional-launch", TRUE,
+                      g_strdup(_("no thread has y > 0, and the threads in x run out of bounds")),
+                      g_strdup(_("Whatever stands in the other rows of C was put there by threads "
+                                 "that ran past the end of the first.")),
+                      two_dimensions_advice(), line_of_grid(subject, &examination->geometry)});
+}
+
+void find_in_launch(GPtrArray *findings, const Subject *subject, const Examination *examination)
+{
+    const GError *fault = examination->shown->result->fault;
+    const GError *on_emulator = examination->traced ? examination->traced->result->fault : NULL;
+    if (fault && fault->code == FAULT_INVALID_CONFIGURATION)
+        add_refusal(findings, subject, examination);
+    else if (fault)
+        add_stop(findings, examination, fault);
+    else if (examination->unwritten > 0)
+        add_unwritten(findings, subject, examination);
+    else
+        add_flat_launch(findings, subject, examination);
+    /* A card may let pass what stops the emulator. An illegal address is found as out of bounds. */
+    if (!fault && on_emulator && examination->traced->result->stop == STOP_DIVISION)
+        add_stop(findings, examination, on_emulator);
+}

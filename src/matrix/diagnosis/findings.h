@@ -1,0 +1,38 @@
+/* Private to this folder: turns what the runs showed into findings. */
+#pragma once
+
+#include "matrix/diagnosis/trial.h"
+
+GPtrArray *findings_new(void);
+
+/* Takes the three strings. A second finding of one kind on one line and array is dropped. */
+void findings_add(GPtrArray *findings, Finding finding);
+
+const Finding *findings_first_fault(const GPtrArray *findings);
+gboolean findings_have(const GPtrArray *findings, const char *kind);
+
+/* Why the run stopped, and the entries that nobody wrote. */
+void find_in_launch(GPtrArray *findings, const Subject *subject, const Examination *examination);
+
+/* Bounds, races and barriers. `wrong` says whether C is, which decides some borderline cases. */
+void find_in_trace(GPtrArray *findings, const Subject *subject, const Examination *examination,
+                   gboolean wrong);
+
+/* Names the slip that turns A and B into this wrong C, if one does. */
+void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, const Table *b,
+                  const Trial *trial);
+
+/* A NaN that the right product does not have, unless a finding already accounts for it. */
+void find_stray_nan(GPtrArray *findings, const Trial *trial, const Table *right);
+
+/* AccessPattern, from a trace that has its lines. */
+GPtrArray *patterns_from(const Trace *trace);
+
+/* Adds a finding if the kernel fails on any shape. */
+CheckOutcome *check_shapes(Subject *subject, GPtrArray *findings, GError **error);
+void check_outcome_free(CheckOutcome *outcome);
+
+/* Whether Check would take no more than a moment. */
+gboolean check_is_quick(const Subject *subject);
+
+char *standalone_program(const Subject *subject, const Product *product, const Launch *launch);

@@ -1,0 +1,10 @@
+/* Private to this folder: says how a kernel was run, so that no guess of ours passes for fact. */
+#pragma once
+
+#include "matrix/diagnosis/trial.h"
+
+char *launch_sentence(const Subject *subject, const Geometry *geometry);
+
+/* Adds sentences to `notes`. `asked` is the type that the user chose. */
+void add_notes(GPtrArray *notes, const Subject *subject, const Examination *examination,
+               FloatFormat asked);

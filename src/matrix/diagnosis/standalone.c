@@ -1,0 +1,161 @@
+/* Fills in standalone.cu.in. */
+#include "matrix/diagnosis/findings.h"
+
+#include "base/number.h"
+#include "base/text.h"
+
+#include <math.h>
+
+#define MOST_VALUES_WRITTEN 4096
+#define VALUES_TO_A_LINE 6
+
+static const char *const buffer_names[] = {"device_a", "device_b", "device_c", "device_zeros"};
+
+static char *values_code(const Table *table)
+{
+    gsize count = table_count(table), same = 1;
+    while (same < count && table_at(table, same) == table_at(table, 0))
+        same++;
+    if (same < count && count > MOST_VALUES_WRITTEN)
+        return g_strdup(
+            "    // The matrix was too large to write out, so small integers stand in.\n"
+            "    return 1 + index * 2654435761u % 65521 % 3;");
+    GString *code =
+        g_string_new(same == count ? "    return" : "    static const double values[] = {");
+    for (gsize i = 0; i < (same == count ? 1 : count); i++) {
+        double value = table_at(table, i);
+        gboolean new_line = same < count && i % table->columns % VALUES_TO_A_LINE == 0;
+        const char *text = isnan(value)   ? "NAN"
+                           : isinf(value) ? (value < 0 ? "-INFINITY" : "INFINITY")
+                                          : NUMBER_TEXT(FLOAT_F64, value);
+        g_string_append_printf(code, "%s%s%s%s", new_line ? "\n        " : " ", text,
+                               fabs(value) > G_MAXINT && !strpbrk(text, ".eI") ? ".0" : "",
+                               same == count ? ";" : ",");
+    }
+    g_string_append(code, same == count ? "" : "\n    };\n    return values[index];");
+    return g_string_free(code, FALSE);
+}
+
+static char *kernel_code(const KernelProgram *program, const double *values)
+{
+    g_autofree char *text = kernel_program_device_text(program, TEXT_FOR_CARD, values);
+    g_autoptr(GRegex) litter = g_regex_new("^#line .*$|[ \t]+$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) gaps = g_regex_new("\n{3,}", 0, 0, NULL);
+    g_autofree char *trimmed = g_regex_replace_literal(litter, text, -1, 0, "", 0, NULL);
+    return g_strstrip(g_regex_replace_literal(gaps, trimmed, -1, 0, "\n\n", 0, NULL));
+}
+
+static char *includes_code(const KernelProgram *program)
+{
+    g_autofree char *toolkit = kernel_program_includes(program);
+    GString *code = g_string_new(toolkit);
+    if (kernel_program_is_builtin(program))
+        g_string_append(code, "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n");
+    if (kernel_program_uses(program, "DYNAMIC_SHARED"))
+        g_string_append(code, "#define DYNAMIC_SHARED(type, name) extern __shared__ __align__(16) "
+                              "char shared_bytes[]; type *name = (type *)shared_bytes\n");
+    if (kernel_program_uses(program,
+                            "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"))
+        g_string_append(code,
+                        strstr(text_from_resource("kernels/prelude/common.cuh"), "// Courses"));
+    return g_string_free(code, FALSE);
+}
+
+typedef struct {
+    GString *buffers, *set_up, *arguments, *releases;
+} MainParts;
+
+static void add_buffers(MainParts *parts, const Subject *subject)
+{
+    static const char *const contents[] = {
+        "host::m, host::k, host::a_at", "host::k, host::n, host::b_at",
+        "host::m, host::n, [](size_t) { return -12345.0; }",
+        "host::m + host::k, host::n + host::k, [](size_t) { return 0.0; }"};
+    for (Role role = ROLE_A; role <= ROLE_ZEROS; role++) {
+        int index = binding_find(&subject->binding, role);
+        if (index < 0)
+            continue;
+        gboolean zeroed = role == ROLE_C && subject->needs_zeroed_c;
+        g_string_append_printf(
+            parts->buffers, "    auto *%s = host::upload<%s>(%s%s);\n", buffer_names[role],
+            scalar_name(binding_type(&subject->binding, role)),
+            zeroed ? "host::m, host::n, [](size_t) { return 0.0; }" : contents[role],
+            subject->binding.bound[index].transposed ? ", true" : "");
+        g_string_append_printf(parts->releases, "    HOST_CHECK(cudaFree(%s));\n",
+                               buffer_names[role]);
+    }
+}
+
+static void add_arguments(MainParts *parts, const KernelProgram *program, const double *values)
+{
+    for (guint i = 0; i < program->parameter_count && !program->parameters[i].is_constant; i++) {
+        const KernelParameter *each = &program->parameters[i];
+        const char *field = strchr(each->name, '.'), *comma = each->argument ? ", " : "";
+        const char *value =
+            each->pointer_depth ? buffer_names[(int)values[i]] : NUMBER_TEXT(FLOAT_F64, values[i]);
+        if (!field && each->pointer_depth) {
+            g_string_append_printf(parts->arguments, "%s(%s)%s", comma, each->declared_type, value);
+        } else if (!field) {
+            g_string_append_printf(parts->arguments, "%s%s", comma, value);
+        } else {
+            if (each->offset == 0) {
+                g_string_append_printf(parts->set_up, "    %s argument_%u;\n", each->declared_type,
+                                       each->argument);
+                g_string_append_printf(parts->arguments, "%sargument_%u", comma, each->argument);
+            }
+            g_string_append_printf(parts->set_up, "    argument_%u%s = %s;\n", each->argument,
+                                   field, value);
+        }
+    }
+}
+
+static gboolean fill_in(const GMatchInfo *match, GString *result, gpointer fields)
+{
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    g_string_append(result, g_hash_table_lookup(fields, name));
+    return FALSE;
+}
+
+char *standalone_program(const Subject *subject, const Product *product, const Launch *launch)
+{
+    const KernelProgram *program = subject->program;
+    double values[KERNEL_MAX_PARAMETERS];
+    binding_values(&subject->binding, subject->shape, launch->block.x, values);
+    MainParts parts = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
+                       g_string_new(NULL)};
+    add_buffers(&parts, subject);
+    add_arguments(&parts, program, values);
+    if (launch->shared_bytes > USUAL_SHARED_BYTES)
+        g_string_append_printf(parts.set_up,
+                               "    HOST_CHECK(cudaFuncSetAttribute((%s), "
+                               "cudaFuncAttributeMaxDynamicSharedMemorySize, %zu));\n",
+                               program->entry, launch->shared_bytes);
+
+    Dim3 grid = launch->grid, block = launch->block;
+    double unit = float_ulp(scalar_format(binding_type(&subject->binding, ROLE_C)), 1);
+    char *const pairs[][2] = {
+        {"ENTRY", g_strdup(program->entry)},
+        {"INCLUDES", includes_code(program)},
+        {"M", g_strdup_printf("%zu", product->m)},
+        {"N", g_strdup_printf("%zu", product->n)},
+        {"K", g_strdup_printf("%zu", product->k)},
+        {"A_VALUES", values_code(product->a)},
+        {"B_VALUES", values_code(product->b)},
+        {"KERNEL", kernel_code(program, values)},
+        {"BUFFERS", g_string_free(parts.buffers, FALSE)},
+        {"GRID", g_strdup_printf("%u, %u, %u", grid.x, grid.y, grid.z)},
+        {"BLOCK", g_strdup_printf("%u, %u, %u", block.x, block.y, block.z)},
+        {"SHARED", g_strdup_printf("%zu", launch->shared_bytes)},
+        {"SET_UP", g_string_free(parts.set_up, FALSE)},
+        {"ARGUMENTS", g_string_free(parts.arguments, FALSE)},
+        {"UNIT", g_strdup(NUMBER_DIGITS(3, unit))},
+        {"RELEASES", g_string_free(parts.releases, FALSE)},
+    };
+    g_autoptr(GHashTable) fields = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
+        g_hash_table_insert(fields, pairs[i][0], pairs[i][1]);
+    /* In one pass, so that nothing in the user's text is taken for a field. */
+    g_autoptr(GRegex) field = g_regex_new("@([A-Z_]+)@", 0, 0, NULL);
+    return g_regex_replace_eval(field, text_from_resource("src/matrix/diagnosis/standalone.cu.in"),
+                                -1, 0, 0, fill_in, fields, NULL);
+}

@@ -1,0 +1,320 @@
+/* A kernel must never be blamed for a wrong guess of ours, so each guess is put to the test. One
+ * block runs on a roomy shape of whole tiles, where most faults lie dormant; the reading under
+ * which its entries come out right is the kernel's own. */
+#include "matrix/diagnosis/trial.h"
+
+#define MOST_BLOCKS_TRIED 48
+#define MOST_SOUND_BLOCKS_TRIED 3
+#define WHOLE 0
+
+/* What speaks for a block and a binding. Each outweighs all that come before it. */
+enum {
+    NEAT_DESPITE_RACE = 1,
+    TIDY = 2, /* nothing written twice, nothing out of bounds */
+    FITS_SHARED = 4,
+    RIGHT = 8,
+    TILES_C = 16,
+    FLAWLESS = TIDY | FITS_SHARED | RIGHT | TILES_C,
+};
+
+/* The same for a tiling. */
+enum { AS_EXPECTED = 1, IN_BOUNDS = 2, COVERS = 4, FULL_MARKS = 7 };
+
+typedef struct {
+    gboolean gave_up;
+    gboolean misfit; /* shared memory shows that the block is the wrong size */
+    gboolean right;
+    int score;
+    Role written_input;                  /* ROLE_C if it wrote none */
+    guint rows, columns, entries, depth; /* what the block wrote; a side may be WHOLE */
+    gboolean is_neat;                    /* a rectangle, or one run of entries */
+} Sighting;
+
+static Runner *surveyor(Subject *subject)
+{
+    return subject->traced.build ? &subject->traced : &subject->real;
+}
+
+static gsize round_up(gsize size, gsize unit)
+{
+    return divide_up(size, unit) * unit;
+}
+
+static Shape roomy_shape(const Subject *subject, Dim3 block)
+{
+    if (!subject_takes_other_shapes(subject))
+        return subject->shape;
+    const GArray *sizes = subject->program->tile_sizes;
+    gsize depth = subject_depth_unit(subject);
+    gsize unit = least_common_multiple(depth, block.y > 1 ? block.x : 1), k = 2 * depth;
+    for (guint i = 0; i < sizes->len; i++) {
+        gsize size = g_array_index(sizes, guint, i), wider = least_common_multiple(unit, size);
+        unit = wider <= 256 ? wider : unit;
+        if (subject->program->axes.block[2])
+            k = MAX(k, round_up(2 * size, depth));
+    }
+    gsize side = round_up(MAX(unit + 1, 130), unit);
+    return subject_is_square(subject) ? (Shape){side, side, side}
+                                      : (Shape){side + unit, side, k == side ? k + depth : k};
+}
+
+static Launch launch_of(const Subject *subject, Dim3 grid, Dim3 block)
+{
+    gsize shared = subject->traced.build ? USUAL_SHARED_BYTES : USUAL_SHARED_BYTES * 2 / 3;
+    return (Launch){grid, block, subject->program->has_dynamic_shared ? shared : 0};
+}
+
+static gboolean strays(const Trace *trace, gboolean shared)
+{
+    return trace_find(trace, TRACE_READ_OUTSIDE, shared) ||
+           trace_find(trace, TRACE_WRITE_OUTSIDE, shared);
+}
+
+static void measure(Sighting *sighting, const Subject *subject, const Trial *trial,
+                    const Integers *integers)
+{
+    Shape shape = trial->shape;
+    const KernelAxes *axes = &subject->program->axes;
+    const TraceArray *a = &trial->result->trace.arrays[ROLE_A];
+    gsize terms = shape.k, last = 0;
+    if (axes->block[2] && !axes->grid_size[2] && a->bytes_reached)
+        terms = (a->bytes_reached / a->element_bytes - 1) % shape.k + 1;
+    sighting->depth = terms < shape.k ? terms : 0;
+    sighting->right = TRUE;
+    /* A result of 16 bits cannot hold every sum. */
+    double slack = float_ulp(scalar_format(binding_type(&subject->binding, ROLE_C)), 1);
+    for (gsize i = 0; i < table_count(trial->c); i++) {
+        if (trial->untouched[i])
+            continue;
+        sighting->rows = i / shape.n + 1;
+        sighting->columns = MAX(sighting->columns, i % shape.n + 1);
+        sighting->entries++;
+        last = i;
+        if (sighting->right) {
+            double sum = partial_product(integers->a, integers->b, i / shape.n, i % shape.n, terms);
+            sighting->right = ABS(table_at(trial->c, i) - sum) <= slack * sum;
+        }
+    }
+    sighting->right &= sighting->entries > 0;
+    sighting->is_neat =
+        sighting->entries == last + 1 ||
+        (sighting->entries && sighting->entries == sighting->rows * sighting->columns);
+    sighting->rows = sighting->rows == shape.m ? WHOLE : sighting->rows;
+    sighting->columns = sighting->columns == shape.n ? WHOLE : sighting->columns;
+}
+
+static gboolean sight(Subject *subject, Dim3 block, Sighting *sighting, GError **error)
+{
+    g_auto(Integers) integers = {0};
+    if (!integers_init(&integers, roomy_shape(subject, block), error))
+        return FALSE;
+    TrialSetup setup = {integers.a, integers.b, launch_of(subject, (Dim3){1, 1, 1}, block), TRUE};
+    g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
+    if (!trial)
+        return FALSE;
+    const Trace *trace = &trial->result->trace;
+    const TraceEvent *wrote = trace_find(trace, TRACE_WRITE_TO_INPUT, FALSE);
+    *sighting = (Sighting){
+        .gave_up = trial->result->stop == STOP_GAVE_UP || trial->result->stop == STOP_DEADLINE,
+        .misfit = strays(trace, TRUE) || trace_find(trace, TRACE_READ_UNWRITTEN, TRUE),
+        .written_input = wrote ? (Role)wrote->array : ROLE_C,
+    };
+    measure(sighting, subject, trial, &integers);
+
+    /* A race spoils the values, and then only the shape of what was written can tell. */
+    gboolean races = trace_find(trace, TRACE_READ_AFTER_WRITE, TRUE) ||
+                     trace_find(trace, TRACE_WRITE_AFTER_READ, TRUE);
+    gboolean crowded = trace_find(trace, TRACE_SAME_VALUE_TWICE, FALSE) ||
+                       trace_find(trace, TRACE_WRITE_AFTER_WRITE, FALSE);
+    gboolean sound = !strays(trace, TRUE) && !trial->result->fault;
+    sighting->score = FITS_SHARED * sound + RIGHT * sighting->right +
+                      NEAT_DESPITE_RACE * (races && sound && sighting->is_neat) +
+                      TIDY * (sighting->right && !crowded && !strays(trace, FALSE));
+    return TRUE;
+}
+
+static void add_block(GArray *blocks, const KernelAxes *axes, guint x, guint y)
+{
+    Dim3 block = {axes->thread[0] ? x : 1, y, axes->thread[2] && x * y <= 256 ? 4 : 1};
+    for (guint i = 0; i < blocks->len; i++)
+        if (memcmp(&g_array_index(blocks, Dim3, i), &block, sizeof block) == 0)
+            return;
+    if (x > 0 && y > 0 && dim3_volume(block) <= 1024 && blocks->len < MOST_BLOCKS_TRIED)
+        g_array_append_val(blocks, block);
+}
+
+static void add_likely_blocks(GArray *blocks, const KernelProgram *program)
+{
+    const KernelAxes *axes = &program->axes;
+    static const guint usual[] = {16, 32, 8, 4, 2}, usual_lengths[] = {256, 128, 64, 32, 512, 1024};
+    g_autoptr(GArray) sides = g_array_copy(program->tile_sizes);
+    guint own = sides->len;
+    if (!program->has_shared)
+        g_array_prepend_vals(sides, usual, 1);
+    g_array_append_vals(sides, usual, G_N_ELEMENTS(usual));
+    const guint *side = (const guint *)sides->data;
+    if (!axes->thread[1]) {
+        add_block(blocks, axes, program->launch_bounds, 1);
+        if (!program->has_shared)
+            add_block(blocks, axes, usual_lengths[0], 1);
+        for (guint i = 0; i < own + !program->has_shared; i++) {
+            add_block(blocks, axes, side[i] * side[i], 1);
+            add_block(blocks, axes, side[i], 1);
+        }
+        for (gsize i = 0; i < G_N_ELEMENTS(usual_lengths); i++)
+            add_block(blocks, axes, usual_lengths[i], 1);
+        return;
+    }
+    for (guint i = 0; i < sides->len; i++)
+        add_block(blocks, axes, side[i], side[i]);
+    for (guint i = 0; i < sides->len; i++)
+        for (guint j = 0; j < sides->len; j++)
+            add_block(blocks, axes, side[i], side[j]);
+}
+
+static GArray *blocks_to_try(Subject *subject)
+{
+    const KernelAxes *axes = &subject->program->axes;
+    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(Dim3));
+    Geometry given = subject_geometry(subject, subject->shape, TRUE);
+    if (given.block_origin != ORIGIN_LOCKSTEP)
+        return g_array_append_val(blocks, given.launch.block);
+    subject->block_covers = !axes->block[0] && !axes->block[1] && !axes->block_size[0];
+    if (subject->block_covers)
+        return g_array_append_val(blocks, ((Dim3){1, 1, 1}));
+    if (subject->kernel->usual_block.x)
+        g_array_append_val(blocks, subject->kernel->usual_block);
+    add_likely_blocks(blocks, subject->program);
+    return blocks;
+}
+
+static Tiling tiling_for(const Sighting *seen, Layout layout, Dim3 block)
+{
+    gboolean x_is_rows = layout == LAYOUT_X_ROWS || layout == LAYOUT_ROWS;
+    gboolean is_all = seen->rows == WHOLE && seen->columns == WHOLE;
+    if (layout == LAYOUT_ENTRIES)
+        return (Tiling){layout, 1, seen->is_neat && !is_all ? seen->entries : block.x, seen->depth};
+    return (Tiling){layout,
+                    seen->is_neat && seen->rows ? seen->rows
+                    : x_is_rows                 ? block.x
+                                                : block.y,
+                    seen->is_neat && seen->columns ? seen->columns
+                    : x_is_rows                    ? block.y
+                                                   : block.x,
+                    seen->depth};
+}
+
+/* A few blocks each way, so that a grid turned the wrong way leaves a gap. */
+static Shape tiled_shape(const Subject *subject, const Tiling *tiling)
+{
+    if (!subject_takes_other_shapes(subject))
+        return subject->shape;
+    gsize depth = tiling->depth ? tiling->depth : subject_depth_unit(subject);
+    gboolean runs = tiling->layout == LAYOUT_ENTRIES && !subject->block_covers;
+    gsize rows = runs ? 32 : tiling->rows, columns = runs ? 32 : tiling->columns;
+    gsize side = 2 * least_common_multiple(least_common_multiple(rows, columns), depth);
+    return subject_is_square(subject) ? (Shape){side, side, side}
+                                      : (Shape){2 * rows, 3 * columns, depth};
+}
+
+static gboolean score_tiling(Subject *subject, const Tiling *tiling, int *score, GError **error)
+{
+    Shape shape = tiled_shape(subject, tiling);
+    g_auto(Integers) integers = {0};
+    if (!integers_init(&integers, shape, error))
+        return FALSE;
+    Dim3 cover = tiling_grid(tiling, shape);
+    Launch launch = subject->block_covers ? launch_of(subject, (Dim3){1, 1, 1}, cover)
+                                          : launch_of(subject, cover, subject->block);
+    TrialSetup setup = {integers.a, integers.b, launch, TRUE, TRUE};
+    g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
+    if (!trial)
+        return FALSE;
+    const Trace *trace = &trial->result->trace;
+    gboolean sampled = trial->writers && !trace->complete && trial->result->stop == STOP_NONE;
+    gboolean covers = sampled ? !trial->untouched[table_count(trial->c) - 1]
+                              : !memchr(trial->untouched, TRUE, table_count(trial->c));
+    /* On a square C only the writers show which way round the blocks lie. */
+    guint64 writer = trial->writers ? trial->writers[shape.n - 1].first : 0;
+    Dim3 expected = tiling_block_at(tiling, shape, 0, shape.n - 1);
+    gboolean as_expected = !writer || subject->block_covers ||
+                           trace_place_of(&launch, writer, 0).block.x == expected.x;
+    *score = COVERS * covers + IN_BOUNDS * !strays(trace, FALSE) + AS_EXPECTED * as_expected;
+    return TRUE;
+}
+
+static gboolean find_tiling(Subject *subject, const Sighting *seen, int *best, GError **error)
+{
+    const KernelAxes *axes = &subject->program->axes;
+    const gboolean *uses = subject->block_covers ? axes->thread : axes->block;
+    Layout first = uses[1] ? LAYOUT_X_COLUMNS : uses[0] ? LAYOUT_ENTRIES : LAYOUT_ONE_BLOCK;
+    Layout last = uses[1] ? LAYOUT_X_ROWS : uses[0] ? LAYOUT_TILES : LAYOUT_ONE_BLOCK;
+    subject->tiling = tiling_for(seen, first, subject->block);
+    *best = 0;
+    for (Layout layout = first; layout <= last && *best < FULL_MARKS && !seen->gave_up; layout++) {
+        Tiling tiling = tiling_for(seen, layout, subject->block);
+        int score;
+        if (!score_tiling(subject, &tiling, &score, error))
+            return FALSE;
+        if (score > *best)
+            subject->tiling = tiling;
+        *best = MAX(*best, score);
+    }
+    return TRUE;
+}
+
+/* Leaves the subject with the best binding for its block. */
+static gboolean find_binding(Subject *subject, Sighting *best, GError **error)
+{
+    if (!sight(subject, subject->block, best, error))
+        return FALSE;
+    if (!best->entries && best->written_input != ROLE_C &&
+        binding_change_output(&subject->binding, best->written_input))
+        return find_binding(subject, best, error);
+
+    g_autoptr(GArray) alternatives = binding_alternatives(&subject->binding);
+    Binding chosen = subject->binding;
+    gboolean can_vary = subject_takes_other_shapes(subject);
+    for (guint i = 1; i < alternatives->len && !best->right && !best->gave_up && can_vary; i++) {
+        Sighting seen;
+        subject->binding = g_array_index(alternatives, Binding, i);
+        if (!sight(subject, subject->block, &seen, error))
+            return FALSE;
+        if (seen.score > best->score) {
+            *best = seen;
+            chosen = subject->binding;
+        }
+    }
+    subject->binding = chosen;
+    return TRUE;
+}
+
+gboolean subject_survey(Subject *subject, GError **error)
+{
+    subject->tiling = (Tiling){LAYOUT_X_COLUMNS, 1, 1};
+    g_autoptr(GArray) blocks = blocks_to_try(subject);
+    const Binding first_guess = subject->binding;
+    Subject best = *subject;
+    Sighting best_seen = {.score = -1};
+    for (guint i = 0, sound = 0; i < blocks->len && sound < MOST_SOUND_BLOCKS_TRIED; i++) {
+        subject->block = g_array_index(blocks, Dim3, i);
+        subject->binding = first_guess;
+        Sighting seen;
+        int marks = 0;
+        if (!find_binding(subject, &seen, error) ||
+            (seen.right && !find_tiling(subject, &seen, &marks, error)))
+            return FALSE;
+        seen.score += TILES_C * (marks >= COVERS);
+        if (seen.score > best_seen.score) {
+            best = *subject;
+            best_seen = seen;
+        }
+        if (seen.gave_up || seen.score >= FLAWLESS)
+            break;
+        sound += !seen.misfit && !seen.right;
+    }
+    subject->binding = best.binding;
+    subject->block = best.block;
+    subject->tiling = best.tiling;
+    return best_seen.right || find_tiling(subject, &best_seen, &(int){0}, error);
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "device/launch.h"
+#include "matrix/matmul-kernel.h"
+
+#define USER_KERNEL_SECONDS 10
+
+/* A user's matrix kernel and all that they chose about running it. It owns its strings.
+ * Whatever is NULL or zero is left for Lockstep to work out. */
+typedef struct {
+    char *name; /* for messages */
+    char *text;
+    char *folder;    /* where its own headers are */
+    char *function;  /* "multiply" or "multiply<16>" */
+    char *arguments; /* as --args takes them */
+    Dim3 block, grid;
+    Dim3 usual_block; /* a built-in kernel's own */
+    gsize shared_bytes;
+    double seconds; /* the deadline */
+    gboolean check; /* also try it on awkward shapes */
+} UserKernel;
+
+UserKernel *user_kernel_new(const char *name, const char *text);
+UserKernel *user_kernel_copy(const UserKernel *kernel);
+void user_kernel_free(UserKernel *kernel);
+
+/* Reads a .cu file, and runs nothing. */
+UserKernel *user_kernel_open(const char *path, GError **error);
+
+/* A copy of a built-in kernel. A library has no source, and is refused. */
+UserKernel *user_kernel_from_builtin(const MatmulKernel *builtin, GError **error);
+
+/* Reads "16", "16x16" or "8x8x4", also with × or commas. `what` names it in the error. */
+gboolean dim3_parse(const char *text, const char *what, Dim3 *size, GError **error);
+
+/* "16×16", or "8×8×4" where there is a z. */
+char *dim3_text(Dim3 size);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(UserKernel, user_kernel_free)
