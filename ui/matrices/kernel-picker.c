@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#define OWN_KERNEL _("your own")
+
 struct _KernelPicker {
     AdwBin parent_instance;
     GtkDropDown *list;
@@ -17,25 +19,32 @@ typedef struct {
 
 const MatmulKernel *kernel_picker_get_kernel(KernelPicker *self)
 {
-    return &matmul_kernels[gtk_drop_down_get_selected(self->list)];
+    const MatmulKernel *kernel = &matmul_kernels[gtk_drop_down_get_selected(self->list)];
+    return kernel->name ? kernel : NULL;
 }
 
 void kernel_picker_set_kernel(KernelPicker *self, const MatmulKernel *kernel)
 {
-    gtk_drop_down_set_selected(self->list, kernel - matmul_kernels);
+    guint last = g_list_model_get_n_items(gtk_drop_down_get_model(self->list)) - 1;
+    gtk_drop_down_set_selected(self->list, kernel ? (guint)(kernel - matmul_kernels) : last);
 }
 
 static void bind_row(KernelPicker *self, GtkListItem *item)
 {
     guint position = gtk_list_item_get_position(item);
     const MatmulKernel *kernel = &matmul_kernels[position];
-    const char *obstacle = self->obstacles ? self->obstacles->pdata[position] : NULL;
+    const char *summary = kernel->name
+                              ? _(kernel->summary)
+                              : _("Paste or open a kernel, and be told what is wrong with it");
+    const char *obstacle =
+        self->obstacles && kernel->name ? self->obstacles->pdata[position] : NULL;
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkWidget *note = g_object_new(GTK_TYPE_LABEL, "label",
-                                   obstacle ? obstacle : _(kernel->summary), "xalign", 0.0, NULL);
+    GtkWidget *note =
+        g_object_new(GTK_TYPE_LABEL, "label", obstacle ? obstacle : summary, "xalign", 0.0, NULL);
     gtk_widget_set_css_classes(note, (const char *[]){"caption", "dim-label", NULL});
-    gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "label", kernel->name, "xalign", 0.0,
-                                              "sensitive", !obstacle, NULL));
+    gtk_box_append(GTK_BOX(row),
+                   g_object_new(GTK_TYPE_LABEL, "label", kernel->name ? kernel->name : OWN_KERNEL,
+                                "xalign", 0.0, "sensitive", !obstacle, NULL));
     gtk_box_append(GTK_BOX(row), note);
     gtk_list_item_set_child(item, row);
 }
@@ -100,6 +109,7 @@ static void kernel_picker_init(KernelPicker *self)
     GtkStringList *names = gtk_string_list_new(NULL);
     for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++)
         gtk_string_list_append(names, kernel->name);
+    gtk_string_list_append(names, OWN_KERNEL);
     self->list = GTK_DROP_DOWN(gtk_drop_down_new(G_LIST_MODEL(names), NULL));
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->list), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("GPU Kernel"), -1);

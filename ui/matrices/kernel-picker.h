@@ -7,6 +7,7 @@
 #define KERNEL_TYPE_PICKER (kernel_picker_get_type())
 G_DECLARE_FINAL_TYPE(KernelPicker, kernel_picker, KERNEL, PICKER, AdwBin)
 
+/* NULL is the user's own kernel, which comes last in the list. */
 const MatmulKernel *kernel_picker_get_kernel(KernelPicker *self);
 void kernel_picker_set_kernel(KernelPicker *self, const MatmulKernel *kernel);
 

@@ -33,6 +33,13 @@ static const struct {
 
 void matrix_page_list_examples(LabPage *page, GMenu *menu)
 {
+    g_autoptr(GMenu) faults = g_menu_new();
+    for (const KernelExample *each = kernel_examples; each->id; each++)
+        if (each->title)
+            lab_page_offer_example(page, each[1].invitation ? menu : faults, _(each->title),
+                                   each->id);
+    g_menu_append_submenu(menu, _("Faulty Kernels"), G_MENU_MODEL(faults));
+
     g_autoptr(GMenu) rounding = g_menu_new();
     for (gsize i = 0; i < G_N_ELEMENTS(examples); i++)
         lab_page_offer_example(page, rounding, _(examples[i].title), examples[i].id);
@@ -48,21 +55,47 @@ static Table *prepare(const Recipe *recipe)
                            "", NULL, NULL);
 }
 
-void matrix_page_load_example(LabPage *page, const char *id)
+static void set_operands(MatrixPage *self, Table *a, Table *b)
 {
-    MatrixPage *self = MATRIX_PAGE(page);
-    gsize i = 0;
-    while (i + 1 < G_N_ELEMENTS(examples) && !g_str_equal(examples[i].id, id))
-        i++;
-    self->is_loading = TRUE;
-    for (Operand which = 0; which < OPERAND_COUNT; which++) {
-        g_autoptr(Table) table = prepare(&examples[i].operands[which]);
-        draft_replace(self->draft, which, table);
-    }
+    draft_replace(self->draft, OPERAND_A, a);
+    draft_replace(self->draft, OPERAND_B, b);
     draft_join_steps(self->draft);
     matrix_page_set_input_type(self, FLOAT_F32);
     gtk_drop_down_set_selected(self->cpu_picker, CPU_AUTO);
+}
+
+void matrix_page_load_kernel_example(MatrixPage *self, const KernelExample *example)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Table) a = kernel_example_matrix(example->a, &error);
+    g_autoptr(Table) b = a ? kernel_example_matrix(example->b, &error) : NULL;
+    if (!b) {
+        lab_page_show_error(LAB_PAGE(self), _("Could Not Load the Example"), error);
+        return;
+    }
+    self->is_loading = TRUE;
+    set_operands(self, a, b);
+    kernel_panel_load_example(self->kernel_panel, example, FALSE);
+    self->is_loading = FALSE;
+    matrix_page_multiply(self);
+}
+
+void matrix_page_load_example(LabPage *page, const char *id)
+{
+    MatrixPage *self = MATRIX_PAGE(page);
+    if (kernel_example_find(id)) {
+        matrix_page_load_kernel_example(self, kernel_example_find(id));
+        return;
+    }
+    gsize i = 0;
+    while (i + 1 < G_N_ELEMENTS(examples) && !g_str_equal(examples[i].id, id))
+        i++;
+    g_autoptr(Table) a = prepare(&examples[i].operands[OPERAND_A]);
+    g_autoptr(Table) b = prepare(&examples[i].operands[OPERAND_B]);
+    self->is_loading = TRUE;
+    set_operands(self, a, b);
     kernel_picker_set_kernel(self->kernel_picker, matmul_kernel_find(examples[i].kernel, NULL));
+    matrix_page_follow_kernel_picker(self);
     self->is_loading = FALSE;
     matrix_page_multiply(self);
 }

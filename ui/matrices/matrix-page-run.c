@@ -12,7 +12,25 @@
 typedef struct {
     MatmulRequest request;
     const char *device_id;
+    UserKernel *own; /* NULL for a built-in kernel with its own launch */
+    gboolean is_warned;
 } Job;
+
+/* One of these is set. */
+typedef struct {
+    MatmulReport *report;
+    Diagnosis *diagnosis;
+    char *warning; /* nothing was run */
+} Outcome;
+
+static void outcome_free(gpointer data)
+{
+    Outcome *outcome = data;
+    g_clear_pointer(&outcome->report, matmul_report_unref);
+    g_clear_pointer(&outcome->diagnosis, diagnosis_unref);
+    g_free(outcome->warning);
+    g_free(outcome);
+}
 
 static Job *job_new(MatrixPage *self)
 {
@@ -30,6 +48,7 @@ static void job_free(gpointer data)
     Job *job = data;
     table_unref(job->request.a);
     table_unref(job->request.b);
+    user_kernel_free(job->own);
     g_free(job);
 }
 
@@ -37,8 +56,19 @@ static gpointer multiply(gpointer data, Progress *progress, GError **error)
 {
     Job *job = data;
     progress_phase(progress, _("Starting the device…"), 0, 0);
-    job->request.device = device_find(job->device_id, error);
-    return job->request.device ? matmul_run(&job->request, progress, error) : NULL;
+    MatmulRequest *request = &job->request;
+    if (!(request->device = device_find(job->device_id, error)))
+        return NULL;
+    Outcome outcome = {0};
+    Shape shape = {request->a->rows, request->b->columns, request->a->columns};
+    if (!job->own)
+        outcome.report = matmul_run(request, progress, error);
+    else if (job->is_warned ||
+             !(outcome.warning = diagnosis_watchdog_warning(request->device, shape)))
+        outcome.diagnosis = diagnosis_run(request, job->own, progress, error);
+    return outcome.report || outcome.diagnosis || outcome.warning
+               ? g_memdup2(&outcome, sizeof outcome)
+               : NULL;
 }
 
 static void say(MatrixPage *self, Tone tone, const char *sentence, const char *detail)
@@ -63,10 +93,15 @@ void matrix_page_show_selection(MatrixPage *self)
 static void set_report(MatrixPage *self, MatmulReport *report)
 {
     g_clear_pointer(&self->report, matmul_report_unref);
-    self->report = report;
+    self->report = report ? matmul_report_ref(report) : NULL;
     result_view_set_report(self->results, report);
     errors_panel_show(self->errors_panel, report);
     matrix_page_show_selection(self);
+}
+
+static void offer_cure(MatrixPage *self)
+{
+    verdict_banner_set_action(self->verdict, _("Apply the Fix"), "matrices.cure-example");
 }
 
 /* With the sidebar open there is less room here, and the details are there. */
@@ -78,27 +113,74 @@ void matrix_page_show_verdict(MatrixPage *self)
     for (guint i = 0; i < MIN(report->details->len, shown); i++)
         g_string_append_printf(detail, "%s%s", i ? " " : "", (char *)report->details->pdata[i]);
     say(self, tone_of_verdict(report->verdict), report->sentence, detail->str);
-    if (report->measures.differing > 0 || report->measures.sides[SIDE_GPU].largest_steps > 0)
+    if (kernel_panel_get_example(self->kernel_panel))
+        offer_cure(self);
+    else if (report->measures.differing > 0 || report->measures.sides[SIDE_GPU].largest_steps > 0)
         verdict_banner_set_action(self->verdict, _("Worst Entry"), "matrices.show-worst");
 }
 
-static void multiplied(gpointer owner, gpointer report, const GError *error)
+static void show_failure(MatrixPage *self, const GError *error)
 {
-    MatrixPage *self = owner;
-    self->is_current = report != NULL;
-    set_report(self, report);
-    if (report)
-        matrix_page_show_verdict(self);
-    else if (error_is_cancelled(error))
+    kernel_panel_show_error(self->kernel_panel, error);
+    if (error_is_cancelled(error)) {
         say(self, TONE_NEUTRAL, _("Cancelled."), NULL);
-    else
+    } else if (g_error_matches(error, LOCKSTEP_ERROR, LOCKSTEP_ERROR_COMPILE)) {
+        matrix_page_show_panel(self, self->kernel_panel);
+        say(self, TONE_BAD, _("The kernel does not compile."),
+            _("The errors are marked at their lines."));
+    } else {
         say(self, TONE_BAD, _("Could not multiply."), error->message);
+    }
     if (fault_of(error))
         lab_page_show_error(LAB_PAGE(self), _("Could Not Multiply"), error);
 }
 
-static const WorkerTask multiply_task = {multiply, multiplied, job_free,
-                                         (GDestroyNotify)matmul_report_unref};
+/* The dialog also says where, if the trace could tell. */
+static void show_stop(MatrixPage *self, const Diagnosis *diagnosis)
+{
+    const Finding *stop = diagnosis->findings->pdata[0];
+    g_autoptr(GError) fault = g_error_copy(diagnosis->fault);
+    if (stop->has_place && stop->line) {
+        g_free(fault->message);
+        fault->message = g_strdup_printf(_("Line %u: %s"), stop->line, stop->detail);
+    }
+    say(self, TONE_BAD, diagnosis->sentence, NULL);
+    if (kernel_panel_get_example(self->kernel_panel))
+        offer_cure(self);
+    lab_page_show_error(LAB_PAGE(self),
+                        g_str_equal(stop->kind, "never-launched") ? _("The Kernel Could Not Start")
+                                                                  : _("The Kernel Was Stopped"),
+                        fault);
+}
+
+static void multiplied(gpointer owner, gpointer result, const GError *error)
+{
+    MatrixPage *self = owner;
+    const Outcome outcome = result ? *(Outcome *)result : (Outcome){0};
+    if (outcome.diagnosis) {
+        kernel_panel_show_diagnosis(self->kernel_panel, outcome.diagnosis);
+        if (outcome.diagnosis->findings->len > 0)
+            matrix_page_show_panel(self, self->kernel_panel);
+    } else if (outcome.report) {
+        kernel_panel_show_plain(self->kernel_panel, outcome.report);
+    }
+    MatmulReport *report = outcome.diagnosis ? outcome.diagnosis->report : outcome.report;
+    self->is_current = report != NULL;
+    set_report(self, report);
+    if (report) {
+        matrix_page_show_verdict(self);
+    } else if (outcome.diagnosis) {
+        show_stop(self, outcome.diagnosis);
+    } else if (outcome.warning) {
+        say(self, TONE_CAUTION, _("This run may freeze the screen."), outcome.warning);
+        verdict_banner_set_action(self->verdict, _("Run Anyway"), "matrices.run-anyway");
+    } else {
+        show_failure(self, error);
+    }
+    g_clear_pointer(&result, outcome_free);
+}
+
+static const WorkerTask multiply_task = {multiply, multiplied, job_free, outcome_free};
 
 static gboolean check_shapes(MatrixPage *self)
 {
@@ -121,13 +203,14 @@ void matrix_page_outdate(MatrixPage *self)
     worker_drop(lab_page_get_worker(LAB_PAGE(self)), &multiply_task, self);
     self->is_current = FALSE;
     result_view_set_outdated(self->results, TRUE);
+    kernel_panel_outdate(self->kernel_panel);
     matrix_page_show_selection(self);
     if (check_shapes(self))
         say(self, TONE_NEUTRAL, _("Press Multiply to run these inputs."),
             self->report ? _("The results below are from before the change.") : NULL);
 }
 
-void matrix_page_multiply(MatrixPage *self)
+void matrix_page_run(MatrixPage *self, RunKind kind, gboolean is_warned)
 {
     if (!matrix_editor_commit(self->editors[OPERAND_A]) ||
         !matrix_editor_commit(self->editors[OPERAND_B])) {
@@ -137,12 +220,31 @@ void matrix_page_multiply(MatrixPage *self)
     }
     if (!check_shapes(self))
         return;
+    g_autoptr(GError) error = NULL;
+    UserKernel *own = NULL;
+    if ((kind != RUN_AS_SET || !kernel_panel_is_plain(self->kernel_panel)) &&
+        !(own = kernel_panel_read(self->kernel_panel, &error))) {
+        say(self, TONE_CAUTION, _("This launch cannot be used."), error->message);
+        return;
+    }
+    Job *job = job_new(self);
+    job->own = own;
+    job->is_warned = is_warned;
+    if (own)
+        own->check = kind == RUN_CHECKED;
+    self->held_run = kind;
     Worker *worker = lab_page_get_worker(LAB_PAGE(self));
     worker_drop(worker, &multiply_task, self);
-    worker_submit(worker, &multiply_task, job_new(self), self);
+    worker_submit(worker, &multiply_task, job, self);
+    kernel_panel_outdate(self->kernel_panel);
     self->is_current = FALSE;
     result_view_set_outdated(self->results, TRUE);
     say(self, TONE_NEUTRAL, _("Multiplying…"), NULL);
+}
+
+void matrix_page_multiply(MatrixPage *self)
+{
+    matrix_page_run(self, RUN_AS_SET, FALSE);
 }
 
 static gpointer find_crossover(gpointer data, Progress *progress, GError **error)
@@ -165,6 +267,11 @@ static void found_crossover(gpointer owner, gpointer sentence, const GError *err
 void matrix_page_find_crossover(MatrixPage *self)
 {
     static const WorkerTask task = {find_crossover, found_crossover, job_free, g_free};
+    if (!kernel_panel_is_plain(self->kernel_panel)) {
+        lab_page_toast(LAB_PAGE(self),
+                       _("Only a built-in kernel with its own launch can be timed across sizes."));
+        return;
+    }
     worker_drop(lab_page_get_worker(LAB_PAGE(self)), &task, self);
     worker_submit(lab_page_get_worker(LAB_PAGE(self)), &task, job_new(self), self);
 }

@@ -1,6 +1,8 @@
 /* The tab's inputs, to carry them over a restart. */
 #include "matrices/matrix-page-private.h"
 
+#define OWN_KERNEL "own"
+
 static const char *const operand_keys[] = {"a", "b"};
 
 static GVariant *pack(Table *table)
@@ -35,8 +37,9 @@ void matrix_page_save_state(LabPage *page, GVariantDict *state)
         g_variant_dict_insert_value(state, operand_keys[which],
                                     pack(draft_get_table(self->draft, which)));
     g_variant_dict_insert(state, "type", "s", float_traits(matrix_page_get_input_type(self))->name);
-    g_variant_dict_insert(state, "kernel", "s",
-                          kernel_picker_get_kernel(self->kernel_picker)->name);
+    const MatmulKernel *builtin = kernel_picker_get_kernel(self->kernel_picker);
+    g_variant_dict_insert(state, "kernel", "s", builtin ? builtin->name : OWN_KERNEL);
+    kernel_panel_save(self->kernel_panel, state);
     g_variant_dict_insert(state, "cpu-kernel", "s",
                           cpu_kernel_name(gtk_drop_down_get_selected(self->cpu_picker)));
 }
@@ -56,8 +59,10 @@ void matrix_page_restore_state(LabPage *page, GVariantDict *state)
     CpuKernel cpu_kernel;
     if (g_variant_dict_lookup(state, "type", "&s", &name) && float_format_parse(name, &type, NULL))
         matrix_page_set_input_type(self, type);
-    if (g_variant_dict_lookup(state, "kernel", "&s", &name) && matmul_kernel_find(name, NULL))
+    if (g_variant_dict_lookup(state, "kernel", "&s", &name) &&
+        (g_str_equal(name, OWN_KERNEL) || matmul_kernel_find(name, NULL)))
         kernel_picker_set_kernel(self->kernel_picker, matmul_kernel_find(name, NULL));
+    kernel_panel_restore(self->kernel_panel, state);
     if (g_variant_dict_lookup(state, "cpu-kernel", "&s", &name) &&
         cpu_kernel_parse(name, &cpu_kernel, NULL))
         gtk_drop_down_set_selected(self->cpu_picker, cpu_kernel);

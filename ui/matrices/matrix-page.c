@@ -1,5 +1,6 @@
 #include "matrices/matrix-page-private.h"
 
+#include "base/file.h"
 #include "config.h"
 #include "matrices/matrix-files.h"
 #include "matrix/fill.h"
@@ -9,6 +10,7 @@
 /* A product this small runs again by itself when a setting changes. */
 #define MOST_TERMS_UNASKED 0x1p25
 #define SIDEBAR_SHARE 0.42
+#define CODE_SHARE 0.5
 
 G_DEFINE_FINAL_TYPE(MatrixPage, matrix_page, LAB_TYPE_PAGE)
 
@@ -48,10 +50,18 @@ static void on_setting_changed(MatrixPage *self)
     const Table *a = draft_get_table(self->draft, OPERAND_A);
     double terms =
         (double)table_count(a) * (double)draft_get_table(self->draft, OPERAND_B)->columns;
-    if (!self->is_loading && terms <= MOST_TERMS_UNASKED)
+    /* Code of the user's runs only when they ask. */
+    if (!self->is_loading && kernel_panel_is_plain(self->kernel_panel) &&
+        terms <= MOST_TERMS_UNASKED)
         matrix_page_multiply(self);
     else
         matrix_page_outdate(self);
+}
+
+static void on_kernel_changed(MatrixPage *self)
+{
+    matrix_page_follow_kernel_picker(self);
+    on_setting_changed(self);
 }
 
 static void check_kernels(MatrixPage *self)
@@ -83,6 +93,16 @@ static void start(LabPage *page)
     gtk_widget_grab_focus(GTK_WIDGET(matrix_editor_get_grid(self->editors[OPERAND_A])));
 }
 
+/* Source code needs more room than figures do. Before the tab is laid out it has no width. */
+static void share_width(MatrixPage *self)
+{
+    gboolean for_code = gtk_stack_get_visible_child(self->panels) == GTK_WIDGET(self->kernel_panel);
+    int width = gtk_widget_get_width(GTK_WIDGET(self->split));
+    if (width > 0)
+        gtk_paned_set_position(self->split,
+                               (int)((1 - (for_code ? CODE_SHARE : SIDEBAR_SHARE)) * width));
+}
+
 static void on_sidebar_toggled(MatrixPage *self)
 {
     gboolean shown = gtk_toggle_button_get_active(self->sidebar_toggle);
@@ -90,8 +110,7 @@ static void on_sidebar_toggled(MatrixPage *self)
     if (self->is_current)
         matrix_page_show_verdict(self);
     if (shown)
-        gtk_paned_set_position(self->split, (int)((1 - SIDEBAR_SHARE) *
-                                                  gtk_widget_get_width(GTK_WIDGET(self->split))));
+        share_width(self);
 }
 
 void matrix_page_show_panel(MatrixPage *self, gpointer panel)
@@ -114,9 +133,18 @@ static void on_editor_finished(MatrixPage *self, MatrixEditor *editor)
     gtk_widget_grab_focus(editor == self->editors[OPERAND_A] ? GTK_WIDGET(b) : self->multiply);
 }
 
+static gboolean kernel_has_focus(MatrixPage *self)
+{
+    return gtk_widget_get_focus_child(GTK_WIDGET(self->panels)) == GTK_WIDGET(self->kernel_panel);
+}
+
 static void open_in_editor(LabPage *page)
 {
     MatrixPage *self = MATRIX_PAGE(page);
+    if (kernel_has_focus(self)) {
+        gtk_widget_activate_action(GTK_WIDGET(self->kernel_panel), "kernel.open", NULL);
+        return;
+    }
     gboolean in_b = gtk_widget_get_focus_child(GTK_WIDGET(self->operands)) ==
                     GTK_WIDGET(self->editors[OPERAND_B]);
     gtk_widget_activate_action(GTK_WIDGET(self->editors[in_b]), "editor.open", NULL);
@@ -126,6 +154,11 @@ static void open_in_editor(LabPage *page)
 static void open_file(LabPage *page, const char *path)
 {
     MatrixPage *self = MATRIX_PAGE(page);
+    g_autofree char *extension = file_extension(path);
+    if (g_str_equal(extension, "cu") || g_str_equal(extension, "cuh")) {
+        kernel_panel_open_file(self->kernel_panel, path);
+        return;
+    }
     matrix_editor_open_file(self->editors[self->next_file], path);
     self->next_file = !self->next_file;
 }
@@ -138,7 +171,11 @@ static void on_save_chosen(GtkWidget *widget, const char *path)
 
 static void save_product(LabPage *page)
 {
-    if (MATRIX_PAGE(page)->report && MATRIX_PAGE(page)->is_current)
+    if (kernel_has_focus(MATRIX_PAGE(page)) &&
+        !kernel_picker_get_kernel(MATRIX_PAGE(page)->kernel_picker))
+        gtk_widget_activate_action(GTK_WIDGET(MATRIX_PAGE(page)->kernel_panel), "kernel.save",
+                                   NULL);
+    else if (MATRIX_PAGE(page)->report && MATRIX_PAGE(page)->is_current)
         compat_choose_to_save(GTK_WIDGET(page), _("Save the Product"), "C.csv", matrix_file_kinds(),
                               on_save_chosen);
     else
@@ -238,11 +275,12 @@ static void matrix_page_finalize(GObject *object)
 
 static void describe_page(LabPageClass *page)
 {
-    static const char *const extensions[] = {"csv", "tsv", "mtx", "npy", NULL};
+    static const char *const extensions[] = {"csv", "tsv", "mtx", "npy", "cu", "cuh", NULL};
     static const LabShortcut shortcuts[] = {
         {N_("Multiply"), "<Control>Return"},
         {N_("Jump to the Worst Entry"), "<Control>j"},
         {N_("Show or Hide the Evidence"), "F9"},
+        {N_("Show the Kernel"), "<Control>k"},
         {N_("Edit a Cell"), "F2"},
         {N_("Paste as the Whole Matrix"), "<Shift><Control>v"},
         {N_("Undo"), "<Control>z"},
@@ -271,6 +309,7 @@ static void matrix_page_class_init(MatrixPageClass *klass)
     G_OBJECT_CLASS(klass)->finalize = matrix_page_finalize;
     describe_page(LAB_PAGE_CLASS(klass));
     install_actions(widget);
+    matrix_page_install_kernel_actions(widget);
 
     g_type_ensure(KERNEL_TYPE_PICKER);
     g_type_ensure(RESULT_TYPE_VIEW);
@@ -291,6 +330,7 @@ static void matrix_page_class_init(MatrixPageClass *klass)
     gtk_widget_class_bind_template_child(widget, MatrixPage, results);
     gtk_widget_class_bind_template_callback(widget, on_type_changed);
     gtk_widget_class_bind_template_callback(widget, on_setting_changed);
+    gtk_widget_class_bind_template_callback(widget, on_kernel_changed);
     gtk_widget_class_bind_template_callback(widget, on_sidebar_toggled);
 }
 
@@ -308,6 +348,7 @@ static void matrix_page_init(MatrixPage *self)
     self->entry_panel = g_object_new(ENTRY_TYPE_PANEL, NULL);
     gtk_stack_add_titled(self->panels, GTK_WIDGET(self->errors_panel), NULL, _("Whole Product"));
     gtk_stack_add_titled(self->panels, GTK_WIDGET(self->entry_panel), NULL, _("One Entry"));
+    matrix_page_add_kernel_panel(self);
     g_signal_connect_object(result_view_get_view(self->results), "selected",
                             G_CALLBACK(on_entry_selected), self, G_CONNECT_SWAPPED);
 }

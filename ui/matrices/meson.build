@@ -7,6 +7,7 @@ ui_sources += files(
   'matrix-editor.c',
   'matrix-files.c',
   'matrix-page-examples.c',
+  'matrix-page-kernel.c',
   'matrix-page-run.c',
   'matrix-page-state.c',
   'matrix-page.c',

@@ -1,44 +1,67 @@
 #include "cli/matrix/kernel-options.h"
 
-#include "base/errors.h"
-#include "base/number.h"
-
 #include <glib/gi18n.h>
 
-#define LONGEST_TIMEOUT 86400
+static const struct {
+    const char *flag, *help, *value;
+} settings[] = {
+    [SETTING_BLOCK] = {"--block", N_("Threads in a block, such as 16x16"), "XxY"},
+    [SETTING_GRID] = {"--grid", N_("Blocks in the grid"), "XxY"},
+    [SETTING_ARGUMENTS] = {"--args", N_("The kernel's arguments in order, or as NAME=VALUE"),
+                           "A,B,C,M,N,K"},
+    [SETTING_FUNCTION] = {"--function",
+                          N_("Which of the file's kernels to run, with any template arguments"),
+                          N_("NAME")},
+    [SETTING_SHARED] = {"--shared", N_("Dynamic shared memory for each block"), N_("BYTES")},
+    [SETTING_SECONDS] = {"--timeout", N_("Stop your kernel after this long (10 by default)"),
+                         N_("SECONDS")},
+};
 
-static gboolean names_a_file(const char *name)
+void kernel_options_describe(KernelOptions *options, GOptionEntry *entries)
 {
-    return strpbrk(name, "./") || g_str_equal(name, "-");
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        *entries++ = (GOptionEntry){settings[each].flag + 2,
+                                    0,
+                                    0,
+                                    G_OPTION_ARG_STRING,
+                                    &options->settings[each],
+                                    settings[each].help,
+                                    settings[each].value};
+    entries[0] = (GOptionEntry){"check",
+                                0,
+                                0,
+                                G_OPTION_ARG_NONE,
+                                &options->check,
+                                N_("Also try the kernel on awkward shapes")};
+    entries[1] = (GOptionEntry){"export",
+                                0,
+                                0,
+                                G_OPTION_ARG_FILENAME,
+                                &options->export_path,
+                                N_("Save the kernel and its launch as a standalone program"),
+                                N_("FILE.cu")};
 }
 
 static gboolean apply(const KernelOptions *options, UserKernel *kernel, GError **error)
 {
-    guint64 shared = 0;
-    if (options->shared && number_parse_size(options->shared, &shared, 1) != 1)
-        return fail(error, LOCKSTEP_ERROR_INPUT, _("--shared takes a number of bytes, from 1 up."));
-    if (options->timeout && !(number_parse(span_of(options->timeout), TRUE, &kernel->seconds) &&
-                              kernel->seconds >= 0.01 && kernel->seconds <= LONGEST_TIMEOUT))
-        return fail(error, LOCKSTEP_ERROR_INPUT, _("--timeout takes from 0.01 to %d seconds."),
-                    LONGEST_TIMEOUT);
-    kernel->shared_bytes = shared;
-    kernel->function = g_strdup(options->function);
-    kernel->arguments = g_strdup(options->arguments);
     kernel->check = options->check;
-    return (!options->block || dim3_parse(options->block, "--block", &kernel->block, error)) &&
-           (!options->grid || dim3_parse(options->grid, "--grid", &kernel->grid, error));
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        if (options->settings[each] &&
+            !user_kernel_set(kernel, each, settings[each].flag, options->settings[each], error))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean kernel_options_read(const KernelOptions *options, const char *name,
                              const MatmulKernel **builtin, UserKernel **own, GError **error)
 {
-    if (name && names_a_file(name))
+    if (name && (strpbrk(name, "./") || g_str_equal(name, "-")))
         return (*own = user_kernel_open(name, error)) && apply(options, *own, error);
     if (!(*builtin = name ? matmul_kernel_find(name, error) : matmul_kernel_default()))
         return FALSE;
-    gboolean as_it_is = !options->function && !options->arguments && !options->block &&
-                        !options->grid && !options->shared && !options->export_path &&
-                        !options->check;
+    gboolean as_it_is = !options->export_path && !options->check;
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        as_it_is &= each == SETTING_SECONDS || !options->settings[each];
     /* Built-in kernels end by themselves, but a mistyped time limit is still a mistake. */
     if (as_it_is)
         return apply(options, &(UserKernel){0}, error);
@@ -47,11 +70,7 @@ gboolean kernel_options_read(const KernelOptions *options, const char *name,
 
 void kernel_options_clear(KernelOptions *options)
 {
-    g_free(options->function);
-    g_free(options->arguments);
-    g_free(options->block);
-    g_free(options->grid);
-    g_free(options->shared);
-    g_free(options->timeout);
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        g_free(options->settings[each]);
     g_free(options->export_path);
 }

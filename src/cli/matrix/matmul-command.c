@@ -178,7 +178,7 @@ Status matmul_command(const Command *command, char **arguments)
 {
     g_auto(Matmul) self = {.request.type = FLOAT_F32,
                            .notes = g_ptr_array_new_with_free_func(g_free)};
-    const GOptionEntry entries[] = {
+    const GOptionEntry general[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self.output,
          N_("Save the GPU's product as .csv, .tsv, .txt, .mtx or .npy"), N_("FILE")},
         {"type", 0, 0, G_OPTION_ARG_STRING, &self.type, N_("f32 (the default), f64, f16 or bf16"),
@@ -192,9 +192,10 @@ Status matmul_command(const Command *command, char **arguments)
          N_("Show this entry term by term, instead of the worst"), N_("ROW,COLUMN")},
         {"crossover", 0, 0, G_OPTION_ARG_NONE, &self.crossover,
          N_("Also find the size at which the GPU overtakes the CPU"), NULL},
-        KERNEL_OPTION_ENTRIES(self.options),
-        G_OPTION_ENTRY_NULL,
     };
+    GOptionEntry entries[G_N_ELEMENTS(general) + KERNEL_OPTION_COUNT + 1] = {0};
+    memcpy(entries, general, sizeof general);
+    kernel_options_describe(&self.options, entries + G_N_ELEMENTS(general));
     g_autoptr(GError) error = NULL;
     if (!invocation_parse(&self.invocation, command, arguments, entries, 2, 2, &error) ||
         !read_options(&self, &error) || !read_operands(&self, &error) || !run(&self, &error) ||

@@ -75,6 +75,9 @@ Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel,
 Diagnosis *diagnosis_ref(Diagnosis *diagnosis);
 void diagnosis_unref(Diagnosis *diagnosis);
 
+/* Whether it has a finding of this kind. */
+gboolean diagnosis_has(const Diagnosis *diagnosis, const char *kind);
+
 /* A sentence of warning if the card drives a display and this product may outlast its patience. */
 char *diagnosis_watchdog_warning(const Device *device, Shape shape);
 

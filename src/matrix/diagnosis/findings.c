@@ -50,6 +50,11 @@ gboolean findings_have(const GPtrArray *findings, const char *kind)
     return FALSE;
 }
 
+gboolean diagnosis_has(const Diagnosis *diagnosis, const char *kind)
+{
+    return findings_have(diagnosis->findings, kind);
+}
+
 char *finding_heading(const Finding *finding)
 {
     if (finding->line)

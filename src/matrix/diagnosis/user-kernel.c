@@ -7,6 +7,8 @@
 
 #include <glib/gi18n.h>
 
+#define LONGEST_SECONDS 86400
+
 UserKernel *user_kernel_new(const char *name, const char *text)
 {
     return user_kernel_copy(
@@ -64,7 +66,7 @@ UserKernel *user_kernel_from_builtin(const MatmulKernel *builtin, GError **error
     return kernel;
 }
 
-gboolean dim3_parse(const char *text, const char *what, Dim3 *size, GError **error)
+static gboolean dim3_parse(const char *text, const char *what, Dim3 *size, GError **error)
 {
     g_autoptr(GString) plain = g_string_new(text);
     g_string_replace(plain, "×", "x", 0);
@@ -83,6 +85,35 @@ gboolean dim3_parse(const char *text, const char *what, Dim3 *size, GError **err
     }
     *size = (Dim3){sides[0], sides[1], sides[2]};
     return TRUE;
+}
+
+gboolean user_kernel_set(UserKernel *kernel, KernelSetting setting, const char *what,
+                         const char *text, GError **error)
+{
+    g_autofree char *value = g_strstrip(g_strdup(text));
+    char **words = setting == SETTING_FUNCTION ? &kernel->function : &kernel->arguments;
+    guint64 bytes = 0;
+    switch (setting) {
+    case SETTING_BLOCK:
+    case SETTING_GRID:
+        return dim3_parse(value, what, setting == SETTING_BLOCK ? &kernel->block : &kernel->grid,
+                          error);
+    case SETTING_SHARED:
+        if (number_parse_size(value, &bytes, 1) != 1)
+            return fail(error, LOCKSTEP_ERROR_INPUT, _("%s takes a number of bytes, from 1 up."),
+                        what);
+        kernel->shared_bytes = bytes;
+        return TRUE;
+    case SETTING_SECONDS:
+        return (number_parse(span_of(value), TRUE, &kernel->seconds) && kernel->seconds >= 0.01 &&
+                kernel->seconds <= LONGEST_SECONDS) ||
+               fail(error, LOCKSTEP_ERROR_INPUT, _("%s takes from 0.01 to %d seconds."), what,
+                    LONGEST_SECONDS);
+    default:
+        g_free(*words);
+        *words = *value ? g_steal_pointer(&value) : NULL;
+        return TRUE;
+    }
 }
 
 char *dim3_text(Dim3 size)

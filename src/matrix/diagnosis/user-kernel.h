@@ -30,8 +30,19 @@ UserKernel *user_kernel_open(const char *path, GError **error);
 /* A copy of a built-in kernel. A library has no source, and is refused. */
 UserKernel *user_kernel_from_builtin(const MatmulKernel *builtin, GError **error);
 
-/* Reads "16", "16x16" or "8x8x4", also with × or commas. `what` names it in the error. */
-gboolean dim3_parse(const char *text, const char *what, Dim3 *size, GError **error);
+typedef enum {
+    SETTING_BLOCK, /* "16", "16x16" or "8x8x4", also with × or commas */
+    SETTING_GRID,
+    SETTING_ARGUMENTS,
+    SETTING_FUNCTION,
+    SETTING_SHARED,
+    SETTING_SECONDS,
+    SETTING_COUNT,
+} KernelSetting;
+
+/* Takes a setting as the user typed it. `what` names it in the error. */
+gboolean user_kernel_set(UserKernel *kernel, KernelSetting setting, const char *what,
+                         const char *text, GError **error);
 
 /* "16×16", or "8×8×4" where there is a z. */
 char *dim3_text(Dim3 size);

@@ -1,0 +1,184 @@
+#include "matrices/kernel/source-editor.h"
+
+#include "palette.h"
+
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+
+#define MARK_OPACITY 0.16F
+
+struct _SourceEditor {
+    AdwBin parent_instance;
+    GtkSourceView *view;
+    GtkSourceBuffer *own, *builtin;
+    gboolean is_setting;
+};
+
+G_DEFINE_FINAL_TYPE(SourceEditor, source_editor, ADW_TYPE_BIN)
+
+static const struct {
+    const char *category, *icon;
+    Color color;
+} mark_kinds[] = {{"warning", "lockstep-caution-symbolic", COLOR_CAUTION},
+                  {"fault", "lockstep-wrong-symbolic", COLOR_BAD}};
+
+static GtkTextBuffer *shown_buffer(SourceEditor *self)
+{
+    return gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->view));
+}
+
+static void place_cursor(GtkTextBuffer *buffer, guint line)
+{
+    GtkTextIter place;
+    gtk_text_buffer_get_iter_at_line(buffer, &place, (int)line - 1);
+    gtk_text_buffer_place_cursor(buffer, &place);
+}
+
+void source_editor_show(SourceEditor *self, const char *builtin)
+{
+    if (builtin) {
+        gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->builtin), builtin, -1);
+        place_cursor(GTK_TEXT_BUFFER(self->builtin), 1);
+    }
+    gtk_text_view_set_buffer(GTK_TEXT_VIEW(self->view),
+                             GTK_TEXT_BUFFER(builtin ? self->builtin : self->own));
+    gtk_text_view_set_editable(GTK_TEXT_VIEW(self->view), !builtin);
+    source_editor_clear_marks(self);
+}
+
+void source_editor_set_own_text(SourceEditor *self, const char *text)
+{
+    GtkTextBuffer *buffer = GTK_TEXT_BUFFER(self->own);
+    GtkTextIter start, end;
+    self->is_setting = TRUE;
+    gtk_text_buffer_begin_user_action(buffer);
+    gtk_text_buffer_get_bounds(buffer, &start, &end);
+    gtk_text_buffer_delete(buffer, &start, &end);
+    gtk_text_buffer_insert(buffer, &start, text, -1);
+    gtk_text_buffer_end_user_action(buffer);
+    self->is_setting = FALSE;
+    place_cursor(buffer, 1);
+}
+
+char *source_editor_get_own_text(SourceEditor *self)
+{
+    char *text = NULL;
+    g_object_get(self->own, "text", &text, NULL);
+    return text;
+}
+
+void source_editor_mark(SourceEditor *self, guint line, gboolean is_fault, const char *message)
+{
+    GtkTextIter place;
+    if (line == 0 || !gtk_text_buffer_get_iter_at_line(shown_buffer(self), &place, (int)line - 1))
+        return;
+    GtkSourceMark *mark =
+        gtk_source_buffer_create_source_mark(GTK_SOURCE_BUFFER(shown_buffer(self)), NULL,
+                                             mark_kinds[is_fault != FALSE].category, &place);
+    g_object_set_data_full(G_OBJECT(mark), "message", g_strdup(message), g_free);
+}
+
+void source_editor_clear_marks(SourceEditor *self)
+{
+    GtkTextIter start, end;
+    gtk_text_buffer_get_bounds(shown_buffer(self), &start, &end);
+    gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(shown_buffer(self)), &start, &end,
+                                          NULL);
+}
+
+void source_editor_go_to(SourceEditor *self, guint line, gboolean take_focus)
+{
+    GtkTextBuffer *buffer = shown_buffer(self);
+    GtkTextIter place;
+    gtk_text_buffer_get_iter_at_line(buffer, &place, (int)line - 1);
+    /* A mark of its own, so that showing a line never moves the cursor of someone typing. */
+    GtkTextMark *mark = gtk_text_buffer_create_mark(buffer, "shown", &place, TRUE);
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), mark, 0.2, FALSE, 0, 0);
+    if (take_focus) {
+        place_cursor(buffer, line);
+        gtk_widget_grab_focus(GTK_WIDGET(self->view));
+    }
+}
+
+static char *mark_message(GtkSourceMarkAttributes *attributes, GtkSourceMark *mark)
+{
+    return g_strdup(g_object_get_data(G_OBJECT(mark), "message"));
+}
+
+/* The language is loaded only now, so that it does not slow the window's start. */
+static void apply_style(SourceEditor *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    GtkSourceStyleScheme *scheme = gtk_source_style_scheme_manager_get_scheme(
+        gtk_source_style_scheme_manager_get_default(),
+        adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita");
+    GtkSourceLanguage *cuda =
+        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "cuda");
+    g_object_set(self->own, "style-scheme", scheme, "language", cuda, NULL);
+    g_object_set(self->builtin, "style-scheme", scheme, "language", cuda, NULL);
+    for (int kind = 0; kind < (int)G_N_ELEMENTS(mark_kinds); kind++) {
+        g_autoptr(GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new();
+        GdkRGBA color = palette_get(mark_kinds[kind].color);
+        color.alpha = MARK_OPACITY;
+        gtk_source_mark_attributes_set_background(attributes, &color);
+        gtk_source_mark_attributes_set_icon_name(attributes, mark_kinds[kind].icon);
+        g_signal_connect(attributes, "query-tooltip-text", G_CALLBACK(mark_message), NULL);
+        gtk_source_view_set_mark_attributes(self->view, mark_kinds[kind].category, attributes,
+                                            kind);
+    }
+}
+
+static void on_changed(SourceEditor *self)
+{
+    if (!self->is_setting)
+        g_signal_emit_by_name(self, "edited");
+}
+
+static void on_paste(SourceEditor *self)
+{
+    if (shown_buffer(self) == GTK_TEXT_BUFFER(self->own))
+        return;
+    g_signal_emit_by_name(self, "pasted");
+    g_signal_emit_by_name(self->view, "select-all", TRUE);
+}
+
+static void source_editor_finalize(GObject *object)
+{
+    g_object_unref(SOURCE_EDITOR(object)->own);
+    g_object_unref(SOURCE_EDITOR(object)->builtin);
+    G_OBJECT_CLASS(source_editor_parent_class)->finalize(object);
+}
+
+static void source_editor_class_init(SourceEditorClass *klass)
+{
+    gtk_source_init();
+    G_OBJECT_CLASS(klass)->finalize = source_editor_finalize;
+    g_signal_new("edited", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_signal_new("pasted", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+}
+
+static void source_editor_init(SourceEditor *self)
+{
+    self->own = gtk_source_buffer_new(NULL);
+    self->builtin = gtk_source_buffer_new(NULL);
+    self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "monospace", TRUE, "show-line-numbers", TRUE,
+                              "show-line-marks", TRUE, "auto-indent", TRUE, "tab-width", 4,
+                              "insert-spaces-instead-of-tabs", TRUE, "top-margin", 4,
+                              "bottom-margin", 4, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(self->view), "kernel-source");
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Kernel Source"), -1);
+    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
+                                                  "min-content-height", 90, NULL));
+    gtk_widget_add_css_class(GTK_WIDGET(self), "pane");
+    gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
+
+    g_signal_connect_object(self->own, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_swapped(self->view, "paste-clipboard", G_CALLBACK(on_paste), self);
+    g_signal_connect(self, "map", G_CALLBACK(apply_style), NULL);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                            G_CALLBACK(apply_style), self, G_CONNECT_SWAPPED);
+}
