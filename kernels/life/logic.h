@@ -20,6 +20,7 @@
 #define ODD_BUT_NOT_BOTH(a, b, c) (ODD(a, b, c) & ~((a) & (b)))
 #define ODD_OR_BOTH(a, b, c) (ODD(a, b, c) | ((a) & (b)))
 #define DIFFER_OR_WITH(a, b, c) (((a) ^ (b)) | ((a) & (c)))
+#define DIFFER_WITHIN(a, b, c) (((a) ^ (b)) & (c))
 #define EITHER_UNLESS(a, b, c) (((a) | (b)) & ~(c))
 
 /* How many of three cells in a row are alive, in binary. */
@@ -100,5 +101,26 @@ LIFE_LOGIC void step_two_rows(int conway, LifeRule rule, RowSum above, RowSum up
     } else {
         *upper_cells = next_by_rule(rule, above, upper, lower, *upper_cells);
         *lower_cells = next_by_rule(rule, upper, lower, below, *lower_cells);
+    }
+}
+
+/* The same, but cells outside `columns`, which must all be dead, stay so. For Life that is free:
+ * two of the pair's gates have an input to spare, and with those digits cleared a birth would take
+ * three live cells in the third row, whose middle one is dead. */
+LIFE_LOGIC void step_two_rows_within(LifeWord columns, int conway, LifeRule rule, RowSum above,
+                                     RowSum upper, RowSum lower, RowSum below,
+                                     LifeWord *upper_cells, LifeWord *lower_cells)
+{
+    if (conway) {
+        LifeWord carried = GATE(FLIP_IF_BOTH, upper.twos, upper.ones, lower.ones);
+        LifeWord twos = GATE(DIFFER_WITHIN, carried, lower.twos, columns);
+        PairSum pair = {GATE(DIFFER_WITHIN, upper.ones, lower.ones, columns), twos,
+                        GATE(CARRY_OF_SUM, upper.twos, lower.twos, twos)};
+        *upper_cells = next_by_conway(pair, above, *upper_cells);
+        *lower_cells = next_by_conway(pair, below, *lower_cells);
+    } else {
+        step_two_rows(conway, rule, above, upper, lower, below, upper_cells, lower_cells);
+        *upper_cells &= columns;
+        *lower_cells &= columns;
     }
 }

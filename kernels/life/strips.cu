@@ -13,6 +13,7 @@
 #include "tuned.h"
 
 constexpr int GENERATIONS = LIFE_STRIP_GENERATIONS;
+constexpr int PREFETCH_ROWS = 4;
 
 struct __align__(16) Group
 {
@@ -38,19 +39,12 @@ static __device__ __forceinline__ GroupSum sum_group(Group cells)
              add_three(word[1], word[2], word[3]), add_three(word[2], word[3], east)}};
 }
 
-// Takes rows y and y + 1, and leaves in their place rows y - 1 and y of the next generation.
-template <bool Conway>
-static __device__ __forceinline__ void pass_through(Stage &stage, LifeRule rule, Group (&rows)[2])
+// Asks for memory that will be read soon. With so few warps, nothing else hides the wait for it.
+static __device__ __forceinline__ void prefetch(const void *address)
 {
-    GroupSum lower = sum_group(rows[0]), below = sum_group(rows[1]);
-    Group upper_cells = stage.upper_cells, lower_cells = rows[0];
-#pragma unroll
-    for (int w = 0; w < 4; w++)
-        step_two_rows(Conway, rule, stage.above.words[w], stage.upper.words[w], lower.words[w],
-                      below.words[w], &upper_cells.words[w], &lower_cells.words[w]);
-    stage = {lower, below, rows[1]};
-    rows[0] = upper_cells;
-    rows[1] = lower_cells;
+#ifdef __CUDACC__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 // One thread's part of the board.
@@ -59,72 +53,117 @@ struct Strip {
     int top, rows; // no rows for a lane that stores nothing
 };
 
-// Beyond a dead edge, cells have to be killed again in every generation.
-struct DeadEdges {
-    Group columns;
-    unsigned height;
+template <bool Conway, bool Wraps> struct Walker {
+    LifeGrid grid;
+    Strip strip;
+    const char *from;
+    char *to;
+    unsigned row_bytes, next_y;
+    Group columns; // the cells that lie between dead edges
+    Group ahead[2];
+    Stage stages[GENERATIONS] = {};
 
-    __device__ __forceinline__ DeadEdges(LifeGrid grid, int group) : height(grid.height)
+    __device__ __forceinline__ Walker(const LifeStripJob &job, Strip part)
+        : grid(job.grid), strip(part), row_bytes(life_stride(grid.width) * sizeof(uint32_t)),
+          next_y(life_wrap(part.top - GENERATIONS, grid.height))
     {
+        int word = 4 * life_wrap(strip.group, life_strip_groups(grid));
+        from = reinterpret_cast<const char *>(job.from + word);
+        to = reinterpret_cast<char *>(job.to + life_row_start(grid.width, strip.top) + word);
 #pragma unroll
         for (int w = 0; w < 4; w++)
             columns.words[w] =
-                group < 0 ? 0 : life_mask(0, 0, (grid.width - group * 128 - w + 3) / 4);
+                strip.group < 0 ? 0 : life_mask(0, 0, (grid.width - strip.group * 128 - w + 3) / 4);
+        read_ahead();
     }
 
-    __device__ __forceinline__ void trim(Group (&rows)[2], int y) const
+    // Rows are always read round the torus. With dead edges, trim() discards the extra ones.
+    __device__ __forceinline__ void read_ahead()
     {
 #pragma unroll
         for (int r = 0; r < 2; r++) {
-            uint32_t on_board = (unsigned)(y + r) < height ? ~0u : 0;
+            ahead[r] = *reinterpret_cast<const Group *>(from + (size_t)next_y * row_bytes);
+            prefetch(from + (size_t)min(next_y + PREFETCH_ROWS, grid.height - 1) * row_bytes);
+            next_y = next_y + 1 == (unsigned)grid.height ? 0 : next_y + 1;
+        }
+    }
+
+    // Kills whatever of rows y and y + 1 lies beyond a dead edge.
+    template <bool ChecksRows> __device__ __forceinline__ void trim(Group (&rows)[2], int y) const
+    {
+#pragma unroll
+        for (int r = 0; r < 2; r++) {
+            uint32_t on_board = !ChecksRows || (unsigned)(y + r) < (unsigned)grid.height ? ~0u : 0;
 #pragma unroll
             for (int w = 0; w < 4; w++)
-                rows[r].words[w] = lop3<0x80>(rows[r].words[w], columns.words[w], on_board);
+                rows[r].words[w] &= columns.words[w] & on_board;
+        }
+    }
+
+    // Takes rows y and y + 1, and leaves in their place rows y - 1 and y of the next generation.
+    __device__ __forceinline__ void pass_through(Stage &stage, Group (&rows)[2]) const
+    {
+        GroupSum lower = sum_group(rows[0]), below = sum_group(rows[1]);
+        Group upper_cells = stage.upper_cells, lower_cells = rows[0];
+#pragma unroll
+        for (int w = 0; w < 4; w++) {
+            RowSum above = stage.above.words[w], upper = stage.upper.words[w];
+            if (Wraps)
+                step_two_rows(Conway, grid.rule, above, upper, lower.words[w], below.words[w],
+                              &upper_cells.words[w], &lower_cells.words[w]);
+            else
+                step_two_rows_within(columns.words[w], Conway, grid.rule, above, upper,
+                                     lower.words[w], below.words[w], &upper_cells.words[w],
+                                     &lower_cells.words[w]);
+        }
+        stage = {lower, below, rows[1]};
+        rows[0] = upper_cells;
+        rows[1] = lower_cells;
+    }
+
+    // Makes the band's rows from `out` up to `end`. Those before row 0 only fill the stages.
+    template <bool ChecksRows> __device__ __forceinline__ void walk(int out, int end)
+    {
+#pragma unroll 1
+        for (; out < end; out += 2) {
+            Group rows[2] = {ahead[0], ahead[1]};
+            read_ahead();
+            int y = strip.top + out + GENERATIONS;
+            if (!Wraps)
+                trim<ChecksRows>(rows, y);
+#pragma unroll
+            for (int generation = 0; generation < GENERATIONS; generation++) {
+                pass_through(stages[generation], rows);
+                if (ChecksRows)
+                    trim<true>(rows, y - generation - 1);
+            }
+            // Without this branch, ptxas spills registers.
+            if (out < 0)
+                continue;
+#pragma unroll
+            for (int r = 0; r < 2; r++)
+                if (out + r < strip.rows)
+                    *reinterpret_cast<Group *>(to + (size_t)(unsigned)(out + r) * row_bytes) =
+                        rows[r];
         }
     }
 };
 
-template <bool Conway, bool NearDeadEdge>
-static __device__ __forceinline__ void walk(const LifeStripJob &job, Strip strip)
+// Only a few rows at the top and the bottom of the board pay for checking.
+template <bool Conway>
+static __device__ __forceinline__ void walk_between_dead_edges(const LifeStripJob &job, Strip strip)
 {
-    LifeGrid grid = job.grid;
-    DeadEdges edges(grid, strip.group);
-    unsigned row_bytes = life_stride(grid.width) * sizeof(uint32_t);
-    int group = life_wrap(strip.group, life_strip_groups(grid));
-    const char *from = reinterpret_cast<const char *>(job.from + 4 * group);
-    char *to = reinterpret_cast<char *>(job.to + life_row_start(grid.width, strip.top) + 4 * group);
-
-    // Rows are always read round the torus; with dead edges, trim() then discards the extra ones.
-    unsigned next_y = life_wrap(strip.top - GENERATIONS, grid.height);
-    auto read_row = [&] {
-        Group row = *reinterpret_cast<const Group *>(from + (size_t)next_y * row_bytes);
-        next_y = next_y + 1 == (unsigned)grid.height ? 0 : next_y + 1;
-        return row;
-    };
-
-    Stage stages[GENERATIONS] = {};
-    Group ahead[2] = {read_row(), read_row()};
+    Walker<Conway, false> walker(job, strip);
+    int lowest_top = __shfl_sync(WHOLE_WARP, strip.top, 31);
+    int clear_until = min((job.grid.height - lowest_top - GENERATIONS) & ~1, job.band_rows);
+    int out = -2 * GENERATIONS;
+    int checked_until = __any_sync(WHOLE_WARP, strip.top < 2 * GENERATIONS) ? 0 : out;
 #pragma unroll 1
-    for (int out = -2 * GENERATIONS; out < job.band_rows; out += 2) {
-        Group rows[2] = {ahead[0], ahead[1]};
-        ahead[0] = read_row();
-        ahead[1] = read_row();
-        int y = strip.top + out + GENERATIONS;
-        if (NearDeadEdge)
-            edges.trim(rows, y);
-#pragma unroll
-        for (int generation = 0; generation < GENERATIONS; generation++) {
-            pass_through<Conway>(stages[generation], grid.rule, rows);
-            if (NearDeadEdge)
-                edges.trim(rows, y - generation - 1);
-        }
-        // The first rows only fill the stages. Without this branch, ptxas spills registers.
-        if (out < 0)
-            continue;
-#pragma unroll
-        for (int r = 0; r < 2; r++)
-            if (out + r < strip.rows)
-                *reinterpret_cast<Group *>(to + (size_t)(unsigned)(out + r) * row_bytes) = rows[r];
+    while (out < job.band_rows) {
+        walker.template walk<true>(out, checked_until);
+        walker.template walk<false>(checked_until, clear_until);
+        out = max(checked_until, clear_until);
+        checked_until = job.band_rows;
     }
 }
 
@@ -143,13 +182,10 @@ __global__ void __launch_bounds__(LIFE_TUNED_BLOCK, LIFE_STRIP_BLOCKS) step_stri
         strip.group < groups)
         strip.rows = min(job.band_rows, grid.height - strip.top);
 
-    bool near_edge = strip.group < 0 || (strip.group + 1) * 128 > grid.width ||
-                     strip.top < GENERATIONS ||
-                     job.band_rows + GENERATIONS > grid.height - strip.top;
-    if (__any_sync(WHOLE_WARP, !grid.wraps && near_edge))
-        walk<Conway, true>(job, strip);
+    if (grid.wraps)
+        Walker<Conway, true>(job, strip).template walk<false>(-2 * GENERATIONS, job.band_rows);
     else
-        walk<Conway, false>(job, strip);
+        walk_between_dead_edges<Conway>(job, strip);
 }
 
 EXPORT_KERNEL(life_strips_conway_code, step_strips<true>);

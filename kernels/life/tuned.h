@@ -7,7 +7,7 @@ enum {
     LIFE_TUNED_BLOCK = 128, /* threads: a warp for each of a multiprocessor's four schedulers */
 
     LIFE_TILE_HALO = 16,       /* cells on every side, and so the generations in a round */
-    LIFE_TILE_BLOCKS = 3,      /* that a multiprocessor is sure to hold at once */
+    LIFE_TILE_BLOCKS = 2,      /* that a multiprocessor is sure to hold at once */
     LIFE_SMALL_TILE_WORDS = 3, /* across a tile */
     LIFE_SMALL_TILE_ROWS = 2,  /* for each lane */
     LIFE_LARGE_TILE_WORDS = 4,

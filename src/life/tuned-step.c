@@ -114,7 +114,9 @@ static Plan plan_strips(const LifeSide *side)
         guint64 bands = MAX(waves * wave * block_lanes / band_lanes, 1);
         int rows = (int)divide_up(grid.height, 2 * bands) * 2;
         guint64 blocks = divide_up(divide_up(grid.height, rows) * band_lanes, block_lanes);
-        double cost = (double)divide_up(blocks, wave) * LIFE_STRIP_BLOCKS * 4 *
+        /* Some warps finish late, which costs less the shorter their bands are. */
+        const double stragglers = 0.08;
+        double cost = ((double)divide_up(blocks, wave) + stragglers) * LIFE_STRIP_BLOCKS * 4 *
                       (rows + 2 * LIFE_STRIP_GENERATIONS);
         if (cost < best.cost)
             best = (Plan){LIFE_SHAPE_STRIPS, built_in_code(side, LIFE_SHAPE_STRIPS), blocks, rows,
