@@ -6,8 +6,10 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <stdatomic.h>
 
 #define BATCH_SECONDS 0.15
+#define OVERTIME_SECONDS 0.004
 
 static gboolean run_side(LifeSession *session, LifeSideId id, guint64 generations,
                          Progress *progress, GError **error)
@@ -156,28 +158,39 @@ typedef struct {
     guint64 generations;
     double deadline;
     Progress *progress;
+    atomic_int *unfinished;
     GError *error;
 } Runner;
 
+/* A side that reaches the deadline first runs on until the other has, so neither ever waits long.
+ */
 static gpointer race(gpointer data)
 {
     Runner *runner = data;
     const LifeSide *side = runner->session->sides[runner->id];
-    for (guint64 left = runner->generations, batch; left > 0; left -= batch) {
+    gboolean has_finished = FALSE;
+    for (guint64 left = runner->generations, batch; left > 0 && *runner->unfinished > 0;
+         left -= batch) {
         double start = stopwatch_now();
-        batch = MIN(left, life_side_pace(side, MIN(runner->deadline - start, BATCH_SECONDS)));
-        if (!run_side(runner->session, runner->id, batch, runner->progress, &runner->error) ||
-            2 * stopwatch_now() - start > runner->deadline)
+        batch = MIN(left, life_side_pace(side, CLAMP(runner->deadline - start, OVERTIME_SECONDS,
+                                                     BATCH_SECONDS)));
+        if (!run_side(runner->session, runner->id, batch, runner->progress, &runner->error))
             break;
+        if (!has_finished && 2 * stopwatch_now() - start > runner->deadline) {
+            has_finished = TRUE;
+            (*runner->unfinished)--;
+        }
     }
+    *runner->unfinished -= !has_finished;
     return NULL;
 }
 
 static gboolean run_race(LifeSession *session, guint64 generations, double deadline,
                          Progress *progress, GError **error)
 {
-    Runner cpu = {session, LIFE_CPU, generations, deadline, progress};
-    Runner gpu = {session, LIFE_GPU, generations, deadline, progress};
+    atomic_int unfinished = LIFE_SIDES;
+    Runner cpu = {session, LIFE_CPU, generations, deadline, progress, &unfinished};
+    Runner gpu = {session, LIFE_GPU, generations, deadline, progress, &unfinished};
     GThread *thread = g_thread_new("life race", race, &cpu);
     race(&gpu);
     g_thread_join(thread);

@@ -30,22 +30,29 @@ static void step_plainly(LifeBoard *board, int generations)
 {
     LifeGrid grid = board->grid;
     int width = grid.width, height = grid.height;
-    g_autofree guint8 *old = g_malloc((gsize)width * height);
+    guint8(*old)[width + 2] = g_malloc((gsize)(width + 2) * (height + 2));
     for (; generations > 0; generations--) {
-        for (int i = 0; i < width * height; i++)
-            old[i] = life_board_get(board, i % width, i / width);
-        memset(board->cells, 0, life_grid_bytes(grid));
-        for (int i = 0; i < width * height; i++) {
-            int count = -old[i];
-            for (int near = 0; near < 9; near++) {
-                int x = i % width + near % 3 - 1, y = i / width + near / 3 - 1;
-                if (grid.wraps || (x >= 0 && x < width && y >= 0 && y < height))
-                    count += old[(y + height) % height * width + (x + width) % width];
+        for (int y = -1; y <= height; y++) {
+            for (int x = -1; x <= width; x++) {
+                int column = x < 0 ? width - 1 : x == width ? 0 : x;
+                int row = y < 0 ? height - 1 : y == height ? 0 : y;
+                old[y + 1][x + 1] =
+                    (grid.wraps || (column == x && row == y)) && life_board_get(board, column, row);
             }
-            if ((old[i] ? grid.rule.survival : grid.rule.birth) >> count & 1)
-                life_board_set_run(board, i % width, i / width, 1);
+        }
+        memset(board->cells, 0, life_grid_bytes(grid));
+        for (int y = 0; y < height; y++) {
+            guint32 *words = life_board_row(board, y);
+            for (int x = 0; x < width; x++) {
+                int count = old[y][x] + old[y][x + 1] + old[y][x + 2] + old[y + 1][x] +
+                            old[y + 1][x + 2] + old[y + 2][x] + old[y + 2][x + 1] +
+                            old[y + 2][x + 2];
+                guint counts = old[y + 1][x + 1] ? grid.rule.survival : grid.rule.birth;
+                words[x / 32] |= (counts >> count & 1) << x % 32;
+            }
         }
     }
+    g_free(old);
 }
 
 /* Both of the side's boards get guard margins, and every cell of the spare one is poisoned. */

@@ -61,6 +61,8 @@ static gboolean read_grid(LifeBoardForm *self, LifeGrid *grid)
 
 static void on_done(gpointer self, const LifeJob *job)
 {
+    if (!job->error && job->operation == life_job_start)
+        g_signal_emit_by_name(self, "new-board");
     if (!job->error || fault_of(job->error))
         gtk_popover_popdown(self);
     else if (!error_is_cancelled(job->error))
@@ -137,6 +139,8 @@ static void life_board_form_class_init(LifeBoardFormClass *klass)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
     widget->show = life_board_form_show;
+    g_signal_new("new-board", LIFE_TYPE_BOARD_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget,
                                                 RESOURCE_PREFIX "/ui/life/life-board-form.ui");
     gtk_widget_class_bind_template_child(widget, LifeBoardForm, width);

@@ -40,7 +40,7 @@ static guint32 blend(Color color, double share)
 /* Settled boards are a few per cent alive, so thin shades get most of the range. */
 static double strength_of(int shade)
 {
-    return shade ? 0.2 + 0.8 * sqrt(shade / 255.0) : 0;
+    return shade ? 0.27 + 0.73 * sqrt(shade / 255.0) : 0;
 }
 
 static void mix_inks(Inks *inks, Color color)

@@ -37,6 +37,7 @@ static guint changed_signal, frame_signal;
 typedef struct {
     LifeJob job;
     LifeEngine *engine;
+    const char *device_id;
     /* For frames. */
     LifeView view;
     LifePaneSize sizes[LIFE_SIDES];
@@ -70,14 +71,20 @@ static gpointer run_parcel(gpointer data, Progress *progress, GError **unused)
 {
     Parcel *parcel = data;
     LifeJob *job = &parcel->job;
-    LifeSession *session = parcel->engine->session;
+    LifeEngine *engine = parcel->engine;
+    LifeSession *session = engine->session;
     job->progress = progress;
     if (job->phase)
         progress_phase(progress, job->phase, 0, 1);
+    g_autoptr(GError) gpu_error = NULL;
+    if (!engine->setup.gpu && !job->needs_no_gpu)
+        life_job_set_device(engine, &(LifeJob){.text = (char *)parcel->device_id}, &gpu_error);
     gboolean makes_board = job->operation == life_job_parse || job->operation == life_job_start;
     if ((makes_board || life_session_has_board(session)) &&
-        !job->operation(parcel->engine, job, &job->error))
-        parcel->engine->is_halted |= !error_is_cancelled(job->error) && job->count > 0;
+        !job->operation(engine, job, &job->error))
+        engine->is_halted |= !error_is_cancelled(job->error) && job->count > 0;
+    if (!job->error)
+        job->error = g_steal_pointer(&gpu_error);
     job->has_report = life_session_has_board(session);
     if (job->has_report)
         job->report = life_session_report(session);
@@ -167,8 +174,9 @@ static const WorkerTask frame_task = {run_parcel, on_frame_done, parcel_release,
 static void send_frame(LifeDriver *self, guint64 generations)
 {
     Parcel *parcel = g_atomic_rc_box_new0(Parcel);
-    parcel->job = (LifeJob){make_frame, .failure = _("Could Not Run the Board"),
-                            .count = generations, .flag = self->wants_keepsake && !self->ticker};
+    parcel->job =
+        (LifeJob){make_frame, .failure = _("Could Not Run the Board"), .needs_no_gpu = TRUE,
+                  .count = generations, .flag = self->wants_keepsake && !self->ticker};
     parcel->engine = self->engine;
     parcel->view = self->view;
     memcpy(parcel->sizes, self->sizes, sizeof self->sizes);
@@ -182,9 +190,8 @@ static void fetch_frames(LifeDriver *self)
 {
     if (!self->page)
         return;
-    gboolean flat_out = self->speed == LIFE_FLAT_OUT || self->report.mode == LIFE_MODE_RACE;
     /* With a second frame waiting, the device works on while the window draws the first. */
-    while (self->ticker && flat_out && self->frames_under_way < 2)
+    while (self->ticker && self->speed == LIFE_FLAT_OUT && self->frames_under_way < 2)
         send_frame(self, LIFE_MAX_GENERATION);
     guint64 due = self->ticker ? (guint64)self->generations_due : 0;
     if (self->frames_under_way == 0 && (self->wants_frame || due > 0)) {
@@ -214,10 +221,12 @@ void life_driver_submit(LifeDriver *self, LifeJob job)
     Parcel *parcel = g_atomic_rc_box_new0(Parcel);
     parcel->job = job;
     parcel->engine = self->engine;
-    if (self->page)
-        worker_submit(lab_page_get_worker(self->page), &task, parcel, self);
-    else
+    if (!self->page) {
         parcel_release(parcel);
+        return;
+    }
+    parcel->device_id = lab_page_get_device_id(self->page);
+    worker_submit(lab_page_get_worker(self->page), &task, parcel, self);
 }
 
 void life_driver_show(LifeDriver *self, LifeView view, const LifePaneSize sizes[LIFE_SIDES])

@@ -24,6 +24,7 @@ struct LifeJob {
     /* Main thread, whether or not the job succeeded. */
     void (*done)(gpointer owner, const LifeJob *job);
     gpointer owner;
+    gboolean needs_no_gpu; /* any other job first finds the GPU, if there is none yet */
 
     /* Each operation says which of these it reads or sets. The job owns `text` and `board`. */
     char *text;

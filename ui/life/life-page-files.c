@@ -23,8 +23,8 @@ static const Example examples[] = {
      "shared",
      100,
      {N_("A 2000×2000 torus from a file, run 100 generations by the shared-memory kernel"),
-      N_("The board stays on the GPU and only the pane’s pixels are copied, so copying and "
-         "drawing cost little beside the steps. Their times are below."),
+      N_("The board stays on the GPU, and only the pane’s pixels are copied. The times below "
+         "set all 100 steps against one copy and one drawing."),
       N_("Save and Load Again…"), "life.save-and-reload"}},
     {"in-place",
      N_("A Kernel That Updates in Place"),
@@ -37,14 +37,31 @@ static const Example examples[] = {
       N_("Use Two Boards"), "life.mend-kernel"}},
 };
 
+static void use_kernel(LifePage *self, const char *name)
+{
+    LifeJob job = {life_job_set_kernel, .failure = _("Could Not Change the Kernel")};
+    job.setup.kernels[LIFE_GPU] = life_kernel_find(name, FALSE, NULL);
+    life_driver_submit(self->driver, job);
+}
+
+void life_page_forget_board(LifePage *self)
+{
+    /* An example's kernel is slow or wrong, and was not the user's choice. */
+    if (g_steal_pointer(&self->lesson))
+        use_kernel(self, "tuned");
+    life_plot_clear(self->plot);
+    life_editor_cancel(self->editor);
+    life_editor_select(self->editor, (LifeRect){0});
+}
+
 static void on_board_arrived(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
     if (job->error)
         return;
-    life_plot_clear(self->plot);
-    life_editor_cancel(self->editor);
-    life_editor_select(self->editor, (LifeRect){0});
+    life_page_forget_board(self);
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        life_page_focus_board(self);
     if (job->flag)
         life_editor_fit_pattern(self->editor);
     else
@@ -53,7 +70,7 @@ static void on_board_arrived(gpointer data, const LifeJob *job)
 
 static void load(LifePage *self, LifeJob job)
 {
-    self->lesson = NULL;
+    self->shows_opening = FALSE;
     job.phase = _("Reading the board");
     job.failure = _("Could Not Open the Board");
     job.done = job.done ? job.done : on_board_arrived;
@@ -149,13 +166,6 @@ void life_page_save_and_reload(LifePage *self)
     choose_to_save(self, on_chosen_to_reload);
 }
 
-static void use_kernel(LifePage *self, const char *name)
-{
-    LifeJob job = {life_job_set_kernel, .failure = _("Could Not Change the Kernel")};
-    job.setup.kernels[LIFE_GPU] = life_kernel_find(name, FALSE, NULL);
-    life_driver_submit(self->driver, job);
-}
-
 static void run(LifePage *self, guint64 generations)
 {
     life_driver_submit(self->driver, (LifeJob){life_job_step, _("Running"),
@@ -208,19 +218,27 @@ static void device_changed(LabPage *page)
                                  .text = g_strdup(lab_page_get_device_id(page))});
 }
 
-static gboolean run_opening(LifeEngine *engine, LifeJob *job, GError **error)
+static void on_first_frame(LifePage *self)
 {
-    return life_job_set_device(engine, job, error) && life_job_step(engine, job, error);
+    g_signal_handlers_disconnect_by_func(self->driver, on_first_frame, self);
+    if (self->shows_opening)
+        run(self, OPENING_GENERATIONS);
+}
+
+/* The board is shown first, since running it has to wait for CUDA to start. */
+static void on_opening_arrived(gpointer data, const LifeJob *job)
+{
+    LifePage *self = data;
+    on_board_arrived(self, job);
+    g_signal_connect_swapped(self->driver, "frame", G_CALLBACK(on_first_frame), self);
 }
 
 static void start(LabPage *page)
 {
-    LifePage *self = LIFE_PAGE(page);
-    life_page_open_text(self, text_from_resource("data/examples/life/opening.rle"));
-    life_driver_submit(self->driver,
-                       (LifeJob){run_opening, _("Starting the GPU"), _("Could Not Use the GPU"),
-                                 .text = g_strdup(lab_page_get_device_id(page)),
-                                 .count = OPENING_GENERATIONS});
+    load(LIFE_PAGE(page),
+         (LifeJob){life_job_parse, .done = on_opening_arrived, .needs_no_gpu = TRUE,
+                   .text = g_strdup(text_from_resource("data/examples/life/opening.rle"))});
+    LIFE_PAGE(page)->shows_opening = TRUE;
 }
 
 static void save_state(LabPage *page, GVariantDict *state)

@@ -30,6 +30,7 @@ struct _LifePage {
     GSimpleActionGroup *actions;
     guint present_source;
     double presented_at;
+    gboolean shows_opening; /* the first example, which has yet to be run */
     const LifeLesson *lesson;
     LifeCensus saved; /* of the board that the torus example wrote */
 };
@@ -42,6 +43,8 @@ const LabShortcut *life_page_shortcuts(void);
 /* life-page-files.c */
 void life_page_install_file_methods(LabPageClass *class);
 void life_page_open_text(LifePage *self, const char *text);
+/* Drops what belonged to the last board: its plot, selection and example. */
+void life_page_forget_board(LifePage *self);
 void life_page_save_and_reload(LifePage *self);
 void life_page_mend_kernel(LifePage *self);
 

@@ -19,11 +19,14 @@ static const double speeds[] = {1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 10000, 
 
 static void on_speed_changed(LifePage *self)
 {
-    double speed = speeds[lround(gtk_adjustment_get_value(self->speed))];
+    const LifeReport *report = life_driver_get_report(self->driver);
+    gboolean races = report && report->mode == LIFE_MODE_RACE;
+    double speed = races ? LIFE_FLAT_OUT : speeds[lround(gtk_adjustment_get_value(self->speed))];
     g_autofree char *count = text_count((guint64)speed);
     g_autofree char *text =
         speed == LIFE_FLAT_OUT ? g_strdup(_("Flat out")) : g_strdup_printf(_("%s gen/s"), count);
     gtk_label_set_text(self->speed_label, text);
+    gtk_widget_set_sensitive(gtk_widget_get_parent(GTK_WIDGET(self->speed_label)), !races);
     life_driver_set_speed(self->driver, speed);
 }
 
@@ -46,11 +49,10 @@ static void present_verdict(LifePage *self, const LifeReport *report)
 static void present_notice(LifePage *self, const LifeReport *report)
 {
     g_autofree char *edge = life_report_edge_warning(report);
-    g_autofree char *budget = g_format_size_full(LIFE_HISTORY_BYTES, G_FORMAT_SIZE_IEC_UNITS);
-    g_autofree char *share = g_format_size_full(LIFE_HISTORY_BOARD_BYTES, G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *too_large = g_strdup_printf(
-        _("This board is too large for Undo and Reset, which keep %1$s of boards up to %2$s each."),
-        budget, share);
+        _("This board is too large for Undo and Reset, which keep %1$d MiB of boards, up to %2$d "
+          "MiB each."),
+        (int)(LIFE_HISTORY_BYTES >> 20), (int)(LIFE_HISTORY_BOARD_BYTES >> 20));
     const char *limit = report->is_too_large_to_undo ? too_large : NULL;
     const LifeLesson *lesson = self->lesson;
     gtk_widget_set_visible(GTK_WIDGET(self->notice), edge || limit || lesson);
@@ -123,6 +125,7 @@ static gboolean present(gpointer data)
     present_notice(self, report);
     present_status(self, report);
     present_tools(self);
+    on_speed_changed(self);
     return G_SOURCE_REMOVE;
 }
 
@@ -238,5 +241,7 @@ static void life_page_init(LifePage *self)
     life_board_form_attach(self->board_form, self->driver);
     g_signal_connect_swapped(self->driver, "changed", G_CALLBACK(on_changed), self);
     g_signal_connect_swapped(self->editor, "changed", G_CALLBACK(on_changed), self);
+    g_signal_connect_swapped(self->board_form, "new-board", G_CALLBACK(life_page_forget_board),
+                             self);
     on_speed_changed(self);
 }

@@ -118,8 +118,9 @@ static void describe_canvas(LifePane *self, const LifeReport *report)
 static char *describe_place(const LifeEditor *editor)
 {
     double scale = editor->view.scale;
-    g_autofree char *zoom =
-        g_strdup_printf(scale >= 1 ? "%.3g:1" : "1:%.4g", MAX(scale, 1 / scale));
+    double ratio = MAX(scale, 1 / scale);
+    g_autofree char *zoom = g_strdup_printf(scale >= 1 ? "%.*f:1" : "1:%.*f",
+                                            ratio < 10 && ratio != floor(ratio), ratio);
     return editor->shows_cursor
                ? g_strdup_printf("(%d, %d)   %s", editor->cursor.x, editor->cursor.y, zoom)
                : g_steal_pointer(&zoom);

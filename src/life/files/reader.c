@@ -169,14 +169,19 @@ static gboolean make_cells(LifePattern *pattern, GError **error)
     return pattern->cells != NULL;
 }
 
-/* As Golly does, by the size that the file states. */
+/* On a board, as Golly does: by the size that the file states or, failing that, at the top left. */
 static void centre(LifePattern *pattern)
 {
     LifeBox stated = pattern->frame;
     pattern->frame = life_box_union(stated, pattern->bounds);
     if (pattern->is_placed)
         return;
-    LifeBox frame = pattern->grid.width && stated.width ? stated : pattern->frame;
+    LifeGrid grid = pattern->grid;
+    gboolean is_believable =
+        stated.width > 0 && stated.width <= grid.width && stated.height <= grid.height;
+    LifeBox frame = grid.width == 0 ? pattern->frame
+                    : is_believable ? stated
+                                    : (LifeBox){0, 0, grid.width, grid.height};
     gint64 dx = -frame.x - frame.width / 2, dy = -frame.y - frame.height / 2;
     pattern->bounds.x += dx;
     pattern->bounds.y += dy;
