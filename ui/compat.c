@@ -140,15 +140,6 @@ void compat_show_about(GtkWindow *parent)
                           NULL);
 }
 
-void compat_show_shortcuts(GtkWindow *parent, const char *xml)
-{
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml, -1);
-    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "shortcuts"));
-    gtk_window_set_transient_for(window, parent);
-    gtk_window_set_destroy_with_parent(window, TRUE);
-    gtk_window_present(window);
-}
-
 GdkRGBA compat_get_color(GtkWidget *widget)
 {
     GdkRGBA color;

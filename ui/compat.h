@@ -30,8 +30,5 @@ typedef struct {
 void compat_alert(GtkWindow *parent, const Alert *alert);
 void compat_show_about(GtkWindow *parent);
 
-/* Takes GtkBuilder XML whose object "shortcuts" is a GtkShortcutsWindow. */
-void compat_show_shortcuts(GtkWindow *parent, const char *xml);
-
 /* The text colour that CSS gives the widget. */
 GdkRGBA compat_get_color(GtkWidget *widget);

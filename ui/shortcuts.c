@@ -1,7 +1,5 @@
 #include "shortcuts.h"
 
-#include "compat.h"
-
 #include <glib/gi18n.h>
 
 static const struct {
@@ -27,47 +25,47 @@ void shortcuts_install(GtkApplication *application)
     }
 }
 
-static void open_object(GString *xml, const char *type, const char *title)
+static AdwPreferencesGroup *add_group(GtkWidget *list, const char *title)
 {
-    g_autofree char *tag = g_markup_printf_escaped(
-        "<child><object class='%s'><property name='title'>%s</property>", type, title);
-    g_string_append(xml, tag);
+    AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+    adw_preferences_page_add(ADW_PREFERENCES_PAGE(list), group);
+    return group;
 }
 
-static void close_object(GString *xml)
+static void add_shortcut(AdwPreferencesGroup *group, const LabShortcut *shortcut)
 {
-    g_string_append(xml, "</object></child>");
+    GtkWidget *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", _(shortcut->title), NULL);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row),
+                              g_object_new(GTK_TYPE_SHORTCUT_LABEL, "accelerator", shortcut->keys,
+                                           "valign", GTK_ALIGN_CENTER, NULL));
+    adw_preferences_group_add(group, row);
 }
 
-static void add_shortcut(GString *xml, const LabShortcut *shortcut)
-{
-    open_object(xml, "GtkShortcutsShortcut", _(shortcut->title));
-    g_autofree char *keys =
-        g_markup_printf_escaped("<property name='accelerator'>%s</property>", shortcut->keys);
-    g_string_append(xml, keys);
-    close_object(xml);
-}
-
+/* GtkShortcutsWindow cannot scroll, and Life alone has more keys than a screen holds. */
 void shortcuts_show(GtkWindow *window, AdwViewStack *tabs)
 {
-    g_autoptr(GString) xml = g_string_new("<interface><object class='GtkShortcutsWindow' "
-                                          "id='shortcuts'><property name='modal'>1</property>");
-    open_object(xml, "GtkShortcutsSection", "Lockstep");
-    open_object(xml, "GtkShortcutsGroup", _("General"));
+    GtkWidget *list = g_object_new(ADW_TYPE_PREFERENCES_PAGE, "vexpand", TRUE, NULL);
+    GtkWidget *page = adw_view_stack_get_visible_child(tabs);
+    AdwPreferencesGroup *group =
+        add_group(list, adw_view_stack_page_get_title(adw_view_stack_get_page(tabs, page)));
+    for (const LabShortcut *each = LAB_PAGE_GET_CLASS(page)->shortcuts; each && each->title; each++)
+        add_shortcut(group, each);
+    group = add_group(list, _("Every Tab"));
     for (gsize i = 0; i < G_N_ELEMENTS(general); i++)
-        add_shortcut(xml, &general[i].shortcut);
-    close_object(xml);
+        add_shortcut(group, &general[i].shortcut);
 
-    for (GtkWidget *page = gtk_widget_get_first_child(GTK_WIDGET(tabs)); page;
-         page = gtk_widget_get_next_sibling(page)) {
-        open_object(xml, "GtkShortcutsGroup",
-                    adw_view_stack_page_get_title(adw_view_stack_get_page(tabs, page)));
-        const LabShortcut *shortcut = LAB_PAGE_GET_CLASS(page)->shortcuts;
-        for (; shortcut && shortcut->title; shortcut++)
-            add_shortcut(xml, shortcut);
-        close_object(xml);
-    }
-    close_object(xml);
-    g_string_append(xml, "</object></interface>");
-    compat_show_shortcuts(window, xml->str);
+    GtkWidget *content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_box_append(GTK_BOX(content), adw_header_bar_new());
+    gtk_box_append(GTK_BOX(content), list);
+    GtkWidget *dialog =
+        g_object_new(ADW_TYPE_WINDOW, "title", _("Keyboard Shortcuts"), "content", content,
+                     "transient-for", window, "destroy-with-parent", TRUE, "modal", TRUE,
+                     "default-width", 560, "default-height", 560, NULL);
+    GtkEventController *escape = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(escape),
+                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                                                          gtk_named_action_new("window.close")));
+    gtk_widget_add_controller(dialog, escape);
+    gtk_window_present(GTK_WINDOW(dialog));
 }

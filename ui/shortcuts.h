@@ -5,5 +5,5 @@
 /* Gives the window's and the application's actions their keys. */
 void shortcuts_install(GtkApplication *application);
 
-/* Lists those, and each tab's own. */
+/* Lists those, and those of the tab in view. */
 void shortcuts_show(GtkWindow *window, AdwViewStack *tabs);

@@ -112,6 +112,9 @@ class Evidence(MatricesTest):
         self.see("Saved c.csv")
         self.assertEqual((self.folder / "c.csv").read_text(), "11\n")
 
+        self.drop_file(self.folder / "c.csv", "Matrix B")
+        self.shows("Matrix B", "1×1: 11")
+
 
 class LongRuns(MatricesTest):
     def start_long_run(self):

@@ -5,6 +5,7 @@ Run one file with: tests/support/in-display.sh /usr/bin/python3 tests/support/ta
 
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -199,6 +200,24 @@ class WindowTest(CliTest):
     def resize(self, width, height):
         xdotool("windowsize", self.window, width, height)
         self.wait_until(lambda: self.box("Lockstep")[2] == width - 2 * self.border, "resize")
+
+    def drop_file(self, path, widget):
+        """Drags a file from another program, as from a file manager, onto a widget."""
+        source = subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("drag_source.py"), path]
+        )
+        self.addCleanup(source.wait)
+        self.addCleanup(source.kill)
+        handle = self.focus("Drag Source")
+        xdotool("windowmove", "--sync", handle, 1240, 20)
+        xdotool("mousemove", "--window", handle, 60, 60, "sleep", 0.3, "mousedown", 1)
+        for offset in range(0, 60, 10):
+            xdotool("mousemove", "--window", handle, 50 - offset, 60, "sleep", 0.05)
+        for offset in range(4):
+            self.point(widget, 40 + offset, 40)
+            time.sleep(0.15)
+        xdotool("mouseup", 1)
+        self.focus("Lockstep")
 
     def set_clipboard(self, text):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

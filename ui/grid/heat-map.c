@@ -17,6 +17,7 @@
 struct HeatMap {
     const Table *table;
     gboolean of_differences;
+    double alarming;
     gboolean surveyed, has_non_finite;
     double low, high;
     GMutex lock;
@@ -41,10 +42,10 @@ static guint32 ramp(gboolean of_differences, double position)
     return color;
 }
 
-HeatMap *heat_map_new(const Table *table, gboolean of_differences)
+HeatMap *heat_map_new(const Table *table, gboolean of_differences, double alarming)
 {
     HeatMap *map = g_new(HeatMap, 1);
-    *map = (HeatMap){table, of_differences, .low = INFINITY, .high = -INFINITY};
+    *map = (HeatMap){table, of_differences, alarming, .low = INFINITY, .high = -INFINITY};
     g_mutex_init(&map->lock);
     for (int shade = 0; shade < SHADES; shade++)
         map->shades[shade] = ramp(of_differences, shade / (SHADES - 1.0));
@@ -86,8 +87,10 @@ static void survey(HeatMap *map)
         return;
     map->surveyed = TRUE;
     parallel_for((table_count(map->table) - 1) / VALUES_PER_SHARE + 1, survey_share, map);
-    if (map->of_differences && map->low <= map->high)
+    if (map->of_differences && map->low <= map->high) {
+        map->high = MAX(map->high, map->alarming);
         map->low = MAX(map->low, ldexp(map->high, -OCTAVES));
+    }
 }
 
 static guint32 color_of(const HeatMap *map, double value)

@@ -26,6 +26,7 @@ typedef struct {
     /* If not NULL, it may change how a cell reads. */
     void (*restyle)(gpointer data, GridPlace place, GridCell *cell);
     gpointer data;
+    double alarming; /* with a unit: the scale reaches at least this far, so less looks pale */
 } GridContent;
 
 /* `view` may be NULL for one of its own. `name` is for screen readers. */

@@ -71,6 +71,10 @@ void matrix_editor_follow_draft(MatrixEditor *self, gboolean finished)
         return;
     }
     Table *table = draft_get_table(self->draft, self->which);
+    if (self->view->cursor.row >= table->rows || self->view->cursor.column >= table->columns) {
+        grid_view_set_size(self->view, table->rows, table->columns);
+        grid_view_select(self->view, 0, 0, FALSE);
+    }
     grid_view_set_characters(self->view, 0);
     number_grid_set_content(self->grid, &(GridContent){table, .restyle = restyle, .data = self});
     self->showing_size = TRUE;

@@ -8,6 +8,9 @@
 #define LARGEST_SIDE_AS_NUMBERS 32
 #define OUTDATED_OPACITY 0.45
 
+/* Ordinary rounding comes to a step or two, and should not look like a fire. */
+#define ALARMING_STEPS 64
+
 enum { PANE_DIFFERENCE = SIDE_COUNT, PANE_COUNT };
 
 struct _ResultView {
@@ -89,6 +92,7 @@ static void show_report(ResultView *self)
     }
     number_grid_set_content(self->grids[PANE_DIFFERENCE],
                             &(GridContent){report->differences, .unit = _("steps"),
+                                           .alarming = ALARMING_STEPS,
                                            .restyle = show_plain_difference, .data = self});
     show_times(self);
 }
