@@ -10,15 +10,9 @@
 // A band takes a lane for each group of 128 cells and a halo lane at each end. The bands are laid
 // end to end and dealt out 30 lanes to a warp, so no width leaves part of a warp idle.
 #include "bitwise.cuh"
-#include "tuned.h"
+#include "row-reader.cuh"
 
 constexpr int GENERATIONS = LIFE_STRIP_GENERATIONS;
-constexpr int PREFETCH_ROWS = 4;
-
-struct __align__(16) Group
-{
-    uint32_t words[4];
-};
 
 struct GroupSum {
     RowSum words[4];
@@ -39,14 +33,6 @@ static __device__ __forceinline__ GroupSum sum_group(Group cells)
              add_three(word[1], word[2], word[3]), add_three(word[2], word[3], east)}};
 }
 
-// Asks for memory that will be read soon. With so few warps, nothing else hides the wait for it.
-static __device__ __forceinline__ void prefetch(const void *address)
-{
-#ifdef __CUDACC__
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
 // One thread's part of the board.
 struct Strip {
     int group;     // from -1 to one past the last, with the halo lanes
@@ -56,36 +42,25 @@ struct Strip {
 template <bool Conway, bool Wraps> struct Walker {
     LifeGrid grid;
     Strip strip;
-    const char *from;
+    RowReader reader;
     char *to;
-    unsigned row_bytes, next_y;
     Group columns; // the cells that lie between dead edges
     Group ahead[2];
     Stage stages[GENERATIONS] = {};
 
     __device__ __forceinline__ Walker(const LifeStripJob &job, Strip part)
-        : grid(job.grid), strip(part), row_bytes(life_stride(grid.width) * sizeof(uint32_t)),
-          next_y(life_wrap(part.top - GENERATIONS, grid.height))
+        : grid(job.grid), strip(part)
     {
         int word = 4 * life_wrap(strip.group, life_strip_groups(grid));
-        from = reinterpret_cast<const char *>(job.from + word);
+        reader = {reinterpret_cast<const char *>(job.from + word), life_stride(grid.width) * 4u,
+                  (unsigned)grid.height, (unsigned)life_wrap(part.top - GENERATIONS, grid.height)};
         to = reinterpret_cast<char *>(job.to + life_row_start(grid.width, strip.top) + word);
 #pragma unroll
         for (int w = 0; w < 4; w++)
             columns.words[w] =
                 strip.group < 0 ? 0 : life_mask(0, 0, (grid.width - strip.group * 128 - w + 3) / 4);
-        read_ahead();
-    }
-
-    // Rows are always read round the torus. With dead edges, trim() discards the extra ones.
-    __device__ __forceinline__ void read_ahead()
-    {
-#pragma unroll
-        for (int r = 0; r < 2; r++) {
-            ahead[r] = *reinterpret_cast<const Group *>(from + (size_t)next_y * row_bytes);
-            prefetch(from + (size_t)min(next_y + PREFETCH_ROWS, grid.height - 1) * row_bytes);
-            next_y = next_y + 1 == (unsigned)grid.height ? 0 : next_y + 1;
-        }
+        reader.start();
+        reader.advance(ahead);
     }
 
     // Kills whatever of rows y and y + 1 lies beyond a dead edge.
@@ -127,7 +102,7 @@ template <bool Conway, bool Wraps> struct Walker {
 #pragma unroll 1
         for (; out < end; out += 2) {
             Group rows[2] = {ahead[0], ahead[1]};
-            read_ahead();
+            reader.advance(ahead);
             int y = strip.top + out + GENERATIONS;
             if (!Wraps)
                 trim<ChecksRows>(rows, y);
@@ -143,8 +118,8 @@ template <bool Conway, bool Wraps> struct Walker {
 #pragma unroll
             for (int r = 0; r < 2; r++)
                 if (out + r < strip.rows)
-                    *reinterpret_cast<Group *>(to + (size_t)(unsigned)(out + r) * row_bytes) =
-                        rows[r];
+                    *reinterpret_cast<Group *>(to + (size_t)(unsigned)(out + r) *
+                                                        reader.row_bytes) = rows[r];
         }
     }
 };

@@ -25,8 +25,8 @@ struct LifeRuleKernel {
 RuntimeProgram *life_rule_compile(LifeRule rule, int tile_words, int tile_rows, int capability,
                                   GError **error)
 {
-    const char *names[] = {"kernel.cuh", "bitwise.cuh", "grid.h",  "life.cuh", "logic.h",
-                           "strips.cu",  "tiles.cu",    "tuned.h", NULL};
+    const char *names[] = {"kernel.cuh",     "bitwise.cuh", "grid.h",   "life.cuh", "logic.h",
+                           "row-reader.cuh", "strips.cu",   "tiles.cu", "tuned.h",  NULL};
     const char *texts[G_N_ELEMENTS(names)] = {""};
     for (gsize i = 1; names[i]; i++) {
         g_autofree char *path = g_strconcat("kernels/life/", names[i], NULL);

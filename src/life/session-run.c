@@ -9,6 +9,8 @@
 #include <stdatomic.h>
 
 #define BATCH_SECONDS 0.15
+/* With nothing to compare, a batch ends only to show progress. It is still cut into short turns. */
+#define LONE_BATCH_SECONDS 1.0
 #define OVERTIME_SECONDS 0.004
 
 static gboolean run_side(LifeSession *session, LifeSideId id, guint64 generations,
@@ -132,7 +134,7 @@ static gboolean run_batches(LifeSession *session, guint64 generations, double de
     gboolean both = session->sides[LIFE_CPU] && session->sides[LIFE_GPU];
     guint64 done = 0, room = generations_to_edge(session);
     while (done < generations && !session->marks) {
-        double seconds = MIN(deadline - stopwatch_now(), BATCH_SECONDS);
+        double seconds = MIN(deadline - stopwatch_now(), both ? BATCH_SECONDS : LONE_BATCH_SECONDS);
         guint64 batch = MIN(generations - done, room);
         for (LifeSideId id = 0; id < LIFE_SIDES; id++)
             if (session->sides[id])

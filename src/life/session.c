@@ -61,9 +61,9 @@ gboolean life_session_give_up(LifeSession *session, LifeSideId side)
     return FALSE;
 }
 
-static gboolean check_unspoiled(const LifeSession *session, GError **error)
+static gboolean check_not_lost(const LifeSession *session, GError **error)
 {
-    return !lead_side(session)->is_spoiled ||
+    return !lead_side(session)->is_interleaved ||
            fail(error, LOCKSTEP_ERROR_UNAVAILABLE,
                 _("The board was only on the GPU, and was lost when that failed. Undo, reset, or "
                   "open another board."));
@@ -120,7 +120,7 @@ static gboolean ready_side(LifeSession *session, LifeSideId id, gboolean *change
 gboolean life_session_ready_sides(LifeSession *session, GError **error)
 {
     gboolean changed = FALSE;
-    if (!check_unspoiled(session, error) || !ready_side(session, LIFE_CPU, &changed, error))
+    if (!check_not_lost(session, error) || !ready_side(session, LIFE_CPU, &changed, error))
         return FALSE;
     if (!ready_side(session, LIFE_GPU, &changed, error)) {
         life_session_give_up(session, LIFE_GPU);
@@ -156,7 +156,7 @@ gboolean life_session_configure(LifeSession *session, LifeSetup setup, GError **
 static gboolean take_snapshot(LifeSession *session, LifeBoard **snapshot, GError **error)
 {
     LifeSide *lead = lead_side(session);
-    if (!session->keeps_history || !lead || lead->is_spoiled ||
+    if (!session->keeps_history || !lead || lead->is_interleaved ||
         !life_history_holds(lead->board.grid))
         return TRUE;
     *snapshot = life_side_extract(lead, life_grid_rect(lead->board.grid), error);
@@ -288,7 +288,7 @@ gboolean life_session_reshape(LifeSession *session, LifeGrid grid, GError **erro
 static gboolean edit(LifeSession *session, const LifePaint *paint, const LifeLine *line,
                      GError **error)
 {
-    if (!check_unspoiled(session, error) ||
+    if (!check_not_lost(session, error) ||
         (session->marks && !life_session_ready_sides(session, error)))
         return FALSE;
     for (LifeSideId id = 0; id < LIFE_SIDES; id++) {
@@ -364,7 +364,7 @@ LifeReport life_session_report(const LifeSession *session)
         .edge_generation = session->edge_generation,
         .can_undo = session->history.undo.length > 0,
         .can_redo = session->history.redo.length > 0,
-        .can_reset = start && (start->generation != lead->board.generation || lead->is_spoiled),
+        .can_reset = start && (start->generation != lead->board.generation || lead->is_interleaved),
         .is_too_large_to_undo = !life_history_holds(lead->board.grid),
     };
     for (LifeSideId id = 0; id < LIFE_SIDES; id++) {
@@ -382,8 +382,8 @@ LifeReport life_session_report(const LifeSession *session)
 
 LifeBoard *life_session_extract(LifeSession *session, LifeRect area, GError **error)
 {
-    return check_unspoiled(session, error) ? life_side_extract(lead_side(session), area, error)
-                                           : NULL;
+    return check_not_lost(session, error) ? life_side_extract(lead_side(session), area, error)
+                                          : NULL;
 }
 
 gboolean life_session_save(LifeSession *session, const char *path, Progress *progress,
@@ -400,7 +400,7 @@ gboolean life_session_save(LifeSession *session, const char *path, Progress *pro
 gboolean life_session_picture(LifeSession *session, LifeSideId side, LifePicture *picture,
                               GError **error)
 {
-    return session->sides[side]->is_spoiled ||
+    return session->sides[side]->is_interleaved ||
            life_side_picture(session->sides[side], picture, error) ||
            life_session_give_up(session, side);
 }

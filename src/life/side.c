@@ -3,6 +3,7 @@
 #include "base/host-memory.h"
 #include "base/stopwatch.h"
 #include "life/tuned-step.h"
+#include "life/tuned.h"
 
 #define TURN_SECONDS 0.15
 #define MOST_GENERATIONS_IN_TURN (1 << 20)
@@ -57,6 +58,14 @@ void life_side_free(LifeSide *side)
     g_free(side);
 }
 
+/* On a card, a whole pass of the tuned kernel is no slower than a part of one. */
+static guint64 least_batch(const LifeSide *side)
+{
+    gboolean takes_passes =
+        side->device->kind == DEVICE_GPU && side->kernel->step == life_step_tuned;
+    return takes_passes ? LIFE_STRIP_GENERATIONS : 1;
+}
+
 void life_side_set_kernel(LifeSide *side, const LifeKernel *kernel, LifeGrid rule_and_edges)
 {
     LifeGrid *grid = &side->board.grid;
@@ -64,7 +73,7 @@ void life_side_set_kernel(LifeSide *side, const LifeKernel *kernel, LifeGrid rul
     grid->rule = rule_and_edges.rule;
     grid->wraps = rule_and_edges.wraps;
     side->seconds_per_generation = 0;
-    side->batch = 1;
+    side->batch = least_batch(side);
 }
 
 void life_side_swap(LifeSide *side, int generations)
@@ -78,7 +87,7 @@ void life_side_swap(LifeSide *side, int generations)
 guint64 life_side_pace(const LifeSide *side, double seconds)
 {
     double wanted = seconds / MAX(side->seconds_per_generation, 1e-12);
-    guint64 generations = (guint64)CLAMP(wanted, 1, (double)side->batch);
+    guint64 generations = (guint64)CLAMP(wanted, (double)least_batch(side), (double)side->batch);
     guint64 multiple = generations >= WHOLE_PASSES ? WHOLE_PASSES : generations >= 8 ? 8 : 1;
     return generations / multiple * multiple;
 }
@@ -115,10 +124,15 @@ gboolean life_side_advance(LifeSide *side, guint64 generations, Progress *progre
         advanced = progress_check(progress, error) && take_turn(side, (int)turn, error);
     }
     /* Nothing else may be cancelled, or it could leave half an edit. */
+    side->progress = NULL;
     if (side->queue)
         queue_set_progress(side->queue, NULL);
-    side->progress = NULL;
-    return advanced;
+    GError **unless_failed = advanced ? error : NULL;
+    gboolean settled =
+        !side->is_interleaved ||
+        (queue_begin(side->queue, unless_failed) && life_tuning_settle(side, unless_failed) &&
+         queue_end(side->queue, &side->step_seconds, unless_failed));
+    return advanced && settled;
 }
 
 /* The tools' threads stride over their work, so the grid need only keep the device busy. */

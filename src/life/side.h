@@ -17,7 +17,9 @@ struct LifeSide {
     double step_seconds;           /* on the device's own clock, in all */
     double seconds_per_generation; /* of late, as the caller waited for it */
     guint64 batch;                 /* the most generations that it has shown it can do in a turn */
-    gboolean is_spoiled;           /* a failed call left the cells unusable */
+    /* The strip kernel's layout lasts from turn to turn. Outside life_side_advance(), it means
+     * that a call failed and the cells are lost. */
+    gboolean is_interleaved;
 
     Progress *progress; /* of the step that is running */
     gpointer scratch;   /* device memory for results on their way out */

@@ -6,6 +6,8 @@
 
 #define WARPS_PER_BLOCK (LIFE_TUNED_BLOCK / 32)
 #define MOST_WAVES 8
+/* In words. It keeps the memory beyond two bits a cell under 64 MiB. */
+#define LARGEST_MAILBOX ((size_t)1 << 22)
 /* A run of another rule that gets this far is likely to repay compiling a kernel for it. */
 #define UPDATES_BEFORE_COMPILING 5e11
 
@@ -171,17 +173,30 @@ static gboolean launch_on_both(LifeSide *side, const KernelCode *code, guint64 t
                         (void *[]){&side->board.cells, &side->spare, &side->board.grid}, error);
 }
 
+/* This works in place, so it must not be cancelled half way. */
+static gboolean change_layout(LifeSide *side, gboolean interleaves, GError **error)
+{
+    queue_set_progress(side->queue, NULL);
+    if (!launch_on_both(side, interleaves ? &life_interleave_code : &life_deinterleave_code,
+                        life_grid_bytes(side->board.grid) / 16, error))
+        return FALSE;
+    side->is_interleaved = interleaves;
+    queue_set_progress(side->queue, side->progress);
+    return TRUE;
+}
+
+gboolean life_tuning_settle(LifeSide *side, GError **error)
+{
+    return !side->is_interleaved || change_layout(side, FALSE, error);
+}
+
 static gboolean run_strips(LifeSide *side, Plan plan, int generations, GError **error)
 {
     LifeGrid grid = side->board.grid;
-    guint64 groups = life_grid_bytes(grid) / 16;
     Launch launch = {{plan.blocks, 1, 1}, {LIFE_TUNED_BLOCK, 1, 1}};
 
-    /* An interleaved board is of no use to anyone else, so this part cannot be cancelled. */
-    queue_set_progress(side->queue, NULL);
-    if (!launch_on_both(side, &life_interleave_code, groups, error))
+    if (!side->is_interleaved && !change_layout(side, TRUE, error))
         return FALSE;
-    side->is_spoiled = TRUE;
     for (int done = 0; done < generations; done += LIFE_STRIP_GENERATIONS) {
         if (grid.wraps && grid.width % 128 && done % LIFE_SEAM_CELLS == 0 &&
             !launch_on_both(side, &life_mend_seam_code, (guint64)grid.height * 8, error))
@@ -191,9 +206,7 @@ static gboolean run_strips(LifeSide *side, Plan plan, int generations, GError **
             return FALSE;
         life_side_swap(side, LIFE_STRIP_GENERATIONS);
     }
-    side->is_spoiled = !launch_on_both(side, &life_deinterleave_code, groups, error);
-    queue_set_progress(side->queue, side->progress);
-    return !side->is_spoiled;
+    return TRUE;
 }
 
 static Plan plan_best_tiles(const LifeSide *side)
@@ -205,6 +218,8 @@ static Plan plan_best_tiles(const LifeSide *side)
 static Plan make_plan(LifeSide *side)
 {
     LifeShape shape = tuning_of(side)->shape;
+    if (shape == LIFE_SHAPE_BEST && life_mailbox_size(side->board.grid) > LARGEST_MAILBOX)
+        shape = LIFE_SHAPE_STRIPS;
     if (shape == LIFE_SHAPE_BEST)
         return cheaper(plan_best_tiles(side), plan_strips(side));
     return shape == LIFE_SHAPE_STRIPS ? plan_strips(side) : plan_tiles(side, shape);
@@ -231,5 +246,6 @@ gboolean life_step_tuned(LifeSide *side, int generations, GError **error)
     /* What is left over is less than a round, so a large board never needs a mailbox. */
     int left_over = generations % LIFE_STRIP_GENERATIONS;
     return (generations == left_over || run_strips(side, plan, generations - left_over, error)) &&
-           (left_over == 0 || run_tiles(side, plan_best_tiles(side), left_over, error));
+           (left_over == 0 || (life_tuning_settle(side, error) &&
+                               run_tiles(side, plan_best_tiles(side), left_over, error)));
 }

@@ -11,8 +11,9 @@ typedef enum {
     LIFE_SHAPE_STRIPS,
 } LifeShape;
 
-/* Within a turn. */
+/* Both within a turn. Stepping may leave the board interleaved, and settling undoes that. */
 gboolean life_step_tuned(LifeSide *side, int generations, GError **error);
+gboolean life_tuning_settle(LifeSide *side, GError **error);
 
 /* A rule other than Life gets a kernel of its own, compiled in the background during a long run.
  * This waits for it instead, so that it is what gets checked and timed. */
