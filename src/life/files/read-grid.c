@@ -27,7 +27,8 @@ static gboolean next_row(LifeReader *reader, Span *line)
 {
     while (life_reader_next_line(reader, line)) {
         Span rest = *line, field;
-        if (next_field(&rest, &field) && !is_among(field.start[0], "#!"))
+        if (next_field(&rest, &field) &&
+            (!is_among(field.start[0], "#!") || life_is_spreadsheet_error(field)))
             return TRUE;
     }
     return FALSE;
@@ -63,6 +64,23 @@ static gint64 read_row(LifeReader *reader, Span line, gint64 y, Span *culprit)
         }
     }
     return x;
+}
+
+/* Skipping one would shift the rest of its row. Those after the last cell do no harm. */
+static gboolean has_empty_field(Span line)
+{
+    gboolean is_due = TRUE, was_skipped = FALSE;
+    for (gsize i = 0; i < line.length; i++) {
+        if (line.start[i] == ',' || line.start[i] == ';') {
+            was_skipped |= is_due;
+            is_due = TRUE;
+        } else if (!is_separator(line.start[i])) {
+            if (was_skipped)
+                return TRUE;
+            is_due = FALSE;
+        }
+    }
+    return FALSE;
 }
 
 /* "W H", "H W", "WxH" or "N". Returns FALSE if the line is none of those. */
@@ -104,6 +122,9 @@ gboolean life_read_grid(LifeReader *reader)
     gboolean has_size = take_size_line(reader, size);
     gsize size_line = reader->lines.number;
     for (Span line, culprit; next_row(reader, &line); height++) {
+        if (has_empty_field(line))
+            return life_reader_fail(reader,
+                                    _("This row has an empty cell. Write 0 for a dead one."));
         gint64 cells = read_row(reader, line, (gint64)height, &culprit);
         if (cells < 0)
             return life_reader_fail_at(reader, _("A cell is 0 or 1, but here is %s."), culprit);

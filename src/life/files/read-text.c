@@ -74,6 +74,8 @@ gboolean life_read_105(LifeReader *reader)
     gint64 left = 0, y = 0;
     for (Span line; life_reader_next_line(reader, &line);) {
         line = span_trim(line);
+        if (span_equals(line, "#P"))
+            line = span_of("#P 0 0");
         if (!(span_has_prefix(line, "#P") ? life_reader_pair(reader, span_after(line, 2), &left, &y)
               : is_comment(line)          ? read_rule_line(reader, line)
                                           : read_picture_row(reader, line, left, y++, FALSE) >= 0))

@@ -19,8 +19,11 @@ gboolean life_reader_next_line(LifeReader *reader, Span *line)
         if (!progress_step(reader->progress, (read + (reader->pattern->cells != NULL)) / 2, NULL))
             return FALSE;
     }
-    return lines_next(&reader->lines, line) &&
-           (reader->lines.number != reader->title_line || lines_next(&reader->lines, line));
+    /* Text from a forum or a chat may come between Markdown's fences. */
+    while (lines_next(&reader->lines, line))
+        if (reader->lines.number != reader->title_line && !span_has_prefix(*line, "```"))
+            return TRUE;
+    return FALSE;
 }
 
 LifeBox life_box_union(LifeBox first, LifeBox second)
@@ -101,6 +104,15 @@ static gboolean looks_like(Span line, const char *shape)
     return g_regex_match_simple(shape, start, G_REGEX_CASELESS, 0);
 }
 
+gboolean life_is_spreadsheet_error(Span line)
+{
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+    for (gsize i = 0; i < G_N_ELEMENTS(errors); i++)
+        if (span_has_prefix(line, errors[i]))
+            return TRUE;
+    return FALSE;
+}
+
 static Format format_of_line(Span line)
 {
     static const struct {
@@ -115,6 +127,8 @@ static Format format_of_line(Span line)
         {"^[0-9.abo\\s]*[$!]|^[0-9bo\\s]*[bo][0-9bo\\s]*$", life_read_rle},
         {"^[[\"]*\\s*[0-9](?!.*[a-z]{3})", life_read_grid},
         {"^[.*]", life_read_cells},
+        /* Not a title, but a row of a grid with a mistake in it. */
+        {"[,;\\s][01][,;\\s]+[01]([,;\\s]|$)|[,;\\t][01]$", life_read_grid},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(shapes); i++)
         if (looks_like(line, shapes[i].shape))
@@ -127,7 +141,13 @@ static Format detect_format(LifeReader *reader)
     Format of_comments = NULL;
     for (Span line; life_reader_next_line(reader, &line);) {
         line = span_trim(line);
-        if (line.length == 0 || (line.start[0] == '#' && !span_has_prefix(line, "#Life")))
+        if (span_has_prefix(line, "#MCell")) {
+            life_reader_fail(reader, _("This is an MCell file, which is not supported."));
+            return NULL;
+        }
+        gboolean is_comment = span_has_prefix(line, "#") && !span_has_prefix(line, "#Life") &&
+                              !life_is_spreadsheet_error(line);
+        if (is_comment || strspn(line.start, ",; \t") >= line.length)
             continue;
         if (line.start[0] == '!') {
             of_comments = life_read_cells;

@@ -36,6 +36,9 @@ void life_reader_add(LifeReader *reader, gint64 x, gint64 y, gint64 count);
 /* The least box that holds both. One of no width holds nothing. */
 LifeBox life_box_union(LifeBox first, LifeBox second);
 
+/* The line begins with a cell such as #N/A, and is no comment. */
+gboolean life_is_spreadsheet_error(Span line);
+
 /* These set an error that names the file and the current line, and return FALSE. */
 gboolean life_reader_fail(LifeReader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
 gboolean life_reader_fail_at(LifeReader *reader, const char *format, Span culprit);
