@@ -6,7 +6,9 @@ typedef unsigned short ushort;
 
 #define DYNAMIC_SHARED(type, name) PRELUDE_DYNAMIC_SHARED(type, name)
 
-// Courses still teach these, though cards since Volta have only the _sync forms.
+// Courses still teach these, though C++17 has no register and cards since Volta have only the
+// _sync forms.
+#define register
 #define __shfl(...) __shfl_sync(0xFFFFFFFFu, __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(0xFFFFFFFFu, __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(0xFFFFFFFFu, __VA_ARGS__)

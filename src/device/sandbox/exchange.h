@@ -6,7 +6,7 @@
 #include "device/sandbox/sandbox.h"
 
 #define CHILD_ARGUMENT "--run-kernel-for-parent"
-#define MARGIN_BYTE 0xFF /* a NaN in every format */
+#define POISON_BYTE 0xFF /* a NaN in every format */
 
 enum { CHILD_FD_SIGNALS = 3, CHILD_FD_EXCHANGE, CHILD_FD_IMAGE };
 
@@ -18,6 +18,7 @@ typedef struct {
     guint64 count, element_bytes;
     guint64 data, writers; /* offsets from the start of the exchange; `writers` may be 0 */
     gboolean is_output;
+    guint8 margin_byte;
 } ExchangeBuffer;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "device/sandbox/scalar.h"
 
 #define KERNEL_SOURCE_LIMIT ((gsize)1024 * 1024)
+#define KERNEL_CUSTOMS 3
 #define KERNEL_MAX_PARAMETERS 48
 #define KERNEL_MAX_ARGUMENT_BYTES 256
 
@@ -17,6 +18,7 @@ typedef struct {
     const char *entry;  /* "multiply" or "multiply<16>"; NULL leaves the choice to what follows */
     guint pointers_wanted;
     const char *name_wanted;  /* a regular expression, or NULL */
+    guint custom;             /* which customary template numbers to guess: below KERNEL_CUSTOMS */
     ScalarType input, output; /* for a template's type parameters */
 } KernelSource;
 
@@ -44,7 +46,7 @@ typedef struct {
     char **kernel_names;
     char *entry; /* with its namespace and template arguments */
     guint line;
-    gboolean entry_guessed; /* nothing said what its template's numbers should be */
+    guint numbers_guessed; /* of its template's arguments, those that nothing gave */
 
     KernelParameter parameters[KERNEL_MAX_PARAMETERS];
     guint parameter_count;

@@ -162,7 +162,8 @@ static void describe(Request *request, const Sandbox *sandbox, const SandboxRun 
         ExchangeBuffer *to = &request->buffers[i];
         *to = (ExchangeBuffer){.count = from->count,
                                .element_bytes = scalar_size(from->type),
-                               .is_output = from->is_output};
+                               .is_output = from->is_output,
+                               .margin_byte = from->has_zero_margins ? 0 : POISON_BYTE};
         g_strlcpy(to->name, from->name, sizeof to->name);
         to->data = reserve(request, buffer_bytes(to));
         if (from->writers && request->kind == BUILD_TRACED)

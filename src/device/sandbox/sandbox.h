@@ -16,8 +16,9 @@ typedef struct {
     ScalarType type;
     gsize count;
     gpointer data;
-    gboolean is_output;    /* it is copied back, and its accesses are checked for races */
-    TraceWriters *writers; /* if not NULL, a traced run fills in one for each element */
+    gboolean is_output;        /* it is copied back, and its accesses are checked for races */
+    gboolean has_zero_margins; /* a stray read gets zero, as it mostly does on a card, not NaN */
+    TraceWriters *writers;     /* if not NULL, a traced run fills in one for each element */
 } SandboxBuffer;
 
 typedef struct {

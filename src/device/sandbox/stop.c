@@ -45,7 +45,7 @@ gboolean stop_explain(SandboxResult *result, const Reply *reply, const Device *d
                       double deadline, int signal, GError **error)
 {
     g_autofree char *message = text_of(reply->message, sizeof reply->message);
-    g_autofree char *assertion = g_strdup_printf(_("An assert in the kernel failed: %s"), message);
+    g_autofree char *assertion = g_strdup_printf(_("An assert in the kernel failed: %s."), message);
     switch (result->stop) {
     case STOP_NONE:
     case STOP_GAVE_UP:

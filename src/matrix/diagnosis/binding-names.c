@@ -40,7 +40,9 @@ static Role matrix_named(const Binding *binding, const char *part)
         if (binding->bound[i].role <= ROLE_C && g_regex_match_simple(pattern, own, 0, 0))
             return binding->bound[i].role;
     }
-    return strlen(part) == 1 && strchr("abc", *part) ? (Role)(*part - 'a') : ROLE_ZEROS;
+    static const char letters[] = "abc123";
+    const char *letter = strlen(part) == 1 ? strchr(letters, *part) : NULL;
+    return letter ? (Role)((letter - letters) % 3) : ROLE_ZEROS;
 }
 
 Role binding_side_named(const Binding *binding, const char *name)
@@ -65,6 +67,11 @@ Role binding_side_named(const Binding *binding, const char *name)
                                  binding->bound[binding_find(binding, matrix)].transposed];
     }
     return ROLE_NUMBER;
+}
+
+gboolean binding_may_count_entries(const char *name)
+{
+    return is_named(name, "size|len|count|^n+$");
 }
 
 static void guess_output(Binding *binding)
@@ -119,6 +126,8 @@ static Assignment guess_number(const Binding *binding, const KernelParameter *pa
         return (Assignment){ROLE_NUMBER, !is_named(name, "beta|bias|^b$")};
     if (parameter->type == SCALAR_I8 || is_named(name, "trans|offset|debug|verbose|flag|start"))
         return as_written;
+    if (is_named(name, "total|elements|numel"))
+        return (Assignment){ROLE_ENTRIES};
     if (is_named(name, "batch"))
         return (Assignment){ROLE_NUMBER, 1};
     if (is_named(name, "tile|block|^bs$"))

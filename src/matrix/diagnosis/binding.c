@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static const char *const role_names[] = {"A", "B", "C", "zeros", "M", "N", "K", "tile"};
+static const char *const role_names[] = {"A", "B", "C", "zeros", "M", "N", "K", "M*N", "tile"};
 
 static gboolean is_size(Role role)
 {
@@ -57,8 +57,8 @@ static gboolean bind(Binding *binding, guint index, const char *text, GError **e
                     _("%s is an array, so it takes A, B, C, At, Bt or zeros, not %s."),
                     parameter->name, quoted);
     if (!known || bound->role <= ROLE_ZEROS)
-        return fail(error, LOCKSTEP_ERROR_INPUT, _("%s takes M, N, K, tile or a number, not %s."),
-                    parameter->name, quoted);
+        return fail(error, LOCKSTEP_ERROR_INPUT,
+                    _("%s takes M, N, K, M*N, tile or a number, not %s."), parameter->name, quoted);
     double range = ldexp(1, 8 * (int)scalar_size(parameter->type) - 1);
     return !scalar_is_whole(parameter->type) ||
            (bound->number == trunc(bound->number) && fabs(bound->number) < range) ||
@@ -152,6 +152,15 @@ GArray *binding_alternatives(const Binding *binding)
         if (order == 0 || (differs && binding_size_count(binding) > 1))
             g_array_append_val(alternatives, other);
     }
+    /* A "size" beside a "width" may count C's entries. */
+    for (guint i = 0; i < binding->program->parameter_count && binding_size_count(binding) == 2;
+         i++) {
+        Binding other = *binding;
+        other.bound[i].role = ROLE_ENTRIES;
+        if (binding->bound[i].is_guess && is_size(binding->bound[i].role) &&
+            binding_may_count_entries(binding->program->parameters[i].name))
+            g_array_append_val(alternatives, other);
+    }
     return alternatives;
 }
 
@@ -177,6 +186,7 @@ void binding_values(const Binding *binding, Shape shape, guint tile, double *val
         const Assignment *bound = &binding->bound[i];
         values[i] = bound->role <= ROLE_ZEROS          ? bound->role
                     : is_size(bound->role)             ? size_for(bound->role, shape)
+                    : bound->role == ROLE_ENTRIES      ? (double)shape.m * (double)shape.n
                     : bound->role == ROLE_NUMBER       ? bound->number
                     : bound->role == ROLE_TILE && tile ? tile
                                                        : NAN;
@@ -185,6 +195,9 @@ void binding_values(const Binding *binding, Shape shape, guint tile, double *val
 
 double binding_host_size(const Binding *binding, Shape shape, const char *name)
 {
+    /* In host code "bw" and "bh" are as likely to measure a block as to measure B. */
+    if (strlen(name) == 2 && strchr("abcABC", *name))
+        return NAN;
     Role side = binding_side_named(binding, name);
     return is_size(side) ? size_for(side, shape) : NAN;
 }

@@ -16,7 +16,8 @@ typedef enum {
     ROLE_M,
     ROLE_N,
     ROLE_K,
-    ROLE_TILE, /* blockDim.x */
+    ROLE_ENTRIES, /* M·N */
+    ROLE_TILE,    /* blockDim.x */
     ROLE_NUMBER,
     ROLE_UNCHANGED, /* a constant that is no size */
 } Role;
@@ -34,7 +35,7 @@ typedef struct {
 } Binding;
 
 /* Binds by name and type, and then applies `arguments`, which may be NULL: a list of values in
- * order, or of NAME=VALUE. A value is A, B, C, M, N, K, At, Bt, zeros, tile or a number. */
+ * order, or of NAME=VALUE. A value is A, B, C, M, N, K, M*N, At, Bt, zeros, tile or a number. */
 gboolean binding_init(Binding *binding, const KernelProgram *program, const char *arguments,
                       GError **error);
 

@@ -15,7 +15,7 @@ static Shape tile_of(const Subject *subject)
 {
     const Tiling *tiling = &subject->tiling;
     gsize depth = tiling->depth ? tiling->depth : subject_depth_unit(subject);
-    if (tiling->layout == LAYOUT_ENTRIES && !subject->block_covers)
+    if (tiling->layout == LAYOUT_ENTRIES && subject->span == SPAN_FIXED)
         return (Shape){tiling->columns > 256 ? 32 : 16, tiling->columns > 256 ? 32 : 16, depth};
     return (Shape){tiling->rows > 1 ? tiling->rows : 4, tiling->columns > 1 ? tiling->columns : 4,
                    depth};

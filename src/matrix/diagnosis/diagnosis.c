@@ -62,21 +62,43 @@ static gboolean check_square(const Subject *subject, GError **error)
     return TRUE;
 }
 
+/* Where nothing gives a template's numbers, each customary set is tried until one works. */
+static gboolean understand(Subject *subject, FloatFormat type, GError **error)
+{
+    const Subject fresh = *subject;
+    for (guint custom = 0; custom < KERNEL_CUSTOMS; custom++) {
+        subject_clear(subject);
+        *subject = fresh;
+        progress_phase(subject->progress, _("Compiling…"), 0, 0.1);
+        if (!subject_read(subject, type, custom, error) || !subject_compile(subject, error))
+            return FALSE;
+        progress_phase(subject->progress, _("Working out how to launch it…"), 0.1, 0.2);
+        if (!subject_survey(subject, error))
+            return FALSE;
+        /* One number is a tile's side, and any will do. Several have to suit each other. */
+        if (subject->is_understood || subject->program->numbers_guessed < 2)
+            return TRUE;
+    }
+    return fail(
+        error, LOCKSTEP_ERROR_INPUT,
+        _("The kernel is a template, and is wrong with each set of numbers that Lockstep "
+          "guessed, such as %s. Give its own: add its <<<…>>> line, or name it with them as "
+          "the function to run."),
+        subject->program->entry);
+}
+
 /* The kernel's own type decides what both sides multiply. */
 static gboolean prepare(Work *work, GError **error)
 {
     const MatmulRequest *request = work->request;
     Subject *subject = &work->subject;
-    if (!product_check_shapes(request->a, request->b, error) ||
-        !subject_read(subject, request->type, error))
-        return FALSE;
     Shape shape = subject->shape;
+    if (!product_check_shapes(request->a, request->b, error) ||
+        !matmul_check_memory(shape.m, shape.n, shape.k, request->type, request->device, error) ||
+        !understand(subject, request->type, error))
+        return FALSE;
     ScalarType type = binding_type(&subject->binding, ROLE_A);
-    progress_phase(subject->progress, _("Compiling…"), 0, 0.1);
-    return matmul_check_memory(shape.m, shape.n, shape.k, scalar_format(type), request->device,
-                               error) &&
-           subject_compile(subject, error) && check_square(subject, error) &&
-           check_whole(request->a, "A", type, error) &&
+    return check_square(subject, error) && check_whole(request->a, "A", type, error) &&
            check_whole(request->b, "B", binding_type(&subject->binding, ROLE_B), error) &&
            product_init(&work->report->product, request->a, request->b, scalar_format(type), error);
 }
@@ -131,7 +153,7 @@ static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examinati
     if (shown->result->fault)
         return;
     Tiling tiling = subject->tiling;
-    if (subject->block_covers)
+    if (subject->span == SPAN_ALL_OF_C)
         tiling = (Tiling){LAYOUT_ONE_BLOCK, shown->shape.m, shown->shape.n};
     coverage_free(diagnosis->coverage);
     diagnosis->coverage = coverage_new(shown->shape, examination->geometry.launch, tiling,
@@ -259,6 +281,15 @@ static gboolean run_check(Work *work, GError **error)
     return (diagnosis->check = check_shapes(&work->subject, diagnosis->findings, error)) != NULL;
 }
 
+static char *fault_sentence(const Finding *fault, gboolean lucky)
+{
+    if (!lucky)
+        return g_strdup_printf(_("Wrong: %s."), fault->title);
+    if (g_str_equal(fault->kind, "fails-on-shapes"))
+        return g_strdup_printf(_("These numbers are right, but %s."), fault->title);
+    return g_strdup_printf(_("Wrong, though these numbers came out right: %s."), fault->title);
+}
+
 /* A faulty kernel is wrong whatever its numbers, which then only follow as a detail. */
 static void conclude(Work *work)
 {
@@ -267,11 +298,7 @@ static void conclude(Work *work)
     const Finding *fault = findings_first_fault(diagnosis->findings);
     gboolean lucky = !diagnosis->fault && report->verdict != VERDICT_WRONG;
     diagnosis->verdict = fault ? VERDICT_WRONG : report->verdict;
-    diagnosis->sentence =
-        !fault ? g_strdup(report->sentence)
-        : lucky
-            ? g_strdup_printf(_("Wrong, though these numbers came out right: %s."), fault->title)
-            : g_strdup_printf(_("Wrong: %s."), fault->title);
+    diagnosis->sentence = fault ? fault_sentence(fault, lucky) : g_strdup(report->sentence);
     if (diagnosis->fault)
         return;
     if (fault) {
@@ -306,9 +333,8 @@ static gboolean run_kernel(Work *work, GError **error)
 {
     Subject *subject = &work->subject;
     const Product *product = &work->report->product;
-    progress_phase(subject->progress, _("Running your kernel…"), 0.1, 0.3);
-    if (!subject_survey(subject, error) ||
-        !(work->examination =
+    progress_phase(subject->progress, _("Running your kernel…"), 0.2, 0.3);
+    if (!(work->examination =
               examine(subject, product->a, product->b,
                       subject_geometry(subject, subject->shape, TRUE), EXAMINE_ON_DEVICE, error)))
         return FALSE;

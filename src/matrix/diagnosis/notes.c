@@ -66,7 +66,7 @@ static void add_binding_notes(GPtrArray *notes, const Subject *subject)
     const KernelProgram *program = subject->program;
     double values[KERNEL_MAX_PARAMETERS];
     binding_values(&subject->binding, subject->shape, 0, values);
-    if (program->entry_guessed)
+    if (program->numbers_guessed)
         ADD(notes, _("Nothing gives the template’s numbers, so Lockstep chose %s."),
             program->entry);
     for (guint i = 0; i < program->parameter_count; i++) {

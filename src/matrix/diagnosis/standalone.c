@@ -54,8 +54,8 @@ static char *includes_code(const KernelProgram *program)
     if (kernel_program_uses(program, "DYNAMIC_SHARED"))
         g_string_append(code, "#define DYNAMIC_SHARED(type, name) extern __shared__ __align__(16) "
                               "char shared_bytes[]; type *name = (type *)shared_bytes\n");
-    if (kernel_program_uses(program,
-                            "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"))
+    if (kernel_program_uses(
+            program, "register __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"))
         g_string_append(code,
                         strstr(text_from_resource("kernels/prelude/common.cuh"), "// Courses"));
     return g_string_free(code, FALSE);

@@ -8,7 +8,7 @@
 
 #define LARGEST_DEPTH_UNIT 64
 
-gboolean subject_read(Subject *subject, FloatFormat type, GError **error)
+gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError **error)
 {
     const UserKernel *kernel = subject->kernel;
     KernelSource source = {.name = kernel->name,
@@ -17,6 +17,7 @@ gboolean subject_read(Subject *subject, FloatFormat type, GError **error)
                            .entry = kernel->function && *kernel->function ? kernel->function : NULL,
                            .pointers_wanted = 3,
                            .name_wanted = "mul|gemm|mm|prod|mxm",
+                           .custom = custom,
                            .input = scalar_of_format(type),
                            .output = scalar_of_format(sum_format(type))};
     return (subject->program = kernel_program_read(&source, error)) &&
@@ -166,6 +167,15 @@ static gboolean dim3_equal(Dim3 first, Dim3 second)
     return first.x == second.x && first.y == second.y && first.z == second.z;
 }
 
+Launch subject_cover(const Subject *subject, Shape shape)
+{
+    Dim3 cover = tiling_grid(&subject->tiling, shape);
+    if (subject->span == SPAN_ALL_OF_C)
+        return (Launch){{1, 1, 1}, cover};
+    Dim3 line = {subject->span == SPAN_ROW ? shape.n : shape.m, 1, 1};
+    return (Launch){cover, subject->span == SPAN_FIXED ? subject->block : line};
+}
+
 Geometry subject_geometry(const Subject *subject, Shape shape, gboolean with_fixed_grid)
 {
     const UserKernel *kernel = subject->kernel;
@@ -175,11 +185,7 @@ Geometry subject_geometry(const Subject *subject, Shape shape, gboolean with_fix
                                             &(Sizes){&subject->binding, shape});
     /* The host code's grid and shared memory were worked out for its own block. */
     gboolean same_block = !kernel->block.x || dim3_equal(kernel->block, host.launch.block);
-    Dim3 cover = tiling_grid(&subject->tiling, shape);
-    Geometry geometry = {.launch = {cover, subject->block},
-                         .for_other_sizes = host.for_other_sizes};
-    if (subject->block_covers)
-        geometry.launch = (Launch){{1, 1, 1}, cover};
+    Geometry geometry = {subject_cover(subject, shape), .for_other_sizes = host.for_other_sizes};
 
     if (kernel->block.x || host.knows_block) {
         geometry.block_origin = kernel->block.x ? ORIGIN_USER : ORIGIN_HOST_CODE;

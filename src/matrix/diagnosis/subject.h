@@ -16,6 +16,9 @@ typedef struct {
     Sandbox *sandbox;
 } Runner;
 
+/* Some kernels have no way to cover C but by the size of their block. */
+typedef enum { SPAN_FIXED, SPAN_ALL_OF_C, SPAN_ROW, SPAN_COLUMN } BlockSpan;
+
 typedef struct {
     const UserKernel *kernel;
     const Device *device;
@@ -29,11 +32,13 @@ typedef struct {
 
     Dim3 block; /* where neither the user nor the host code gives one */
     Tiling tiling;
-    gboolean block_covers; /* it has one block, which must have a thread for each share of C */
+    BlockSpan span;
+    gboolean is_understood; /* the survey saw it come out right */
     gboolean needs_zeroed_c;
 } Subject;
 
-gboolean subject_read(Subject *subject, FloatFormat type, GError **error);
+/* `custom` is a KernelSource's. */
+gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError **error);
 gboolean subject_compile(Subject *subject, GError **error);
 void subject_clear(Subject *subject);
 
@@ -46,6 +51,9 @@ gboolean subject_is_square(const Subject *subject);
 
 /* The least K that is a whole number of each of its small tiles. */
 guint subject_depth_unit(const Subject *subject);
+
+/* Lockstep's own launch, with no shared memory. */
+Launch subject_cover(const Subject *subject, Shape shape);
 
 /* What the user sets wins, then the <<<…>>> line, then a launch that covers C. A grid that does not
  * follow the shape, such as the user's, counts only `with_fixed_grid`. */

@@ -12,13 +12,13 @@ enum {
     NEAT_DESPITE_RACE = 1,
     TIDY = 2, /* nothing written twice, nothing out of bounds */
     FITS_SHARED = 4,
-    RIGHT = 8,
-    TILES_C = 16,
+    TILES_C = 8,
+    RIGHT = 16,
     FLAWLESS = TIDY | FITS_SHARED | RIGHT | TILES_C,
 };
 
 /* The same for a tiling. */
-enum { AS_EXPECTED = 1, IN_BOUNDS = 2, COVERS = 4, FULL_MARKS = 7 };
+enum { AS_EXPECTED = 1, IN_BOUNDS = 2, COVERS = 4, FULL_MARKS = 7, EXACT = 8 };
 
 typedef struct {
     gboolean gave_up;
@@ -30,6 +30,16 @@ typedef struct {
     gboolean is_neat;                    /* a rectangle, or one run of entries */
 } Sighting;
 
+typedef struct {
+    Subject *subject;
+    gboolean on_squares; /* where a mix-up of sizes cannot show */
+} Survey;
+
+static gboolean is_square(const Survey *survey)
+{
+    return survey->on_squares || subject_is_square(survey->subject);
+}
+
 static Runner *surveyor(Subject *subject)
 {
     return subject->traced.build ? &subject->traced : &subject->real;
@@ -40,8 +50,9 @@ static gsize round_up(gsize size, gsize unit)
     return divide_up(size, unit) * unit;
 }
 
-static Shape roomy_shape(const Subject *subject, Dim3 block)
+static Shape roomy_shape(const Survey *survey, Dim3 block)
 {
+    const Subject *subject = survey->subject;
     if (!subject_takes_other_shapes(subject))
         return subject->shape;
     const GArray *sizes = subject->program->tile_sizes;
@@ -54,8 +65,8 @@ static Shape roomy_shape(const Subject *subject, Dim3 block)
             k = MAX(k, round_up(2 * size, depth));
     }
     gsize side = round_up(MAX(unit + 1, 130), unit);
-    return subject_is_square(subject) ? (Shape){side, side, side}
-                                      : (Shape){side + unit, side, k == side ? k + depth : k};
+    return is_square(survey) ? (Shape){side, side, side}
+                             : (Shape){side + unit, side, k == side ? k + depth : k};
 }
 
 static Launch launch_of(const Subject *subject, Dim3 grid, Dim3 block)
@@ -103,30 +114,34 @@ static void measure(Sighting *sighting, const Subject *subject, const Trial *tri
     sighting->columns = sighting->columns == shape.n ? WHOLE : sighting->columns;
 }
 
-static gboolean sight(Subject *subject, Dim3 block, Sighting *sighting, GError **error)
+static gboolean sight(Survey *survey, Sighting *sighting, GError **error)
 {
+    Subject *subject = survey->subject;
+    Dim3 block = subject->block;
     g_auto(Integers) integers = {0};
-    if (!integers_init(&integers, roomy_shape(subject, block), error))
+    if (!integers_init(&integers, roomy_shape(survey, block), error))
         return FALSE;
     TrialSetup setup = {integers.a, integers.b, launch_of(subject, (Dim3){1, 1, 1}, block), TRUE};
     g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
     if (!trial)
         return FALSE;
     const Trace *trace = &trial->result->trace;
+    gboolean races = trace_find(trace, TRACE_READ_AFTER_WRITE, TRUE) ||
+                     trace_find(trace, TRACE_WRITE_AFTER_READ, TRUE);
     const TraceEvent *wrote = trace_find(trace, TRACE_WRITE_TO_INPUT, FALSE);
     *sighting = (Sighting){
         .gave_up = trial->result->stop == STOP_GAVE_UP || trial->result->stop == STOP_DEADLINE,
-        .misfit = strays(trace, TRUE) || trace_find(trace, TRACE_READ_UNWRITTEN, TRUE),
+        .misfit = trial->result->stop == STOP_ASSERT || strays(trace, TRUE) ||
+                  (trace_find(trace, TRACE_READ_UNWRITTEN, TRUE) && !races),
         .written_input = wrote ? (Role)wrote->array : ROLE_C,
     };
     measure(sighting, subject, trial, &integers);
 
     /* A race spoils the values, and then only the shape of what was written can tell. */
-    gboolean races = trace_find(trace, TRACE_READ_AFTER_WRITE, TRUE) ||
-                     trace_find(trace, TRACE_WRITE_AFTER_READ, TRUE);
     gboolean crowded = trace_find(trace, TRACE_SAME_VALUE_TWICE, FALSE) ||
                        trace_find(trace, TRACE_WRITE_AFTER_WRITE, FALSE);
-    gboolean sound = !strays(trace, TRUE) && !trial->result->fault;
+    gboolean sound =
+        (!sighting->misfit || (sighting->right && !strays(trace, TRUE))) && !trial->result->fault;
     sighting->score = FITS_SHARED * sound + RIGHT * sighting->right +
                       NEAT_DESPITE_RACE * (races && sound && sighting->is_neat) +
                       TIDY * (sighting->right && !crowded && !strays(trace, FALSE));
@@ -179,9 +194,10 @@ static GArray *blocks_to_try(Subject *subject)
     Geometry given = subject_geometry(subject, subject->shape, TRUE);
     if (given.block_origin != ORIGIN_LOCKSTEP)
         return g_array_append_val(blocks, given.launch.block);
-    subject->block_covers = !axes->block[0] && !axes->block[1] && !axes->block_size[0];
-    if (subject->block_covers)
+    if (!axes->block[0] && !axes->block[1] && !axes->block_size[0]) {
+        subject->span = SPAN_ALL_OF_C;
         return g_array_append_val(blocks, ((Dim3){1, 1, 1}));
+    }
     if (subject->kernel->usual_block.x)
         g_array_append_val(blocks, subject->kernel->usual_block);
     add_likely_blocks(blocks, subject->program);
@@ -205,80 +221,94 @@ static Tiling tiling_for(const Sighting *seen, Layout layout, Dim3 block)
 }
 
 /* A few blocks each way, so that a grid turned the wrong way leaves a gap. */
-static Shape tiled_shape(const Subject *subject, const Tiling *tiling)
+static Shape tiled_shape(const Survey *survey)
 {
+    const Subject *subject = survey->subject;
+    const Tiling *tiling = &subject->tiling;
     if (!subject_takes_other_shapes(subject))
         return subject->shape;
     gsize depth = tiling->depth ? tiling->depth : subject_depth_unit(subject);
-    gboolean runs = tiling->layout == LAYOUT_ENTRIES && !subject->block_covers;
+    gboolean runs = tiling->layout == LAYOUT_ENTRIES && subject->span == SPAN_FIXED;
     gsize rows = runs ? 32 : tiling->rows, columns = runs ? 32 : tiling->columns;
-    gsize side = 2 * least_common_multiple(least_common_multiple(rows, columns), depth);
-    return subject_is_square(subject) ? (Shape){side, side, side}
-                                      : (Shape){2 * rows, 3 * columns, depth};
+    /* A row must not happen to be as long as a block. */
+    gsize side =
+        (runs ? 3 : 2) * least_common_multiple(least_common_multiple(rows, columns), depth);
+    return is_square(survey) ? (Shape){side, side, side} : (Shape){2 * rows, 3 * columns, depth};
 }
 
-static gboolean score_tiling(Subject *subject, const Tiling *tiling, int *score, GError **error)
+/* Runs a whole grid by the subject's present tiling. */
+static gboolean mark_tiling(Survey *survey, int *marks, GError **error)
 {
-    Shape shape = tiled_shape(subject, tiling);
+    Subject *subject = survey->subject;
+    Shape shape = tiled_shape(survey);
     g_auto(Integers) integers = {0};
     if (!integers_init(&integers, shape, error))
         return FALSE;
-    Dim3 cover = tiling_grid(tiling, shape);
-    Launch launch = subject->block_covers ? launch_of(subject, (Dim3){1, 1, 1}, cover)
-                                          : launch_of(subject, cover, subject->block);
-    TrialSetup setup = {integers.a, integers.b, launch, TRUE, TRUE};
+    Launch cover = subject_cover(subject, shape);
+    TrialSetup setup = {integers.a, integers.b, launch_of(subject, cover.grid, cover.block), TRUE,
+                        TRUE};
     g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
     if (!trial)
         return FALSE;
     const Trace *trace = &trial->result->trace;
-    gboolean sampled = trial->writers && !trace->complete && trial->result->stop == STOP_NONE;
-    gboolean covers = sampled ? !trial->untouched[table_count(trial->c) - 1]
-                              : !memchr(trial->untouched, TRUE, table_count(trial->c));
+    gsize last = table_count(trial->c) - 1;
+    gboolean sampled =
+        subject->traced.build && !trace->complete && trial->result->stop == STOP_NONE;
+    gboolean covers = sampled ? !trial->untouched[last] : !memchr(trial->untouched, TRUE, last + 1);
     /* On a square C only the writers show which way round the blocks lie. */
     guint64 writer = trial->writers ? trial->writers[shape.n - 1].first : 0;
-    Dim3 expected = tiling_block_at(tiling, shape, 0, shape.n - 1);
-    gboolean as_expected = !writer || subject->block_covers ||
-                           trace_place_of(&launch, writer, 0).block.x == expected.x;
-    *score = COVERS * covers + IN_BOUNDS * !strays(trace, FALSE) + AS_EXPECTED * as_expected;
+    Dim3 expected = tiling_block_at(&subject->tiling, shape, 0, shape.n - 1);
+    gboolean as_expected = !writer || subject->span == SPAN_ALL_OF_C ||
+                           trace_place_of(&cover, writer, 0).block.x == expected.x;
+    double corner = partial_product(integers.a, integers.b, shape.m - 1, shape.n - 1, shape.k);
+    *marks = COVERS * covers + IN_BOUNDS * !strays(trace, FALSE) + AS_EXPECTED * as_expected;
+    *marks += EXACT * (*marks == FULL_MARKS && table_at(trial->c, last) == corner);
     return TRUE;
 }
 
-static gboolean find_tiling(Subject *subject, const Sighting *seen, int *best, GError **error)
+static gboolean find_tiling(Survey *survey, Sighting *seen, GError **error)
 {
+    Subject *subject = survey->subject;
     const KernelAxes *axes = &subject->program->axes;
-    const gboolean *uses = subject->block_covers ? axes->thread : axes->block;
+    const gboolean *uses = subject->span == SPAN_ALL_OF_C ? axes->thread : axes->block;
     Layout first = uses[1] ? LAYOUT_X_COLUMNS : uses[0] ? LAYOUT_ENTRIES : LAYOUT_ONE_BLOCK;
     Layout last = uses[1] ? LAYOUT_X_ROWS : uses[0] ? LAYOUT_TILES : LAYOUT_ONE_BLOCK;
-    subject->tiling = tiling_for(seen, first, subject->block);
-    *best = 0;
-    for (Layout layout = first; layout <= last && *best < FULL_MARKS && !seen->gave_up; layout++) {
-        Tiling tiling = tiling_for(seen, layout, subject->block);
-        int score;
-        if (!score_tiling(subject, &tiling, &score, error))
+    Layout chosen = first;
+    gboolean is_hopeless =
+        seen->gave_up || (seen->misfit && !seen->right && subject->span == SPAN_FIXED);
+    int best = 0;
+    for (Layout layout = first; layout <= last && best < FULL_MARKS && !is_hopeless; layout++) {
+        int marks;
+        subject->tiling = tiling_for(seen, layout, subject->block);
+        if (!mark_tiling(survey, &marks, error))
             return FALSE;
-        if (score > *best)
-            subject->tiling = tiling;
-        *best = MAX(*best, score);
+        chosen = marks > best ? layout : chosen;
+        best = MAX(best, marks);
     }
+    subject->tiling = tiling_for(seen, chosen, subject->block);
+    seen->score += TILES_C * (best >= COVERS);
     return TRUE;
 }
 
 /* Leaves the subject with the best binding for its block. */
-static gboolean find_binding(Subject *subject, Sighting *best, GError **error)
+static gboolean find_binding(Survey *survey, Sighting *best, GError **error)
 {
-    if (!sight(subject, subject->block, best, error))
+    Subject *subject = survey->subject;
+    if (!sight(survey, best, error))
         return FALSE;
     if (!best->entries && best->written_input != ROLE_C &&
         binding_change_output(&subject->binding, best->written_input))
-        return find_binding(subject, best, error);
+        return find_binding(survey, best, error);
 
     g_autoptr(GArray) alternatives = binding_alternatives(&subject->binding);
     Binding chosen = subject->binding;
-    gboolean can_vary = subject_takes_other_shapes(subject);
-    for (guint i = 1; i < alternatives->len && !best->right && !best->gave_up && can_vary; i++) {
+    gboolean can_tell = subject_takes_other_shapes(subject) && !survey->on_squares &&
+                        !best->gave_up && !best->misfit;
+    for (guint i = 1;
+         i < alternatives->len && best->score < (RIGHT | FITS_SHARED | TIDY) && can_tell; i++) {
         Sighting seen;
         subject->binding = g_array_index(alternatives, Binding, i);
-        if (!sight(subject, subject->block, &seen, error))
+        if (!sight(survey, &seen, error))
             return FALSE;
         if (seen.score > best->score) {
             *best = seen;
@@ -289,32 +319,65 @@ static gboolean find_binding(Subject *subject, Sighting *best, GError **error)
     return TRUE;
 }
 
-gboolean subject_survey(Subject *subject, GError **error)
+/* Leaves the subject with the best block, and its score in `best_seen`. */
+static gboolean find_block(Survey *survey, const GArray *blocks, Sighting *best_seen,
+                           GError **error)
 {
-    subject->tiling = (Tiling){LAYOUT_X_COLUMNS, 1, 1};
-    g_autoptr(GArray) blocks = blocks_to_try(subject);
+    Subject *subject = survey->subject;
     const Binding first_guess = subject->binding;
     Subject best = *subject;
-    Sighting best_seen = {.score = -1};
     for (guint i = 0, sound = 0; i < blocks->len && sound < MOST_SOUND_BLOCKS_TRIED; i++) {
         subject->block = g_array_index(blocks, Dim3, i);
         subject->binding = first_guess;
         Sighting seen;
-        int marks = 0;
-        if (!find_binding(subject, &seen, error) ||
-            (seen.right && !find_tiling(subject, &seen, &marks, error)))
+        if (!find_binding(survey, &seen, error) || !find_tiling(survey, &seen, error))
             return FALSE;
-        seen.score += TILES_C * (marks >= COVERS);
-        if (seen.score > best_seen.score) {
+        if (seen.score > best_seen->score) {
             best = *subject;
-            best_seen = seen;
+            *best_seen = seen;
         }
         if (seen.gave_up || seen.score >= FLAWLESS)
             break;
         sound += !seen.misfit && !seen.right;
     }
-    subject->binding = best.binding;
-    subject->block = best.block;
-    subject->tiling = best.tiling;
-    return best_seen.right || find_tiling(subject, &best_seen, &(int){0}, error);
+    *subject = best;
+    return TRUE;
+}
+
+/* A block for each row with a thread for each of its entries, or the same by columns. */
+static gboolean try_line_blocks(Survey *survey, GError **error)
+{
+    Subject *subject = survey->subject;
+    const Subject before = *subject;
+    for (BlockSpan span = SPAN_ROW; span <= SPAN_COLUMN; span++) {
+        int marks;
+        subject->span = span;
+        subject->tiling = (Tiling){span == SPAN_ROW ? LAYOUT_ROWS : LAYOUT_COLUMNS, 1, 1};
+        if (!mark_tiling(survey, &marks, error))
+            return FALSE;
+        if (marks > FULL_MARKS)
+            return subject->is_understood = TRUE;
+    }
+    *subject = before;
+    return TRUE;
+}
+
+gboolean subject_survey(Subject *subject, GError **error)
+{
+    subject->tiling = (Tiling){LAYOUT_X_COLUMNS, 1, 1};
+    g_autoptr(GArray) blocks = blocks_to_try(subject);
+    Survey survey = {subject};
+    Sighting best = {.score = -1};
+    if (!find_block(&survey, blocks, &best, error))
+        return FALSE;
+    survey.on_squares = !best.right && !best.gave_up && !is_square(&survey) && blocks->len > 1;
+    if (survey.on_squares && !find_block(&survey, blocks, &best, error))
+        return FALSE;
+    subject->is_understood = best.right;
+
+    const KernelAxes *axes = &subject->program->axes;
+    gboolean is_flat = axes->block[0] && !axes->block[1] && !axes->thread[1];
+    survey.on_squares = FALSE;
+    return best.score >= FLAWLESS || best.gave_up || !is_flat || blocks->len == 1 ||
+           try_line_blocks(&survey, error);
 }

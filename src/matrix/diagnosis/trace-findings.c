@@ -58,10 +58,7 @@ static Finding out_of_bounds(const Scene *scene)
                              "The first is %s, at %s; %s has %s elements.", elements),
                     scene->thread, scene->element, scene->array->name, size);
     if (!scene->examination->shown->result->fault)
-        g_string_append_printf(detail, " %s",
-                               writes
-                                   ? _("CUDA may raise no error for this.")
-                                   : _("CUDA may raise no error for this; here it reads a NaN."));
+        g_string_append_printf(detail, " %s", _("CUDA may raise no error for this."));
     return (Finding){writes ? "out-of-bounds-write" : "out-of-bounds-read", TRUE,
                      g_strdup_printf(title, scene->array->name), g_string_free(detail, FALSE),
                      bounds_advice(scene)};

@@ -69,6 +69,8 @@ static gboolean add_buffers(Buffers *buffers, const Binding *binding, const Tria
         !add_input(buffers, binding, ROLE_B, setup->b, error) ||
         !(c = add_buffer(buffers, binding, ROLE_C, shape.m * shape.n, NULL, error)))
         return FALSE;
+    for (Role input = ROLE_A; input <= ROLE_B; input++)
+        buffers->run.buffers[input].has_zero_margins = setup->is_watched;
     gsize size = scalar_size(c->type), bytes = c->count * size;
     guint64 bits = first_bits(c->type, setup->zeroed);
     memcpy(c->data, &bits, size);
@@ -237,7 +239,7 @@ Examination *examine(Subject *subject, const Table *a, const Table *b, Geometry 
                      ExamineMode mode, GError **error)
 {
     g_autoptr(Examination) self = g_new0(Examination, 1);
-    TrialSetup setup = {a, b, geometry.launch, subject->needs_zeroed_c, TRUE};
+    TrialSetup setup = {a, b, geometry.launch, subject->needs_zeroed_c, TRUE, .is_watched = TRUE};
     if (subject->traced.build && !run_traced(subject, &setup, &self->traced, error))
         return NULL;
     if (geometry.shared_origin == ORIGIN_LOCKSTEP && geometry.launch.shared_bytes)
@@ -246,6 +248,7 @@ Examination *examine(Subject *subject, const Table *a, const Table *b, Geometry 
     self->geometry = geometry;
 
     const SandboxResult *traced = self->traced ? self->traced->result : NULL;
+    setup.is_watched = traced && traced->stop == STOP_NONE;
     gboolean settled =
         traced && (traced->trace.complete || traced->fault || mode == EXAMINE_TRACE_ONLY);
     if ((!settled || (mode == EXAMINE_ON_DEVICE && subject->device->kind == DEVICE_GPU)) &&

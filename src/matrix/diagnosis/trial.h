@@ -9,6 +9,7 @@ typedef struct {
     gboolean zeroed;       /* C starts as zeros, not as poison */
     gboolean with_writers; /* traced runs only */
     gboolean first_block_only;
+    gboolean is_watched; /* a trace finds stray reads, so they need not spoil C */
 } TrialSetup;
 
 /* One run. */

@@ -217,6 +217,8 @@ static void on_motion(CoverageView *self, double x, double y)
     double row = (y - frame.top) / frame.height, column = (x - frame.left) / frame.width;
     self->has_cursor = row >= 0 && column >= 0 && row < (double)self->coverage->rows &&
                        column < (double)self->coverage->columns;
+    self->has_cursor =
+        self->has_cursor && coverage_at(self->coverage, (gsize)row, (gsize)column) != COVER_NOTHING;
     self->row = self->has_cursor ? (gsize)row : 0;
     self->column = self->has_cursor ? (gsize)column : 0;
     update(self);
@@ -288,6 +290,9 @@ static void coverage_view_init(CoverageView *self)
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     gtk_widget_add_controller(self->picture, motion);
     gtk_widget_add_controller(self->picture, keys);
+    GtkGesture *click = gtk_gesture_click_new();
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(gtk_widget_grab_focus), self->picture);
+    gtk_widget_add_controller(self->picture, GTK_EVENT_CONTROLLER(click));
 
     GtkWidget *pane = g_object_new(GTK_TYPE_BOX, "vexpand", TRUE, NULL);
     gtk_widget_add_css_class(pane, "pane");

@@ -27,7 +27,7 @@ static gsize open_length(guint slot)
     return divide_up(arena.bytes[slot], PAGES_MULTIPLE) * PAGES_MULTIPLE + 2 * arena.margins[slot];
 }
 
-char *arena_open(guint slot, gsize bytes)
+char *arena_open(guint slot, gsize bytes, guint8 filler)
 {
     gsize margin = child_margin(bytes);
     if (!reserve() || bytes + 2 * margin > (gsize)1 << (arena.slot_bits - 1))
@@ -38,7 +38,7 @@ char *arena_open(guint slot, gsize bytes)
     arena.margins[slot] = margin;
     if (mprotect(array - margin, open_length(slot), PROT_READ | PROT_WRITE) != 0)
         return NULL;
-    memset(array - margin, MARGIN_BYTE, margin);
-    memset(array + bytes, MARGIN_BYTE, open_length(slot) - margin - bytes);
+    memset(array - margin, filler, margin);
+    memset(array + bytes, filler, open_length(slot) - margin - bytes);
     return array;
 }

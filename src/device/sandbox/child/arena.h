@@ -12,8 +12,8 @@ typedef struct {
 
 extern Arena arena;
 
-/* Makes room for an array, with its margins poisoned. NULL if there is none. */
-char *arena_open(guint slot, gsize bytes);
+/* Makes room for an array, with `filler` in its margins. NULL if there is none. */
+char *arena_open(guint slot, gsize bytes, guint8 filler);
 
 /* TRACE_MAX_ARRAYS or more for an address outside the arena. */
 static inline gsize arena_slot_of(const void *address)

@@ -47,10 +47,11 @@ gsize child_margin(gsize bytes)
 
 void child_check_margin(guint buffer, const guint8 *margin, gsize bytes, gint64 offset)
 {
+    guint8 untouched = exchange->request.buffers[buffer].margin_byte;
     if (exchange->reply.overran[buffer] ||
-        (margin[0] == MARGIN_BYTE && memcmp(margin, margin + 1, bytes - 1) == 0))
+        (margin[0] == untouched && memcmp(margin, margin + 1, bytes - 1) == 0))
         return;
-    for (; *margin == MARGIN_BYTE; margin++)
+    for (; *margin == untouched; margin++)
         offset++;
     gint64 size = (gint64)exchange->request.buffers[buffer].element_bytes;
     exchange->reply.overran[buffer] = TRUE;

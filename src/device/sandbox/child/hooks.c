@@ -20,7 +20,7 @@ static void *untraced_shared_array(int key, size_t bytes)
     if (!arrays[i].memory) {
         arrays[i].key = key;
         arrays[i].bytes = bytes;
-        arrays[i].memory = memset(g_malloc(bytes + 2 * margin), MARGIN_BYTE, bytes + 2 * margin);
+        arrays[i].memory = memset(g_malloc(bytes + 2 * margin), POISON_BYTE, bytes + 2 * margin);
     }
     return arrays[i].memory + margin;
 }

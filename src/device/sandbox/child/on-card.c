@@ -26,7 +26,8 @@ static gboolean allocate(char **buffers, GError **error)
     for (guint i = 0; i < exchange->request.buffer_count; i++) {
         gsize bytes = buffer_bytes(&exchange->request.buffers[i]), margin = child_margin(bytes);
         char *memory = queue_alloc(queue, bytes + 2 * margin, error);
-        if (!memory || !queue_fill(queue, memory, MARGIN_BYTE, bytes + 2 * margin, error))
+        if (!memory || !queue_fill(queue, memory, exchange->request.buffers[i].margin_byte,
+                                   bytes + 2 * margin, error))
             return FALSE;
         buffers[i] = memory + margin;
     }

@@ -98,8 +98,11 @@ static gboolean copy_in(char **buffers, GError **error)
 {
     for (guint i = 0; i < exchange->request.buffer_count; i++) {
         gsize bytes = buffer_bytes(&exchange->request.buffers[i]);
-        if (!DEVICE_CALL_AS(device_emulator(), error, "cudaMalloc",
-                            (buffers[i] = arena_open(i, bytes)) ? FAULT_NONE : FAULT_OUT_OF_MEMORY))
+        if (!DEVICE_CALL_AS(
+                device_emulator(), error, "cudaMalloc",
+                (buffers[i] = arena_open(i, bytes, exchange->request.buffers[i].margin_byte))
+                    ? FAULT_NONE
+                    : FAULT_OUT_OF_MEMORY))
             return FALSE;
         double start = stopwatch_now();
         memcpy(buffers[i], child_data(i), bytes);

@@ -82,7 +82,7 @@ void *tracer_shared_array(int key, gsize bytes, gsize element_bytes, gsize row_b
     for (; slot < trace->array_count; slot++)
         if (shared_keys[slot] == key && trace->arrays[slot].bytes == bytes)
             return arena_array(slot);
-    if (slot == TRACE_MAX_ARRAYS || !arena_open(slot, bytes))
+    if (slot == TRACE_MAX_ARRAYS || !arena_open(slot, bytes, POISON_BYTE))
         child_stop(STOP_GAVE_UP, NULL);
 
     shared_keys[slot] = key;
@@ -94,7 +94,7 @@ void *tracer_shared_array(int key, gsize bytes, gsize element_bytes, gsize row_b
     g_strlcpy(trace->arrays[slot].name, name, sizeof trace->arrays[slot].name);
     trace->array_count++;
     races_watch(slot, NULL);
-    return memset(arena_array(slot), MARGIN_BYTE, bytes);
+    return memset(arena_array(slot), POISON_BYTE, bytes);
 }
 
 static void on_barrier_reached(const void *return_address)
@@ -137,7 +137,7 @@ static gboolean run_block(EmulatedKernel kernel, void **arguments, Dim3 index)
     tracer.first_thread = number * dim3_volume(tracer.launch.block) + 1;
     tracer.block_started = tracer.block_synchronised = ++tracer.now;
     for (guint slot = exchange->request.buffer_count; slot < trace->array_count; slot++)
-        memset(arena_array(slot), MARGIN_BYTE, trace->arrays[slot].bytes);
+        memset(arena_array(slot), POISON_BYTE, trace->arrays[slot].bytes);
     accesses += dim3_volume(tracer.launch.block); /* idle threads cost time too */
     gboolean ran = emulator_run_block(kernel, &tracer.launch, index, arguments);
     trace->blocks_traced++;

@@ -5,19 +5,19 @@
 #define MAX_TILE_SIZES 12
 
 /* What tutorials give a template parameter of this name. */
-static int customary_value(const char *name)
+static int customary_value(const char *name, guint custom)
 {
     static const struct {
         const char *pattern;
-        int value;
-    } customs[] = {{"^(B|BLOCK_?(SIZE_)?|TILE_?)[MN]$", 64},
-                   {"^(B|BLOCK_?(SIZE_)?|TILE_?)K$", 8},
-                   {"^(T|THREAD_?(SIZE_)?)[MNXY]$", 8},
-                   {"COARSE|FACTOR|UNROLL|WPT|VEC", 4}};
+        int values[KERNEL_CUSTOMS];
+    } customs[] = {{"^(B|BLOCK_?(SIZE_)?|TILE_?)[MN]$", {64, 128, 64}},
+                   {"^(B|BLOCK_?(SIZE_)?|TILE_?)K$", {8, 8, 16}},
+                   {"^(T|THREAD_?(SIZE_)?)[MNXY]$", {8, 8, 4}},
+                   {"COARSE|FACTOR|UNROLL|WPT|VEC", {4, 4, 4}}};
     for (gsize i = 0; i < G_N_ELEMENTS(customs); i++)
         if (g_regex_match_simple(customs[i].pattern, name, G_REGEX_CASELESS, 0))
-            return customs[i].value;
-    return 16;
+            return customs[i].values[custom];
+    return custom == 1 ? 32 : 16;
 }
 
 static gboolean is_input_type(const Declaration *kernel, const Token *name)
@@ -44,8 +44,8 @@ static char *type_argument(KernelProgram *program, const KernelSource *source, c
     return g_strdup(spelling);
 }
 
-static char *number_argument(KernelProgram *program, HostState *state, Tokens parameter,
-                             Tokens given)
+static char *number_argument(KernelProgram *program, HostState *state, guint custom,
+                             Tokens parameter, Tokens given)
 {
     const char *name = declarator_name(parameter)->text;
     const Token *equals = tokens_find_outside(parameter, "=");
@@ -53,8 +53,8 @@ static char *number_argument(KernelProgram *program, HostState *state, Tokens pa
     if (!value.known && equals)
         value = host_state_value(state, (Tokens){equals + 1, parameter.end});
     if (!value.known) {
-        value = value_of(tokens_find(parameter, "bool") ? 0 : customary_value(name));
-        program->entry_guessed = TRUE;
+        value = value_of(tokens_find(parameter, "bool") ? 0 : customary_value(name, custom));
+        program->numbers_guessed++;
     }
     int number = (int)CLAMP(value.number, G_MININT, G_MAXINT);
     g_hash_table_insert(program->detail->template_values, (char *)name, GINT_TO_POINTER(number));
@@ -82,7 +82,7 @@ void program_instantiate(KernelProgram *program, const KernelSource *source)
         g_autofree char *argument =
             tokens_start_with(parameter, "typename class")
                 ? type_argument(program, source, declarator_name(parameter), given)
-                : number_argument(program, state, parameter, given);
+                : number_argument(program, state, source->custom, parameter, given);
         g_string_append_printf(entry, "%s%s", count++ ? ", " : "<", argument);
     }
     g_string_append(entry, count ? ">" : "");

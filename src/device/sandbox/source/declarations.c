@@ -17,7 +17,7 @@ gboolean tokens_take_attribute(Tokens *tokens)
 const Token *declarator_name(Tokens declarator)
 {
     const Token *name = NULL;
-    while (!tokens_empty(declarator) && !tokens_start_with(declarator, "= [ ; { :")) {
+    while (!tokens_empty(declarator) && !tokens_start_with(declarator, "= [ ; { : ,")) {
         const Token *token = declarator.at;
         if (tokens_take_attribute(&declarator))
             continue;

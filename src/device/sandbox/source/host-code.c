@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MAX_CALLERS 3
+#define MAX_LAUNCHES 8
 #define MAX_DEPTH 100
 #define ASSIGNMENTS "= += -= *= /= %= |= &= ^= ++ --"
 
@@ -16,14 +17,15 @@ struct HostState {
     gconstpointer namer_data;
     const Token *stop;
     gboolean stopped, in_call;
+    gboolean strayed; /* it took a branch whose condition is false */
     Value returned;
 };
 
 static void run_block(HostState *state, Tokens block, gboolean certain);
 
-gboolean launch_site_find(const Unit *unit, const char *kernel, LaunchSite *site)
+static gboolean next_launch(Tokens all, const char *kernel, LaunchSite *site)
 {
-    for (Tokens all = tokens_of(unit->tokens); (all.at = tokens_find(all, kernel)); all.at++) {
+    for (; (all.at = tokens_find(all, kernel)); all.at++) {
         Tokens rest = {all.at + 1, all.end};
         *site = (LaunchSite){.name = all.at};
         if (tokens_start_with(rest, "<"))
@@ -42,6 +44,19 @@ gboolean launch_site_find(const Unit *unit, const char *kernel, LaunchSite *site
             }
     }
     return FALSE;
+}
+
+gboolean launch_site_find(const Unit *unit, const char *kernel, LaunchSite *site)
+{
+    Tokens rest = tokens_of(unit->tokens);
+    for (int tried = 0; tried < MAX_LAUNCHES && next_launch(rest, kernel, site); tried++) {
+        g_autoptr(HostState) state = host_state_new(unit);
+        host_state_run_to(state, site->name);
+        if (!state->strayed)
+            return TRUE;
+        rest.at = site->name + 1;
+    }
+    return next_launch(tokens_of(unit->tokens), kernel, site);
 }
 
 static GHashTable *table_new(void)
@@ -74,7 +89,7 @@ static Value look_up(Scope *scope, const char *name)
     const Macro *macro = g_hash_table_lookup(state->unit->macros, name);
     if (imposed)
         return *imposed;
-    double named = state->namer && strchr(name, '.') ? state->namer(name, state->namer_data) : NAN;
+    double named = state->namer ? state->namer(name, state->namer_data) : NAN;
     if (!isnan(named))
         return (Value){.number = named, .known = TRUE, .follows = TRUE};
     if (g_str_has_prefix(name, "sizeof "))
@@ -308,6 +323,8 @@ static void run_control(HostState *state, Tokens statement, gboolean certain)
     Tokens first = take_statement(&statement, 0), second = statement;
     tokens_take(&second, "else");
     if (holds(first, state->stop) || holds(second, state->stop)) {
+        state->strayed |=
+            is_if && condition.known && (condition.number != 0) != holds(first, state->stop);
         run_block(state, holds(first, state->stop) ? first : second, certain);
     } else if (is_if && condition.known) {
         run_block(state, condition.number != 0 ? first : second, certain);

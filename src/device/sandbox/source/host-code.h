@@ -10,6 +10,7 @@ typedef struct {
     Tokens template_arguments, configuration, arguments;
 } LaunchSite;
 
+/* The first launch of this kernel, passing over those in a branch that is known not to run. */
 gboolean launch_site_find(const Unit *unit, const char *kernel, LaunchSite *site);
 
 /* What is known of the variables at one place in the program. */
@@ -21,7 +22,7 @@ void host_state_free(HostState *state);
 /* Gives a variable or a macro a value that no assignment changes. */
 void host_state_impose(HostState *state, const char *name, double number);
 
-/* Asks `namer` about each struct member, such as B.width, that nothing was imposed on. */
+/* Asks `namer` about each name, such as B.width, that nothing was imposed on. */
 void host_state_set_namer(HostState *state, HostNamer namer, gconstpointer data);
 
 /* Marks as stale whatever is computed from another variable with this value. */

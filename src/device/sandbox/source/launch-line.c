@@ -88,7 +88,9 @@ static void impose_sizes(Resizing *resizing, const KernelProgram *program, const
     }
 }
 
-static gboolean read_dim3(HostState *state, Tokens expression, Dim3 *size, Value *summary)
+/* A side of the grid that ignores our sizes was written for the program's own. */
+static gboolean read_dim3(HostState *state, Tokens expression, gboolean is_grid, Dim3 *size,
+                          Value *summary)
 {
     Value sides[3];
     host_state_dim3(state, expression, sides);
@@ -98,7 +100,8 @@ static gboolean read_dim3(HostState *state, Tokens expression, Dim3 *size, Value
         *axes[axis] = (guint)CLAMP(sides[axis].number, 0, G_MAXUINT);
         summary->known &= sides[axis].known;
         summary->follows |= sides[axis].follows;
-        summary->stale |= sides[axis].stale && sides[axis].number > 1;
+        summary->stale |=
+            (sides[axis].stale || (is_grid && !sides[axis].follows)) && sides[axis].number > 1;
     }
     return summary->known;
 }
@@ -122,13 +125,13 @@ HostLaunch kernel_program_launch(const KernelProgram *program, const double *val
     host_state_run_to(ours, site->name);
 
     Value of_block, of_grid;
-    host.knows_block = read_dim3(ours, block, &host.launch.block, &of_block);
-    host.knows_grid = read_dim3(ours, grid, &host.launch.grid, &of_grid) && host.knows_block;
+    host.knows_block = read_dim3(ours, block, FALSE, &host.launch.block, &of_block);
+    host.knows_grid = read_dim3(ours, grid, TRUE, &host.launch.grid, &of_grid) && host.knows_block;
     host.follows_sizes = of_grid.follows || of_block.follows;
-    gboolean stale = of_grid.stale && !of_block.stale;
+
     host.for_other_sizes =
         host.knows_grid &&
-        (resizing.conflicts || (resizing.differs && (!host.follows_sizes || stale)));
+        (resizing.conflicts || (resizing.differs && (!host.follows_sizes || of_grid.stale)));
     host.knows_grid &= !host.for_other_sizes;
     host.knows_block &= !(resizing.conflicts && of_block.follows);
 

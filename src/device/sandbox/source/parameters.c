@@ -12,6 +12,7 @@ typedef struct {
     guint pointer_depth, lanes;
     gboolean is_const;
     const Declaration *record;
+    Tokens arguments; /* of a struct that is a template */
 } Type;
 
 /* The first row that matches wins, so "long int" is long. */
@@ -86,6 +87,7 @@ static Type read_type(const KernelProgram *program, Tokens tokens)
         if (tokens_find_outside(alias->all, "{")) {
             type.scalar = tokens_find_outside(alias->all, "enum") ? SCALAR_I32 : SCALAR_UNKNOWN;
             type.record = type.scalar ? NULL : alias;
+            type.arguments = angle ? (Tokens){angle + 1, tokens.end} : (Tokens){0};
             break;
         }
         const Token *equals = tokens_find_outside(alias->all, "=");
@@ -176,9 +178,9 @@ static gboolean add(Argument *argument, Type type, const Token *field)
     return TRUE;
 }
 
-static gboolean add_fields(Argument *argument, const Declaration *record)
+static gboolean add_fields(Argument *argument, Type record)
 {
-    g_autoptr(GArray) members = declaration_members(record);
+    g_autoptr(GArray) members = declaration_members(record.record);
     for (guint i = 0; i < members->len; i++) {
         const Declaration *member = &g_array_index(members, Declaration, i);
         Tokens list = member->all, item;
@@ -187,6 +189,8 @@ static gboolean add_fields(Argument *argument, const Declaration *record)
             continue;
         const Token *star = tokens_find((Tokens){list.at, first}, "*");
         Type base = read_type(argument->program, (Tokens){list.at, star ? star : first});
+        if (!base.scalar)
+            base.scalar = program_scalar_type(argument->program, record.arguments);
         while (tokens_next_item(&list, &item)) {
             const Token *field = declarator_name(item);
             Type type = base;
@@ -223,7 +227,7 @@ gboolean program_read_parameters(KernelProgram *program, GError **error)
         Type type = read_type(program, (Tokens){item.at, name == item.at ? item.end : name});
         if (tokens_start_with((Tokens){name + 1, item.end}, "["))
             type.pointer_depth++;
-        if (type.record && !type.pointer_depth ? add_fields(&argument, type.record)
+        if (type.record && !type.pointer_depth ? add_fields(&argument, type)
                                                : add(&argument, type, NULL))
             continue;
         g_autofree char *spelling = tokens_join(item);

@@ -1,0 +1,4 @@
+#pragma once
+
+void add_example_tests(void);
+void add_program_tests(void);

@@ -1,0 +1,14 @@
+#include "base/startup.h"
+#include "device/sandbox/sandbox.h"
+#include "diagnosis-tests.h"
+
+int main(int argc, char **argv)
+{
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
+    startup();
+    sandbox_enter(argv);
+    g_test_init(&argc, &argv, NULL);
+    add_program_tests();
+    add_example_tests();
+    return g_test_run();
+}

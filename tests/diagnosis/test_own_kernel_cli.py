@@ -1,0 +1,263 @@
+import os
+import shutil
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+from diagnosis.kernels import CORRECT, ENDLESS, EXAMPLES, NAIVE, TILED
+from support.cli import CLI, CliTest, has_gpu, needs_gpu
+
+
+class KernelTest(CliTest):
+    device = "emulator"
+
+    def matrices(self, m, k, n, whole=True):
+        random = np.random.default_rng(7)
+        for name, shape in (("a.npy", (m, k)), ("b.npy", (k, n))):
+            values = random.integers(-4, 5, shape) if whole else random.uniform(-1, 1, shape)
+            np.save(self.folder / name, values.astype(np.float32))
+
+    def command(self, source, *options):
+        path = source if isinstance(source, Path) else self.write("mine.cu", source).name
+        return ["matmul", "a.npy", "b.npy", "--device", self.device, "--kernel", path, *options]
+
+    def diagnose(self, source, *options, shape=(5, 7, 3), status=1, whole=True):
+        self.matrices(*shape, whole)
+        return self.cli_json(*self.command(source, *options), status=status)
+
+    def finding(self, report, kind):
+        found = [each for each in report["findings"] if each["kind"] == kind]
+        self.assertTrue(found, report["findings"])
+        return found[0]
+
+    def change(self, source, old, new):
+        self.assertIn(old, source)
+        return source.replace(old, new, 1)
+
+
+class Diagnoses(KernelTest):
+    def test_no_correct_kernel_is_accused(self):
+        warnings = {
+            "blas-style": ["reads-c"],
+            "split-k": ["reads-c"],
+            "block-reduction": ["warp-synchronous"],
+        }
+        paths = sorted(CORRECT.glob("*.cu"))
+        self.assertGreaterEqual(len(paths), 12)
+        for path in paths:
+            with self.subTest(path.name):
+                shape = (19, 19, 19) if path.name.startswith("square") else (19, 37, 21)
+                report = self.diagnose(path, shape=shape, status=0)
+                self.assertEqual(report["verdict"], "identical")
+                kinds = [each["kind"] for each in report["findings"]]
+                self.assertEqual(kinds, warnings.get(path.stem, []))
+
+    def test_a_read_one_element_out_is_placed_exactly(self):
+        source = self.change(NAIVE, "sum += ", "sum += 0 * A[row * K + k + 1] + ")
+        report = self.diagnose(source)
+        found = self.finding(report, "out-of-bounds-read")
+        self.assertEqual(
+            [found[key] for key in ("line", "array", "index", "block", "thread")],
+            [9, "A", 35, [0, 0, 0], [0, 4, 0]],
+        )
+        self.assertIn("though these numbers came out right", report["sentence"])
+        self.assertEqual(report["verdict"], "wrong")
+
+    def test_shapes_of_wrong_results(self):
+        for old, new, title in (
+            ("C[row * N + col]", "C[col * M + row]", "the result is transposed"),
+            ("B[k * N + col]", "B[col * K + k]", "B is read as if it were transposed"),
+            ("A[row * K + k]", "A[row * N + k]", "A is strided by N, not K"),
+            ("sum +=", "sum =", "only the last term of each sum is kept"),
+        ):
+            with self.subTest(title):
+                report = self.diagnose(self.change(NAIVE, old, new))
+                self.assertEqual(report["findings"][0]["title"], title)
+
+    def test_rounding_is_no_fault(self):
+        halves = self.change(NAIVE, "A[row * K + k]", "__half2float(__float2half(A[row * K + k]))")
+        report = self.diagnose(halves, whole=False, status=0)
+        self.assertEqual((report["verdict"], report["findings"]), ("lower-precision", []))
+        backwards = self.change(NAIVE, "k = 0; k < K; k++", "k = K - 1; k >= 0; k--")
+        report = self.diagnose(backwards, shape=(9, 64, 9), whole=False, status=0)
+        self.assertEqual((report["verdict"], report["findings"]), ("rounding", []))
+
+    def test_barriers(self):
+        first_gone = self.change(TILED, "        __syncthreads();\n", "\n")
+        found = self.finding(self.diagnose(first_gone, shape=(16, 16, 16)), "race")
+        self.assertEqual(found["array"], "As")
+
+        returns = self.change(TILED, "float sum = 0;", "float sum = 0; if (row >= M) return;")
+        report = self.diagnose(returns, shape=(5, 16, 16))
+        self.assertEqual(self.finding(report, "divergent-barrier")["line"], 14)
+        self.assertEqual(report["check"]["right_only_for"], "multiples")
+        self.assertEqual(self.diagnose(returns, shape=(16, 16, 16), status=0)["findings"], [])
+
+    def test_check_names_the_smallest_failure(self):
+        square_only = self.change(
+            self.change(NAIVE, "A[row * K", "A[row * N"), "B[k * N", "B[k * M"
+        )
+        self.diagnose(square_only, shape=(4, 4, 4), status=0)
+        check = self.diagnose(square_only, "--check", shape=(4, 4, 4))["check"]
+        self.assertEqual(check["right_only_for"], "square")
+        self.assertEqual(check["smallest_failure"], {"m": 1, "n": 2, "k": 2})
+
+        unguarded = self.change(NAIVE, "if (row >= M || col >= N) return;", "")
+        report = self.diagnose(unguarded, "--check", shape=(16, 16, 16))
+        self.assertIn(
+            "only when M is a multiple of 16 and N is a multiple of 16", report["sentence"]
+        )
+        self.assertEqual(self.diagnose(TILED, "--check", status=0)["check"]["failed"], 0)
+
+    def test_access_patterns(self):
+        source = TILED.replace(
+            "x = threadIdx.x, y = threadIdx.y", "x = threadIdx.y, y = threadIdx.x"
+        )
+        accesses = self.diagnose(source, status=0)["accesses"]
+        slow = {
+            (each["array"], each["access"]): (each["line"], each["cost"] / each["least_cost"])
+            for each in accesses
+            if not each["efficient"]
+        }
+        self.assertEqual(slow["A", "read"], (12, 4))
+        self.assertEqual(slow["As", "read"], (16, 8))
+        self.assertNotIn(("Bs", "read"), slow)
+
+    def test_what_the_user_sets_wins(self):
+        report = self.diagnose(
+            EXAMPLES / "first-row.cu", "--block", "2x2", "--grid", "2x2", shape=(3, 3, 3), status=0
+        )
+        self.assertEqual(report["launch"]["grid_from"], "user")
+        self.assertIn("<<<3, 4>>>", report["launch"]["host_code"])
+        report = self.diagnose(NAIVE, "--args", "A,B,C,4,N,K")
+        self.assertEqual(report["coverage"]["never"], 3)
+        report = self.cli_json(
+            *self.command("")[:-1], "naive", "--block", "2x2", "--grid", "1x1", status=1
+        )
+        self.assertEqual((report["coverage"]["once"], report["coverage"]["never"]), (4, 11))
+
+    def test_printf_is_kept_out_of_the_json(self):
+        source = self.change(
+            NAIVE, "float sum", 'if (row + col == 0) printf("K=%d\\n", K); float sum'
+        )
+        self.assertEqual(self.diagnose(source, status=0)["printed"], "K=7\n")
+
+    def test_kernels_that_are_stopped(self):
+        for statement, kind in (
+            ("assert(row < 2);", "assert"),
+            ("C[(size_t)1 << 40] = 1;", "illegal-address"),
+            ("*(float4 *)(C + 1) = make_float4(1, 2, 3, K); return;", "misaligned-address"),
+        ):
+            with self.subTest(kind):
+                source = self.change(NAIVE, "float sum = 0;", f"{statement} float sum = 0;")
+                self.assertEqual(self.finding(self.diagnose(source, status=3), kind)["line"], 7)
+        report = self.diagnose(ENDLESS, "--timeout", "0.2", status=3)
+        self.assertEqual(self.finding(report, "timeout")["line"], 7)
+
+
+@needs_gpu
+class DiagnosesOnGpu(Diagnoses):
+    device = "gpu"
+
+    def test_a_kernel_that_only_a_card_can_run(self):
+        ptx = 'asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(sum) : "f"(A[row * K + k]), "f"(B[k * N + col]));'
+        source = self.change(NAIVE, "sum += A[row * K + k] * B[k * N + col];", ptx)
+        self.assertIn("not traced", " ".join(self.diagnose(source, status=0)["notes"]))
+        self.finding(self.diagnose(self.change(source, "] = sum", "] += sum"), status=0), "reads-c")
+        overrun = self.change(source, "row >= M", "row > M")
+        self.assertEqual(self.finding(self.diagnose(overrun), "out-of-bounds-write")["index"], 15)
+
+
+class Refusals(KernelTest):
+    def refused(self, source, *options):
+        self.matrices(2, 3, 4, whole=False)
+        return self.cli(*self.command(source, *options), status=2).stderr
+
+    def test_compile_errors_keep_their_lines(self):
+        self.write("sizes.h", "#define TILE 16\n\n\n")
+        source = '#include "sizes.h"\r\nint main() {\r\n}\r\n' + self.change(
+            NAIVE, "= sum", "= TILE * sun"
+        )
+        self.assertRegex(self.refused(source), r"\nmine.cu:13: .*sun")
+
+    def test_what_cannot_be_run_says_why(self):
+        for source, options, message in (
+            ("int main() {}", [], "has no kernel"),
+            (NAIVE, ["--function", "other"], "Its kernels are: mm"),
+            (NAIVE, ["--args", "A,B,C"], "A=A, B=B, C=C, M=M, N=N, K=K"),
+            (NAIVE, ["--args", "K=A"], "K takes M, N, K"),
+            (NAIVE, ["--block", "0x4"], "--block takes"),
+            (NAIVE, ["--timeout", "soon"], "--timeout takes"),
+            (self.change(NAIVE, "float *C", "float **C"), [], "array of pointers"),
+            (CORRECT / "square-one-block.cu", [], "right only for square sizes"),
+            (NAIVE.replace("float", "int"), [], "takes int, which cannot hold"),
+            (self.change(NAIVE, "return;", 'asm("exit;");'), [], "inline PTX, so it needs a GPU"),
+        ):
+            with self.subTest(message):
+                self.assertIn(message, self.refused(source, *options))
+
+
+class Survival(KernelTest):
+    def children(self, parent):
+        for status in Path("/proc").glob("[0-9]*/status"):
+            try:
+                text = status.read_text()
+            except OSError:
+                continue
+            if f"PPid:\t{parent}\n" in text and "lockstep-kernel" in text:
+                yield status
+
+    def test_the_child_dies_with_its_parent(self):
+        self.matrices(2, 2, 2)
+        command = [CLI, *self.command(ENDLESS, "--timeout", "600")]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as parent:
+            while not (running := list(self.children(parent.pid))):
+                self.assertIsNone(parent.poll())
+                time.sleep(0.02)
+            parent.kill()
+        for _ in range(100):
+            try:
+                if "State:\tZ" in running[0].read_text():
+                    return
+            except OSError:
+                return
+            time.sleep(0.01)
+        self.fail("the child is still running")
+
+    def test_a_crash_is_reported_and_leaves_no_files(self):
+        self.matrices(2, 2, 2)
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        source = self.change(NAIVE, "float sum", "abort(); float sum")
+        done = self.cli(*self.command(source), status=3, env={"TMPDIR": str(scratch)})
+        self.assertIn("process crashed", done.stderr)
+        self.assertEqual(os.listdir(scratch), [])
+
+    def test_a_device_error_is_not_the_kernels_fault(self):
+        self.matrices(2, 2, 2)
+        done = self.cli(*self.command(NAIVE), status=3, env={"LOCKSTEP_FAIL_CALL": "cudaMalloc:1"})
+        self.assertIn("cudaErrorMemoryAllocation", done.stderr)
+        self.assertEqual(done.stdout, "")
+
+
+@unittest.skipUnless(shutil.which("nvcc"), "needs nvcc")
+class Export(KernelTest):
+    def build(self, source, status):
+        self.diagnose(source, "--export", "multiply.cu", shape=(3, 3, 3), status=status)
+        line = next(each for each in (self.folder / "multiply.cu").open() if " nvcc " in each)
+        command = line.lstrip("/ ").split("&&")[0].split()
+        if not has_gpu():
+            command.remove("-arch=native")
+        subprocess.run(command, cwd=self.folder, check=True)
+        return subprocess.run(self.folder / "multiply", capture_output=True, text=True)
+
+    def test_the_program_builds_with_its_own_line(self):
+        done = self.build(CORRECT / "struct-parameters.cu", status=0)
+        self.assertEqual(done.returncode, 0 if has_gpu() else 3, done.stdout + done.stderr)
+
+    @needs_gpu
+    def test_it_shows_the_fault_by_itself(self):
+        self.assertIn("6 of 9 entries", self.build(EXAMPLES / "first-row.cu", status=1).stdout)
