@@ -349,6 +349,7 @@ static gboolean try_line_blocks(Survey *survey, GError **error)
 {
     Subject *subject = survey->subject;
     const Subject before = *subject;
+    subject->block = (Dim3){1, 1, 1};
     for (BlockSpan span = SPAN_ROW; span <= SPAN_COLUMN; span++) {
         int marks;
         subject->span = span;
@@ -368,6 +369,17 @@ gboolean subject_survey(Subject *subject, GError **error)
     g_autoptr(GArray) blocks = blocks_to_try(subject);
     Survey survey = {subject};
     Sighting best = {.score = -1};
+    const KernelProgram *program = subject->program;
+    const KernelAxes *axes = &program->axes;
+    gboolean may_span_line =
+        blocks->len > 1 && axes->block[0] && !axes->block[1] && !axes->thread[1];
+    /* With no number of its own to step by, a kernel can hardly do anything else. */
+    if (may_span_line && !axes->block_size[0] && program->tile_sizes->len == 0 &&
+        !kernel_program_uses(program, "warpSize __shfl_down_sync __shfl_xor_sync") &&
+        !try_line_blocks(&survey, error))
+        return FALSE;
+    if (subject->is_understood)
+        return TRUE;
     if (!find_block(&survey, blocks, &best, error))
         return FALSE;
     survey.on_squares = !best.right && !best.gave_up && !is_square(&survey) && blocks->len > 1;
@@ -375,9 +387,7 @@ gboolean subject_survey(Subject *subject, GError **error)
         return FALSE;
     subject->is_understood = best.right;
 
-    const KernelAxes *axes = &subject->program->axes;
-    gboolean is_flat = axes->block[0] && !axes->block[1] && !axes->thread[1];
     survey.on_squares = FALSE;
-    return best.score >= FLAWLESS || best.gave_up || !is_flat || blocks->len == 1 ||
+    return best.score >= FLAWLESS || best.gave_up || !may_span_line ||
            try_line_blocks(&survey, error);
 }
