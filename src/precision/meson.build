@@ -1,6 +1,10 @@
 core_sources += files(
+  'compare/compare.c',
+  'compare/format.c',
   'compare/log-reader.c',
+  'compare/pairing.c',
   'compare/printing.c',
+  'compare/structure.c',
   'expression/cuda-source.c',
   'expression/enclose.c',
   'expression/eval.c',

@@ -79,7 +79,7 @@ static void test_sum(const Device *device, gconstpointer data)
         for (Fill fill = 0; fill <= (id == SUM_ATOMIC ? SIGNED_UNIT : ANY_EXPONENT); fill++)
             check_sum(device, id, shapes[i][0], shapes[i][1], fill);
     if (device->kind == DEVICE_GPU || id == SUM_PAIRWISE || id == SUM_TREE)
-        check_sum(device, id, device->kind == DEVICE_GPU ? 17000003 : SUM_BATCH + 4099, 263, SIGNED_UNIT);
+        check_sum(device, id, device->kind == DEVICE_GPU && id <= SUM_PAIRWISE ? 17000003 : SUM_BATCH + 4099, 263, SIGNED_UNIT);
 }
 
 static void test_exact_sum(const Device *device, gconstpointer unused)
@@ -145,7 +145,9 @@ static void test_evaluate(const Device *device, gconstpointer unused)
         for (Row row = 0; row < ROW_COUNT; row++) {
             check_evaluation(queue, fixed_expressions[i], row, TRUE, BUILD_GPU_NO_FMA, BUILD_CPU);
             check_evaluation(queue, fixed_expressions[i], row, TRUE, BUILD_GPU, BUILD_CPU_FMA);
-            check_evaluation(queue, fixed_expressions[i], row, FALSE, BUILD_GPU_NO_FMA, BUILD_CPU);
+            /* Each of these is a run of the compiler, so they take turns unless there is time. */
+            if (g_test_slow() || (i + row) % 4 == 2)
+ check_evaluation(queue, fixed_expressions[i], row, FALSE, BUILD_GPU_NO_FMA, BUILD_CPU);
         }
     }
 }

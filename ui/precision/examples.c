@@ -17,7 +17,7 @@ const Example precision_examples[] = {
      N_("One program prints 1.7999999523 and another 1.8000000000. The first has floats and the "
         "second doubles: the format differs, not the device."),
      N_("Divide in Double"), "division-fixed"},
-    {"tables", N_("Two Tables That Disagree"), "compare", "{'example': <'tables'>}",
+    {"tables", N_("Two Tables That Disagree"), "compare", "{}",
      N_("A CPU and a GPU ran the same search, and a third of the results differ, by too much for "
         "float rounding alone."),
      N_("Show How That Can Happen"), "flipped"},
@@ -57,7 +57,7 @@ const Example precision_examples[] = {
      N_("Choose --use_fast_math to see what the intrinsic __expf costs in accuracy.")},
     {"log", N_("The Error of logf"), "sweep", "{'expression': <'log(x)'>, 'from': <'0'>, 'to': <''>}",
      N_("Click the plot to take an argument apart in Expression.")},
-    {"ones", N_("Twenty Million Ones"), "sum", "{'source': <uint32 4>, 'count': <'20000000'>}",
+    {"ones", N_("Twenty Million Ones"), "sum", "{'source': <uint32 2>, 'count': <'20000000'>}",
      N_("A float sum stops growing at 2²⁴, where 1 is too small to change it.")},
     {0},
 };

@@ -73,6 +73,11 @@ GtkWidget *parts_build_choice(Build first)
                : parts_name(choice, _("GPU build"), _("How nvcc compiles the kernel"));
 }
 
+void parts_set_faulty(GtkWidget *entry, gboolean is_faulty)
+{
+    (is_faulty ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(entry, "error");
+}
+
 Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument, GError **error)
 {
     ExpressionPlace place;
@@ -92,7 +97,7 @@ Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argu
             pango_attr_list_insert(marks, bold);
         }
         gtk_entry_set_attributes(GTK_ENTRY(entry), marks);
-        (at_fault ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(entry, "error");
+        parts_set_faulty(entry, at_fault);
     }
     return expression;
 }

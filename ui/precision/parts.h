@@ -27,6 +27,8 @@ GtkWidget *parts_entry(const char *name, const char *text, const char *placehold
 /* A drop-down of the three builds from `first` on. */
 GtkWidget *parts_build_choice(Build first);
 
+void parts_set_faulty(GtkWidget *entry, gboolean is_faulty);
+
 /* Parses what two entries hold, and underlines the place of an error. */
 Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument, GError **error);
 

@@ -1,8 +1,11 @@
 #include "precision/precision-page.h"
 
+#include "precision/compare-view.h"
 #include "precision/examples.h"
 #include "precision/expression-view.h"
 #include "precision/parts.h"
+#include "precision/sum-view.h"
+#include "precision/sweep-view.h"
 
 #include <glib/gi18n.h>
 
@@ -20,6 +23,9 @@ static const struct {
     GType (*get_type)(void);
 } views[] = {
     {"expression", N_("Expression"), expression_view_get_type},
+    {"sum", N_("Sum"), sum_view_get_type},
+    {"sweep", N_("Sweep"), sweep_view_get_type},
+    {"compare", N_("Compare"), compare_view_get_type},
 };
 
 static PrecisionView *view_named(PrecisionPage *self, const char *name)

@@ -74,6 +74,12 @@ void precision_view_show_verdict(PrecisionView *self, Tone tone, const char *sen
     gtk_widget_remove_css_class(private_of(self)->evidence, "stale");
 }
 
+void precision_view_show_prompt(PrecisionView *self, const char *sentence)
+{
+    precision_view_show_verdict(self, TONE_NEUTRAL, sentence, NULL);
+    gtk_widget_add_css_class(private_of(self)->evidence, "stale");
+}
+
 void precision_view_show_error(PrecisionView *self, const char *doing, const GError *error)
 {
     gboolean cancelled = error_is_cancelled(error);
@@ -152,7 +158,11 @@ void precision_view_set_inputs(PrecisionView *self, GVariant *inputs)
         g_autoptr(GVariant) found = g_variant_lookup_value(given, input->key, g_variant_get_type(input->usual));
         g_auto(GValue) value = G_VALUE_INIT;
         g_dbus_gvariant_to_gvalue(found ? found : input->usual, &value);
-        g_object_set_property(input->object, input->property, &value);
+        /* A drop-down would take a choice that it lacks, and select nothing. */
+        gboolean is_missing = GTK_IS_DROP_DOWN(input->object) &&
+                              g_value_get_uint(&value) >= g_list_model_get_n_items(gtk_drop_down_get_model(GTK_DROP_DOWN(input->object)));
+        if (!is_missing)
+            g_object_set_property(input->object, input->property, &value);
     }
     view->is_setting = FALSE;
     precision_view_run(self);

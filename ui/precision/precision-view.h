@@ -39,6 +39,7 @@ void precision_view_submit(PrecisionView *self, const WorkerTask *task, gpointer
 /* Shows a job's verdict, or why there is none. `doing` heads the dialog of a device fault. */
 void precision_view_show_verdict(PrecisionView *self, Tone tone, const char *sentence,
                                  const char *detail);
+void precision_view_show_prompt(PrecisionView *self, const char *sentence);
 void precision_view_show_error(PrecisionView *self, const char *doing, const GError *error);
 
 VerdictBanner *precision_view_get_banner(PrecisionView *self);

@@ -1,6 +1,7 @@
 cli_sources += files(
   'columns.c',
   'commands.c',
+  'compare.c',
   'eval.c',
   'expression-options.c',
   'json-parts.c',

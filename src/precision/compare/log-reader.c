@@ -23,6 +23,7 @@ typedef struct {
     const char *label;
     guint kind;
     gboolean is_timing;
+    char sign; /* the last "=" or ":" since a word or a number */
 } Reader;
 
 void log_free(Log *log)
@@ -94,8 +95,9 @@ static void add_entry(Reader *reader, Span number, double value)
         reader->kind = find_kind(reader, reader->words->len ? reader->words->str : reader->subject->str);
         g_string_truncate(reader->words, 0);
     }
-    gboolean is_whole = strspn(number.start, "+-0123456789") >= number.length;
-    LogEntry entry = {value, reader->label, reader->line, reader->place++, reader->kind, is_whole};
+    LogEntry entry = {value, reader->label, reader->line, reader->place++, reader->kind, reader->sign == '='};
+    log->assignments += *reader->label && (reader->sign == '=' || reader->sign == ':');
+    reader->sign = 0;
     g_array_append_val(log->entries, entry);
     if (isfinite(value))
         printing_add(&g_array_index(log->kinds, LogKind, entry.kind).printing, number);
@@ -194,6 +196,7 @@ static void take_word(Reader *reader, Span word)
     static const char *const timings[] = {"elapsed", "speedup", "took", "runtime", "bandwidth", "throughput", NULL};
     reader->is_timing |= is_one_of(word, timings);
     reader->log->is_plain_list = FALSE;
+    reader->sign = 0;
     /* So that C_cpu[0], h_C[0] and d_C[0] are one label. */
     if (span_has_prefix(word, "h_") || span_has_prefix(word, "d_"))
         word = (Span){word.start + 2, word.length - 2};
@@ -215,6 +218,7 @@ static void read_line(Reader *reader, Span line)
     g_string_truncate(reader->words, 0);
     reader->label = NULL;
     reader->place = 0;
+    reader->sign = 0;
     reader->is_timing = FALSE;
     gboolean follows_name = TRUE;
     while (at < end) {
@@ -235,6 +239,8 @@ static void read_line(Reader *reader, Span line)
             follows_name = TRUE;
         } else {
             reader->log->is_plain_list &= strchr(" \t,;+[]{}", *at) != NULL;
+            if (*at == '=' || *at == ':')
+                reader->sign = *at;
             length = 1;
             follows_name = FALSE;
         }

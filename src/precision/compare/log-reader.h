@@ -14,7 +14,7 @@ typedef struct {
     guint line;
     guint place; /* among the numbers of its line */
     guint kind;  /* numbers whose labels differ only in their digits are of one kind */
-    gboolean is_whole; /* printed as an integer */
+    gboolean is_assigned; /* it follows "=" */
 } LogEntry;
 
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     GArray *entries, *kinds;
     GStringChunk *labels;
+    gsize assignments; /* numbers that follow a label and "=" or ":" */
     gsize timings;          /* times and speeds, which are left out */
     gboolean is_plain_list; /* nothing but numbers, which no decimal comma could join */
 } Log;

@@ -161,9 +161,13 @@ static gboolean find_difference(Evaluation *evaluation, Focus focus, GArray *fin
         !get_trace(evaluation, focus.row, focus.gpu, &gpu, error) ||
         (focus.gpu == BUILD_GPU_FAST && !get_trace(evaluation, focus.row, BUILD_GPU, &usual, error)))
         return FALSE;
-    /* All that a trace can disturb is the compiler's choice of what to fuse. */
+    /* With no trace, the builds' results still show which option made the difference. */
+    const Outcome *outcomes = evaluation->report->outcomes[focus.row];
+    Slot result = outcomes[focus.gpu].reading.slot;
     *cause = gpu.slots ? explain_difference(&cpu, &gpu, usual.slots ? &usual : NULL, findings)
-                       : CAUSE_FMA;
+             : focus.gpu == BUILD_GPU_FAST && !slot_same(result, outcomes[BUILD_GPU].reading.slot) ? CAUSE_INTRINSIC
+             : slot_same(outcomes[BUILD_CPU].reading.slot, outcomes[BUILD_GPU_NO_FMA].reading.slot) ? CAUSE_FMA
+                                                                                                    : CAUSE_LIBRARY;
     return TRUE;
 }
 
@@ -261,11 +265,11 @@ static gboolean judge(Evaluation *evaluation, GError **error)
 static gboolean note_other_builds(Evaluation *evaluation, GError **error)
 {
     static const char *const sentences[BUILD_COUNT] = {
-        N_("Without FMA the CPU gives %s instead, because of %s."),
-        N_("With FMA the CPU gives %s instead, because of %s."),
-        N_("With the x87’s 80 bits the CPU gives %s instead, against %s on the GPU."),
-        N_("With nvcc’s defaults the GPU gives %s instead, because of %s."),
-        N_("With --fmad=false the GPU gives %s instead, because of %s."),
+        N_("Built plainly, the CPU gives %s instead."),
+        N_("With FMA the CPU gives %s instead."),
+        N_("With the x87’s 80 bits the CPU gives %s instead."),
+        N_("With nvcc’s defaults the GPU gives %s instead."),
+        N_("With --fmad=false the GPU gives %s instead."),
         N_("With --use_fast_math the GPU gives %s instead, because of %s."),
     };
     EvalReport *report = evaluation->report;
@@ -278,8 +282,9 @@ static gboolean note_other_builds(Evaluation *evaluation, GError **error)
             slot_same(outcomes[build].reading.slot, outcomes[present].reading.slot))
             continue;
         g_autoptr(GArray) unused = findings_new();
-        Cause cause;
-        if (!find_difference(evaluation, focus, unused, &cause, error))
+        Cause cause = build == BUILD_CPU_X87 || present == BUILD_CPU_X87 ? CAUSE_NARROWER_FORMAT
+                      : present == BUILD_GPU_FAST ? CAUSE_NONE : CAUSE_FMA;
+        if (build == BUILD_GPU_FAST && !find_difference(evaluation, focus, unused, &cause, error))
             return FALSE;
         finding_add(report->findings, cause, -1, _(sentences[build]), outcomes[build].reading.text,
                     eval_cause_title(cause));

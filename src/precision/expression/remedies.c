@@ -109,10 +109,8 @@ gboolean remedies_find(EvalReport *report, const Exact *exact, Queue *queue, Pro
     report->remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
     g_array_set_clear_func(report->remedies, remedy_clear);
     Focus focus = report->focus;
-    gboolean found = FALSE;
-    for (Build build = BUILD_COUNT; build-- > 0;)
-        found |= build < BUILD_GPU ? try_builds(report, build, focus.gpu)
-                                   : try_builds(report, focus.cpu, build);
+    gboolean found = try_builds(report, focus.cpu, BUILD_GPU) || try_builds(report, focus.cpu, BUILD_GPU_NO_FMA);
+    found |= try_builds(report, BUILD_CPU, focus.gpu) || try_builds(report, BUILD_CPU_FMA, focus.gpu);
     if (!found)
         try_builds(report, BUILD_CPU, BUILD_GPU_NO_FMA);
     /* C cannot spell the other rows' types. */

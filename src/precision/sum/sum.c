@@ -145,7 +145,7 @@ static void add_notes(SumReport *report)
                  report->device->kind == DEVICE_GPU
                      ? _("The order-independent sum is %s on both sides, and takes %s times as long as the tree.")
                      : _("The order-independent sum is %s on both sides."),
-                 sum_worst(exact)->text, NUMBER_DIGITS(2, exact->median_seconds / tree->median_seconds));
+                 sum_worst(exact)->text, g_ascii_formatd((char[16]){0}, 16, "%.1f", exact->median_seconds / tree->median_seconds));
     g_autofree char *rounded = text_count(report->rounded_count);
     if (report->rounded_count)
         ADD_NOTE(report,
