@@ -85,7 +85,7 @@ char *life_report_edge_warning(const LifeReport *report)
     if (!report->reached_edge)
         return NULL;
     g_autofree char *generation = text_count(report->edge_generation);
-    return g_strdup_printf(_("The pattern reached the edge of its %1$d×%2$d board at generation "
-                             "%3$s. From there it may differ from an unbounded one."),
+    return g_strdup_printf(_("By generation %3$s the pattern reached the edge of its %1$d×%2$d "
+                             "board, and may now differ from an unbounded one."),
                            report->grid.width, report->grid.height, generation);
 }

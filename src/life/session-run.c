@@ -112,9 +112,9 @@ static gboolean run_alone(LifeSession *session, guint64 batch, Progress *progres
     return FALSE;
 }
 
-/* Nothing moves faster than a cell a generation, so a batch no longer than the gap between the
- * pattern and the edge cannot cross it unseen. */
-static guint64 generations_to_edge(LifeSession *session)
+/* Notes a pattern that is at the edge, and returns how long the next batch may be. Nothing moves
+ * faster than a cell a generation, so one no longer than the gap cannot cross the edge unseen. */
+static guint64 watch_edges(LifeSession *session)
 {
     LifeSideId lead = life_session_lead(session);
     const LifeBoard *board = &session->sides[lead]->board;
@@ -132,7 +132,7 @@ static gboolean run_batches(LifeSession *session, guint64 generations, double de
                             Progress *progress, GError **error)
 {
     gboolean both = session->sides[LIFE_CPU] && session->sides[LIFE_GPU];
-    guint64 done = 0, room = generations_to_edge(session);
+    guint64 done = 0, room = watch_edges(session);
     while (done < generations && !session->marks) {
         double seconds = MIN(deadline - stopwatch_now(), both ? BATCH_SECONDS : LONE_BATCH_SECONDS);
         guint64 batch = MIN(generations - done, room);
@@ -144,7 +144,7 @@ static gboolean run_batches(LifeSession *session, guint64 generations, double de
         if (!(both ? run_in_lockstep : run_alone)(session, batch, progress, error))
             return FALSE;
         done += batch;
-        room = generations_to_edge(session);
+        room = watch_edges(session);
         if (done < generations && !progress_step(progress, (double)done / generations, error))
             return FALSE;
         /* A last short batch would be mostly overhead. */
@@ -220,9 +220,10 @@ gboolean life_session_advance(LifeSession *session, guint64 generations, double 
     if (session->setup.mode != LIFE_MODE_RACE || !session->sides[LIFE_GPU])
         return run_batches(session, generations, deadline, progress, error);
     if (isfinite(seconds)) {
-        /* Watching for the edge would hold the runners back. */
-        session->watches_edges = FALSE;
-        return run_race(session, generations, deadline, progress, error);
+        /* Short batches would hold the runners back, so the edge is only looked at afterwards. */
+        gboolean raced = run_race(session, generations, deadline, progress, error);
+        watch_edges(session);
+        return raced;
     }
     /* With no finish time there is no race, and the sides go to the same generation together. */
     LifeSetup racing = session->setup, level = racing;

@@ -186,7 +186,7 @@ typedef struct {
 
 static const Command commands[] = {
     {"play", play_or_pause},
-    {"enter", place_or_play, 0, {N_("Play, Pause or Place"), "Return KP_Enter"}},
+    {"enter", place_or_play, 0, {N_("Play, Pause or Place"), "Return"}},
     {"escape", cancel_or_pause, 0, {N_("Cancel, Deselect or Pause"), "Escape"}},
     {"step", travel, STEP, {N_("Next Generation"), "space"}},
     {"reset", travel, RESET, {N_("Reset"), "<Control>r"}},

@@ -260,7 +260,8 @@ static gboolean run(const Options *options, const Invocation *invocation, LifeRe
     if (!life_session_advance(session, generations, INFINITY, invocation->progress, error))
         return FALSE;
     *report = life_session_report(session);
-    progress_phase(invocation->progress, _("Saving"), 0.95, 1);
+    if (options->output)
+        progress_phase(invocation->progress, _("Saving"), 0.95, 1);
     if (options->output &&
         !life_session_save(session, options->output, invocation->progress, error))
         return FALSE;
