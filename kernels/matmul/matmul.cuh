@@ -2,7 +2,12 @@
 // stored row after row. The ladder, in which each rung adds one idea:
 //
 //   naive      one thread for each entry of C
+//   coalesced  neighbouring threads touch neighbouring memory
 //   shared     a block loads tiles of A and B once, and all its threads reuse them
+//   registers  a thread computes a patch of C, and reuses what it reads
+//   tuned      loads run ahead of the arithmetic
+//   tensor     f16 and bf16 on tensor cores
+//   split      floats on tensor cores, each cut into two halves
 //
 // Beside it, warp, naive-ftz and naive-tf32 each show one way in which right answers differ.
 #pragma once

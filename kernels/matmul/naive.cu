@@ -7,8 +7,10 @@
 template <typename Input, typename Sum>
 __global__ void matmul_naive(const Input *A, const Input *B, Sum *C, int M, int N, int K)
 {
-    int row = blockIdx.y * blockDim.y + threadIdx.y;
-    int column = blockIdx.x * blockDim.x + threadIdx.x;
+    // Neighbouring threads take neighbouring rows, which lie far apart in memory.
+    int thread = threadIdx.y * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + thread % blockDim.y;
+    int column = blockIdx.x * blockDim.x + thread / blockDim.y;
 
     // The grid is rounded up to whole blocks, so some threads fall outside C.
     if (row >= M || column >= N)

@@ -53,7 +53,7 @@ static gboolean report_progress(gpointer data)
 static void note_progress(gpointer data, const char *phase, double fraction)
 {
     Worker *worker = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&worker->lock);
     if (g_strcmp0(worker->phase, phase) != 0) {
         g_free(worker->phase);
         worker->phase = g_strdup(phase);

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static int compare_seconds(const void *first, const void *second)
@@ -44,6 +45,7 @@ double bench_report(Bench *bench, const BenchResult *result)
         for (; figure < end && figure->name; figure++)
             cli_print("  %s %s", figure->name, NUMBER_DIGITS(3, figure->value));
         cli_print("\n");
+        fflush(stdout);
     }
     return result->work / median;
 }
@@ -72,7 +74,8 @@ Status bench_command(const Command *command, char **arguments)
     const GOptionEntry entries[] = {
         {"size", 0, 0, G_OPTION_ARG_STRING, &size, N_("Measure only this size, such as 4096x4096"),
          N_("SIZE")},
-        {"kernel", 0, 0, G_OPTION_ARG_STRING, &kernel, N_("Measure only this kernel"), N_("NAME")},
+        {"kernel", 0, 0, G_OPTION_ARG_STRING, &kernel,
+         N_("Measure only this kernel; matmul takes a list, such as tuned,split"), N_("NAME")},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Invocation) invocation = {0};

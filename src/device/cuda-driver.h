@@ -1,4 +1,4 @@
-/* The few driver calls that kernels compiled at run time need. Only in builds with CUDA. */
+/* The few driver calls that the runtime has no equal of. Only in builds with CUDA. */
 #pragma once
 
 #include "device/fault.h"
@@ -11,6 +11,7 @@
     X(cuModuleUnload)                                                                              \
     X(cuModuleGetFunction)                                                                         \
     X(cuFuncSetAttribute)                                                                          \
+    X(cuTensorMapEncodeTiled)                                                                      \
     X(cuLaunchKernel)
 
 typedef struct {

@@ -28,7 +28,7 @@ static void leave(Place *place)
 
 gboolean turn_take(const Device *device, Progress *progress, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     Place *place = g_new(Place, 1);
     place->device = device;
     g_queue_push_tail(&line, place);
@@ -44,6 +44,6 @@ gboolean turn_take(const Device *device, Progress *progress, GError **error)
 
 void turn_give_back(const Device *device)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     leave(first_for(device));
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define LINES_PER_SHARE 64
+#define MOST_LOST_BY_SPLITTING 0x1p-18
 
 /* Room for the reference's own error, which is at most 2^-11 of any bound. */
 #define REFERENCE_MARGIN (1 + 0x1p-9)
@@ -101,7 +102,7 @@ static Range range_of(FloatFormat format)
                    ldexp(1, traits->min_exponent), traits->largest};
 }
 
-static Arithmetic arithmetic_of(Model model, const Product *product)
+static Arithmetic arithmetic_of(Model model, const Product *product, gboolean splits)
 {
     gboolean narrows = model > MODEL_FLUSHING;
     FloatFormat input = narrows ? model_format(model) : product->type;
@@ -109,9 +110,15 @@ static Arithmetic arithmetic_of(Model model, const Product *product)
     Arithmetic arithmetic = {range_of(input), range_of(sum), narrows, model != MODEL_ASKED};
 
     /* Tensor cores truncate where other hardware rounds, which doubles a step's error. */
-    gboolean may_truncate = narrows || input != sum;
+    gboolean may_truncate = narrows || splits || input != sum;
     long double per_step = (may_truncate ? 2 : 1) / arithmetic.sum.precision_span;
     long double per_input = narrows ? 2 / arithmetic.input.precision_span : 0;
+    if (splits) {
+        /* Only what fits in the high half is sure to be multiplied exactly. */
+        arithmetic.narrows = TRUE;
+        arithmetic.input.precision_span = range_of(FLOAT_F16).precision_span;
+        per_input = MOST_LOST_BY_SPLITTING;
+    }
     long double growth = (long double)product->k * log1pl(per_step) + 2 * log1pl(per_input);
     arithmetic.relative = expm1l(MIN(growth, 100)) * REFERENCE_MARGIN;
     arithmetic.absolute =
@@ -120,14 +127,15 @@ static Arithmetic arithmetic_of(Model model, const Product *product)
     return arithmetic;
 }
 
-Bound *bound_new(const Product *product)
+Bound *bound_new(const Product *product, gboolean inputs_split)
 {
     Bound *bound = g_new(Bound, 1);
     *bound = (Bound){product, lines_new(product->m), lines_new(product->n)};
     parallel_for((product->m - 1) / LINES_PER_SHARE + 1, survey_rows, bound);
     parallel_for((product->n - 1) / LINES_PER_SHARE + 1, survey_columns, bound);
     for (Model model = 0; model < MODEL_COUNT; model++)
-        bound->models[model] = arithmetic_of(model, product);
+        bound->models[model] =
+            arithmetic_of(model, product, inputs_split && model <= MODEL_FLUSHING);
     return bound;
 }
 

@@ -20,8 +20,9 @@ FloatFormat model_format(Model model);
 
 typedef struct Bound Bound;
 
-/* Surveys the rows of A and the columns of B. It may then be used from any thread. */
-Bound *bound_new(const Product *product);
+/* Surveys the rows of A and the columns of B. It may then be used from any thread. With
+ * `inputs_split` it allows for a kernel that cuts each input into two f16 halves. */
+Bound *bound_new(const Product *product, gboolean inputs_split);
 void bound_free(Bound *bound);
 
 /* The largest error that the model allows in one entry. 0 where the data are such small multiples

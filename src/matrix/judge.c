@@ -78,8 +78,9 @@ gboolean matmul_judge(MatmulReport *report, Rerun rerun, Progress *progress, GEr
     const Table *results[] = {report->sides[SIDE_CPU].c, report->sides[SIDE_GPU].c};
     progress_phase(progress, _("Comparing both with the exact product…"), 0.5, 0.8);
     report->differences = table_new(report->product.m, report->product.n, FLOAT_F32, error);
-    if (!report->differences || !measures_take(&report->measures, &report->product, results,
-                                               report->differences, progress, error))
+    if (!report->differences ||
+        !measures_take(&report->measures, &report->product, results,
+                       report->sides[SIDE_GPU].splits_inputs, report->differences, progress, error))
         return FALSE;
     replay_sides(report);
 

@@ -8,6 +8,7 @@
 #define TERMS_PER_MULTIPROCESSOR 0x1p29
 #define TERMS_PER_EMULATED_TURN 0x1p24
 #define DOUBLE_SLOWDOWN 8
+#define FAST_SPEEDUP 16
 #define BYTES_PER_COPY ((gsize)256 << 20)
 
 /* A thread costs about this many terms just to start. */
@@ -92,14 +93,16 @@ static gsize rows_per_launch(const DeviceProduct *self)
     const Device *device = queue_get_device(self->queue);
     double terms = TERMS_PER_EMULATED_TURN;
     if (device->kind == DEVICE_GPU)
-        terms = TERMS_PER_MULTIPROCESSOR * device->multiprocessors /
+        terms = TERMS_PER_MULTIPROCESSOR * device->multiprocessors *
+                (self->kernel->is_fast ? FAST_SPEEDUP : 1) /
                 (product->type == FLOAT_F64 ? DOUBLE_SLOWDOWN : 1);
     double rows = terms / (double)product->n / (double)MAX(product->k, LEAST_TERMS_PER_ENTRY);
-    gsize tile = self->kernel->library ? ROW_MULTIPLE : self->kernel->tile_rows;
+    gsize tile = matmul_kernel_is_single(self->kernel) ? self->kernel->tile_rows : ROW_MULTIPLE;
     return (gsize)CLAMP(rows / (double)tile, 1, device->max_grid.y) * tile;
 }
 
-gboolean device_product_multiply(DeviceProduct *self, double *seconds, GError **error)
+gboolean device_product_multiply(DeviceProduct *self, guint repeats, double *seconds,
+                                 GError **error)
 {
     const Product *product = self->product;
     gsize step = rows_per_launch(self);
@@ -112,8 +115,12 @@ gboolean device_product_multiply(DeviceProduct *self, double *seconds, GError **
                                (int)product->n,
                                (int)product->k};
         if (!progress_step(self->progress, (double)first / (double)product->m, error) ||
-            !queue_begin(self->queue, error) || !matmul_launch(self->launcher, rows, error) ||
-            !queue_end(self->queue, seconds, error))
+            !queue_begin(self->queue, error))
+            return FALSE;
+        for (guint i = 0; i < repeats; i++)
+            if (!matmul_launch(self->launcher, rows, error))
+                return FALSE;
+        if (!queue_end(self->queue, seconds, error))
             return FALSE;
     }
     return TRUE;
@@ -127,7 +134,7 @@ static gboolean run_once(gpointer data, MatmulTimes *times, GError **error)
            copy_timed(self, queue_upload, self->b.device, self->b.host, self->b.bytes,
                       &times->copy_in, error) &&
            queue_fill(self->queue, self->c.device, NAN_BYTE, self->c.bytes, error) &&
-           device_product_multiply(self, &times->kernel, error) &&
+           device_product_multiply(self, 1, &times->kernel, error) &&
            copy_timed(self, queue_download, self->result->values, self->c.device, self->c.bytes,
                       &times->copy_out, error);
 }
@@ -141,10 +148,16 @@ Table *device_product_run(DeviceProduct *self, MatmulTimes *times, GError **erro
     /* Neither mapping the result's pages nor a library loading its kernels is a copy or a kernel.
      */
     memset(self->result->values, NAN_BYTE, self->c.bytes);
-    if (times && self->kernel->library && !matmul_times_measure(run_once, self, NULL, error))
+    if (times && !matmul_kernel_is_single(self->kernel) &&
+        !matmul_times_measure(run_once, self, NULL, error))
         return NULL;
     return matmul_times_measure(run_once, self, times, error) ? g_steal_pointer(&self->result)
                                                               : NULL;
+}
+
+gboolean device_product_read_remark(DeviceProduct *self, const char **remark, GError **error)
+{
+    return matmul_launcher_read_remark(self->launcher, remark, error);
 }
 
 Table *matmul_on_device(const Product *product, const MatmulKernel *kernel, const Device *device,

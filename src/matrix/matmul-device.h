@@ -16,10 +16,14 @@ void device_product_free(DeviceProduct *self);
  * `times` may be NULL. */
 Table *device_product_run(DeviceProduct *self, MatmulTimes *times, GError **error);
 
-/* After a run: the kernel alone, once more, adding its time to `*seconds`. */
-gboolean device_product_multiply(DeviceProduct *self, double *seconds, GError **error);
+/* After a run: the kernel alone, `repeats` times on end, adding their time to `*seconds`. */
+gboolean device_product_multiply(DeviceProduct *self, guint repeats, double *seconds,
+                                 GError **error);
 
-/* The first two in one. */
+/* As matmul_launcher_read_remark(). */
+gboolean device_product_read_remark(DeviceProduct *self, const char **remark, GError **error);
+
+/* device_product_new() and device_product_run() in one. */
 Table *matmul_on_device(const Product *product, const MatmulKernel *kernel, const Device *device,
                         MatmulTimes *times, Progress *progress, GError **error);
 

@@ -2,7 +2,9 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "matmul/launch-shapes.h"
 #include "matrix/cublas.h"
+#include "matrix/tensor-launcher.h"
 
 #include <glib/gi18n.h>
 
@@ -15,18 +17,35 @@
     }
 
 DECLARE_EVERY_TYPE(matmul_naive);
+DECLARE_EVERY_TYPE(matmul_coalesced);
 DECLARE_EVERY_TYPE(matmul_shared);
+DECLARE_EVERY_TYPE(matmul_registers);
 DECLARE_EVERY_TYPE(matmul_warp);
-extern const KernelCode matmul_naive_ftz_f32, matmul_naive_tf32_f32;
+extern const KernelCode matmul_tuned_f32, matmul_tuned_deep_f32, matmul_naive_ftz_f32,
+    matmul_naive_tf32_f32;
 
 // clang-format off
 const MatmulKernel matmul_kernels[] = {
     {"naive", N_("One thread for each entry"),
      EVERY_TYPE(matmul_naive), {16, 16, 1}, 16, 16, {.fused = TRUE}},
+    {"coalesced", N_("Neighbouring threads read neighbouring memory"),
+     EVERY_TYPE(matmul_coalesced), {32, 8, 1}, 32, 8, {.fused = TRUE}},
     {"shared", N_("Tiles in shared memory"),
      EVERY_TYPE(matmul_shared), {16, 16, 1}, 16, 16, {.fused = TRUE}},
-    {"cublas", N_("NVIDIA’s library"), .library = LIBRARY_CUBLAS},
-    {"cublas-tf32", N_("NVIDIA’s library, allowed to use TF32"), .library = LIBRARY_CUBLAS_TF32},
+    {"registers", N_("A patch of entries for each thread"),
+     EVERY_TYPE(matmul_registers), {16, 16, 1}, 64, 64, {.fused = TRUE}},
+    {"tuned", N_("The FP32 cores at full stretch"),
+     {[FLOAT_F32] = &matmul_tuned_f32}, {256, 1, 1}, 256, 128, {.fused = TRUE}, .is_fast = TRUE,
+     .roomier = &matmul_tuned_deep_f32, .roomier_bytes = TUNED_DEEP_BYTES},
+    {"tensor", N_("f16 and bf16 on tensor cores"), .tensor = TENSOR_PLAIN, .is_fast = TRUE},
+    {"split", N_("f32 on tensor cores, with error correction"), .tensor = TENSOR_SPLIT, .is_fast = TRUE},
+    {"tensor-ampere", N_("tensor, without Hopper’s own instructions"),
+     .tensor = TENSOR_PLAIN, .avoids_hopper = TRUE, .is_fast = TRUE},
+    {"split-ampere", N_("split, without Hopper’s own instructions"),
+     .tensor = TENSOR_SPLIT, .avoids_hopper = TRUE, .is_fast = TRUE},
+    {"cublas", N_("NVIDIA’s library"), .library = LIBRARY_CUBLAS, .is_fast = TRUE},
+    {"cublas-tf32", N_("NVIDIA’s library, allowed to use TF32"),
+     .library = LIBRARY_CUBLAS_TF32, .is_fast = TRUE},
     {"warp", N_("A warp for each entry, adding in another order"),
      EVERY_TYPE(matmul_warp), {32, 4, 1}, 1, 4, {.fused = TRUE, .lanes = 32}, .for_teaching = TRUE},
     {"naive-ftz", N_("Flushes tiny numbers to zero, as fast math does"),
@@ -43,6 +62,9 @@ struct MatmulLauncher {
     const MatmulKernel *kernel;
     Queue *queue;
     Cublas *cublas;
+    TensorLauncher *tensor;
+    const KernelCode *code;
+    gsize shared_bytes;
 };
 
 const MatmulKernel *matmul_kernel_default(void)
@@ -64,16 +86,30 @@ const MatmulKernel *matmul_kernel_find(const char *name, GError **error)
     return NULL;
 }
 
+static const char *file_text(const char *stem, const char *ending)
+{
+    g_autofree char *path = g_strconcat("kernels/matmul/", stem, ending, NULL);
+    return text_from_resource(path);
+}
+
 const char *matmul_kernel_source(const MatmulKernel *kernel)
 {
-    g_autofree char *path = g_strdup_printf("kernels/matmul/%s.cu", kernel->name);
-    return kernel->library ? NULL : text_from_resource(path);
+    if (!kernel->tensor)
+        return kernel->library ? NULL : file_text(kernel->name, ".cu");
+    const char *rung = kernel->tensor == TENSOR_SPLIT ? "split" : "tensor";
+    g_autofree char *whole = g_strjoin("\n\n", file_text(rung, ".cu"), file_text("ampere", ".cuh"),
+                                       kernel->avoids_hopper ? NULL : file_text(rung, "-hopper.cu"),
+                                       file_text("hopper", ".cuh"), NULL);
+    return g_intern_string(whole);
 }
 
 gboolean matmul_kernel_takes(const MatmulKernel *kernel, FloatFormat type)
 {
-    return kernel->code[type] || kernel->library == LIBRARY_CUBLAS ||
-           (kernel->library == LIBRARY_CUBLAS_TF32 && type == FLOAT_F32);
+    if (kernel->tensor == TENSOR_PLAIN)
+        return type == FLOAT_F16 || type == FLOAT_BF16;
+    if (kernel->tensor == TENSOR_SPLIT || kernel->library == LIBRARY_CUBLAS_TF32)
+        return type == FLOAT_F32;
+    return kernel->code[type] || kernel->library;
 }
 
 gboolean matmul_kernel_check(const MatmulKernel *kernel, FloatFormat type, const Device *device,
@@ -85,31 +121,46 @@ gboolean matmul_kernel_check(const MatmulKernel *kernel, FloatFormat type, const
     if (kernel->library)
         return cublas_check(device, kernel->library == LIBRARY_CUBLAS_TF32 ? FLOAT_TF32 : type,
                             error);
+    if (kernel->tensor)
+        return tensor_check(device, error);
     return device_can_run(device, kernel->code[type], error);
 }
 
 Launch matmul_kernel_geometry(const MatmulKernel *kernel, gsize m, gsize n)
 {
-    return (Launch){{divide_up(n, kernel->tile_columns), divide_up(m, kernel->tile_rows), 1},
-                    kernel->block};
+    return (Launch){
+        {divide_up(n, MAX(kernel->tile_columns, 1)), divide_up(m, MAX(kernel->tile_rows, 1)), 1},
+        kernel->block};
 }
 
 MatmulLauncher *matmul_launcher_new(const MatmulKernel *kernel, FloatFormat type, Queue *queue,
                                     GError **error)
 {
-    MatmulLauncher launcher = {kernel, queue};
-    if (kernel->library)
-        launcher.cublas = cublas_new(queue, error);
-    gboolean ready =
-        kernel->library ? launcher.cublas != NULL : queue_prepare(queue, kernel->code[type], error);
-    return ready ? g_memdup2(&launcher, sizeof launcher) : NULL;
+    gboolean has_room =
+        kernel->roomier && kernel->roomier_bytes <= queue_get_device(queue)->max_block_shared;
+    MatmulLauncher launcher = {kernel, queue,
+                               .code = has_room ? kernel->roomier : kernel->code[type],
+                               .shared_bytes = has_room ? kernel->roomier_bytes : 0};
+    if (kernel->tensor)
+        launcher.tensor = tensor_launcher_new(kernel, queue);
+    else if (kernel->library ? !(launcher.cublas = cublas_new(queue, error))
+                             : !queue_prepare(queue, launcher.code, error))
+        return NULL;
+    return g_memdup2(&launcher, sizeof launcher);
 }
 
 void matmul_launcher_free(MatmulLauncher *launcher)
 {
-    if (launcher)
+    if (launcher) {
         g_clear_pointer(&launcher->cublas, cublas_free);
+        g_clear_pointer(&launcher->tensor, tensor_launcher_free);
+    }
     g_free(launcher);
+}
+
+gboolean matmul_launcher_read_remark(MatmulLauncher *launcher, const char **remark, GError **error)
+{
+    return !launcher->tensor || tensor_launcher_read_remark(launcher->tensor, remark, error);
 }
 
 gboolean matmul_launch(MatmulLauncher *launcher, MatmulOperands operands, GError **error)
@@ -119,8 +170,11 @@ gboolean matmul_launch(MatmulLauncher *launcher, MatmulOperands operands, GError
         return cublas_multiply(launcher->cublas, operands, kernel->library == LIBRARY_CUBLAS_TF32,
                                error) ||
                queue_abandon(launcher->queue);
+    if (launcher->tensor)
+        return tensor_launch(launcher->tensor, operands, error) || queue_abandon(launcher->queue);
     void *arguments[] = {&operands.a, &operands.b, &operands.c,
                          &operands.m, &operands.n, &operands.k};
-    return queue_launch(launcher->queue, kernel->code[operands.type],
-                        matmul_kernel_geometry(kernel, operands.m, operands.n), arguments, error);
+    Launch launch = matmul_kernel_geometry(kernel, operands.m, operands.n);
+    launch.shared_bytes = launcher->shared_bytes;
+    return queue_launch(launcher->queue, launcher->code, launch, arguments, error);
 }

@@ -13,6 +13,8 @@ typedef struct {
 
 typedef enum { LIBRARY_NONE, LIBRARY_CUBLAS, LIBRARY_CUBLAS_TF32 } MatmulLibrary;
 
+typedef enum { TENSOR_NONE, TENSOR_PLAIN, TENSOR_SPLIT } TensorUse;
+
 /* A row of the table from which a kernel appears in the window, the command line, the tests and
  * the benchmark. */
 typedef struct {
@@ -24,7 +26,19 @@ typedef struct {
     SumOrder order;                /* how it adds; a library's is not known */
     MatmulLibrary library;
     gboolean for_teaching; /* it shows a kind of difference, and is no rung of the ladder */
+    /* A faster build of it, used where a block can have this much dynamic shared memory. */
+    const KernelCode *roomier;
+    gsize roomier_bytes;
+    TensorUse tensor;
+    gboolean avoids_hopper; /* it takes the path that every card from Ampere on has */
+    gboolean is_fast;       /* one launch may take on a much larger part of a product */
 } MatmulKernel;
+
+/* Whether it is one launch of one (A, B, C, M, N, K) kernel, whose order of adding is known. */
+static inline gboolean matmul_kernel_is_single(const MatmulKernel *kernel)
+{
+    return !kernel->library && !kernel->tensor;
+}
 
 /* A row with no name ends the table. */
 extern const MatmulKernel matmul_kernels[];
@@ -53,5 +67,8 @@ void matmul_launcher_free(MatmulLauncher *launcher);
 
 /* Call it within a turn. It fails as queue_launch() does. */
 gboolean matmul_launch(MatmulLauncher *launcher, MatmulOperands operands, GError **error);
+
+/* After the turn: if a launch was handed to another kernel, sets `remark` to a static sentence. */
+gboolean matmul_launcher_read_remark(MatmulLauncher *launcher, const char **remark, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MatmulLauncher, matmul_launcher_free)

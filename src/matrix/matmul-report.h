@@ -26,6 +26,8 @@ typedef struct {
     MatmulTimes times;
     const SumOrder *order; /* how it is known to add, or NULL; static */
     Replay replay;
+    gboolean splits_inputs; /* into two halves, which hold nearly all of their bits */
+    const char *remark;     /* about how it ran, or NULL; static */
 } MatmulSide;
 
 /* All that a run found. Nothing changes it once it is judged, so threads may share it. */

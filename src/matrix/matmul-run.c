@@ -29,12 +29,19 @@ gboolean matmul_check_memory(gsize m, gsize n, gsize k, FloatFormat type, const 
            (device->kind != DEVICE_GPU || queue_check_memory(device, on_device, what, error));
 }
 
+/* `side` receives the times and the remark, unless it is NULL. */
 static Table *run_second_side(const MatmulRequest *request, const Product *product,
-                              MatmulTimes *times, Progress *progress, GError **error)
+                              MatmulSide *side, Progress *progress, GError **error)
 {
+    MatmulTimes *times = side ? &side->times : NULL;
     if (request->device->kind == DEVICE_CPU)
         return matmul_on_cpu(product, CPU_OPENBLAS, times, progress, error);
-    return matmul_on_device(product, request->kernel, request->device, times, progress, error);
+    g_autoptr(DeviceProduct) resident =
+        device_product_new(product, request->kernel, request->device, progress, error);
+    g_autoptr(Table) c = resident ? device_product_run(resident, times, error) : NULL;
+    if (c && side && !device_product_read_remark(resident, &side->remark, error))
+        return NULL;
+    return g_steal_pointer(&c);
 }
 
 static Table *rerun(gpointer request, const Product *product, Progress *progress, GError **error)
@@ -49,10 +56,12 @@ static gboolean run_sides(MatmulReport *report, const MatmulRequest *request, Pr
     gboolean on_cpu = request->device->kind == DEVICE_CPU;
     gpu->device = request->device;
     gpu->kernel = g_strdup(on_cpu ? cpu_kernel_name(CPU_OPENBLAS) : request->kernel->name);
-    gpu->order = on_cpu || request->kernel->library ? NULL : &request->kernel->order;
+    gpu->order =
+        !on_cpu && matmul_kernel_is_single(request->kernel) ? &request->kernel->order : NULL;
+    gpu->splits_inputs = !on_cpu && request->kernel->tensor == TENSOR_SPLIT;
     g_autofree char *phase = g_strdup_printf(_("Multiplying: %s…"), request->device->name);
     progress_phase(progress, phase, 0, 0.3);
-    gpu->c = run_second_side(request, &report->product, &gpu->times, progress, error);
+    gpu->c = run_second_side(request, &report->product, gpu, progress, error);
     return gpu->c && matmul_run_cpu_side(report, request->cpu_kernel, progress, error);
 }
 

@@ -3,7 +3,7 @@
 #define SECONDS_WORTH_REPEATING 0.1
 #define MOST_REPEATS 7
 
-static void insert_sorted(double *sorted, guint count, double value)
+void insert_sorted(double *sorted, guint count, double value)
 {
     for (; count > 0 && sorted[count - 1] > value; count--)
         sorted[count] = sorted[count - 1];

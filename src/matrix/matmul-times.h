@@ -18,3 +18,6 @@ typedef gboolean (*TimedRun)(gpointer data, MatmulTimes *times, GError **error);
  * short run is repeated, and each time is the median of the later ones. With `times` NULL it runs
  * once. */
 gboolean matmul_times_measure(TimedRun run, gpointer data, MatmulTimes *times, GError **error);
+
+/* Adds to `count` times that are in order. */
+void insert_sorted(double *sorted, guint count, double value);

@@ -150,7 +150,7 @@ static void measure_row(gpointer data, gsize row, gsize first_column, const Refe
     for (gsize i = 0; i < count; i++)
         measure_entry(survey, &part, row, first_column + i, &entries[i]);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&survey->lock);
     for (Side which = 0; which < SIDE_COUNT; which++) {
         add_side(&total->measures.sides[which], &part.measures.sides[which]);
         total->error_squares[which] += part.error_squares[which];
@@ -164,11 +164,11 @@ static void measure_row(gpointer data, gsize row, gsize first_column, const Refe
 }
 
 gboolean measures_take(Measures *measures, const Product *product,
-                       const Table *const results[SIDE_COUNT], Table *differences,
-                       Progress *progress, GError **error)
+                       const Table *const results[SIDE_COUNT], gboolean inputs_split,
+                       Table *differences, Progress *progress, GError **error)
 {
     FloatFormat format = sum_format(product->type);
-    g_autoptr(Bound) bound = bound_new(product);
+    g_autoptr(Bound) bound = bound_new(product, inputs_split);
     Survey survey = {product,
                      results,
                      differences,

@@ -33,7 +33,8 @@ typedef struct {
     double worst_allowance; /* what rounding allows there, as a plain number */
 } Measures;
 
-/* `differences`, unless NULL, receives each entry's difference in steps. */
+/* `differences`, unless NULL, receives each entry's difference in steps. `inputs_split` is as for
+ * bound_new(). */
 gboolean measures_take(Measures *measures, const Product *product,
-                       const Table *const results[SIDE_COUNT], Table *differences,
-                       Progress *progress, GError **error);
+                       const Table *const results[SIDE_COUNT], gboolean inputs_split,
+                       Table *differences, Progress *progress, GError **error);

@@ -18,7 +18,10 @@ core_sources += files(
   'product.c',
   'reference.c',
   'replay.c',
+  'rung.c',
   'sum-order.c',
+  'tensor-launcher.c',
+  'tensor-map.c',
   'wording.c',
 )
 core_resources += files('matrix.gresource.xml')

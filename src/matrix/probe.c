@@ -116,7 +116,9 @@ static gboolean run_single_term(Probe *probe, const Product *like, double a, dou
 
 static gboolean fits(const Probe *probe, FloatFormat format)
 {
-    return fabs(probe->got - probe->expected) <= 2 * float_ulp(format, 1) * probe->expected;
+    /* The wide formats have room for more roundings without being taken for their neighbours. */
+    int roundings = format >= FLOAT_F32 ? 8 : 2;
+    return fabs(probe->got - probe->expected) <= roundings * float_ulp(format, 1) * probe->expected;
 }
 
 gboolean probe_precision(Probe *probe, Model *kept, const Product *like, Rerun rerun,

@@ -225,6 +225,8 @@ static void add_inputs(MatmulReport *report)
 void wording_write(MatmulReport *report)
 {
     report->sentence = sentence_for(report);
+    if (report->sides[SIDE_GPU].remark)
+        ADD(report, "%s", report->sides[SIDE_GPU].remark);
     if (report->cause == CAUSE_FAILED_PROBE)
         add_probes(report);
     if (report->verdict != VERDICT_WRONG)

@@ -9,9 +9,13 @@
 
 /* m, n and k: below, at and just past every tile size, and never a multiple of each other. */
 static const gsize shapes[][3] = {
-    {1, 1, 1},    {1, 1, 70},   {3, 3, 3},    {2, 37, 1},    {37, 2, 5},
-    {16, 16, 16}, {17, 15, 33}, {31, 65, 47}, {129, 33, 18}, {64, 128, 32},
+    {1, 1, 1},    {1, 1, 70},   {3, 3, 3},     {2, 37, 1},    {37, 2, 5},     {16, 16, 16},
+    {17, 15, 33}, {31, 65, 47}, {129, 33, 18}, {64, 128, 32}, {130, 260, 24}, {9, 7, 259},
 };
+
+/* Too slow for the emulator: several tiles each way, and enough of them that a block gets a second.
+ */
+static const gsize large_shapes[][3] = {{257, 264, 328}, {300, 519, 263}, {2310, 2056, 256}};
 
 static gpointer upload(Queue *queue, const Table *operand, FloatFormat type)
 {
@@ -58,11 +62,11 @@ static void check_entry(const MatmulKernel *kernel, const Product *product, gsiz
     gboolean tf32 = kernel->order.tf32 || kernel->library == LIBRARY_CUBLAS_TF32;
     double allowed = (double)product->k * float_ulp(sum_format(product->type), 1) +
                      (tf32 ? 2 * float_ulp(FLOAT_TF32, 1) : 0);
-    g_assert_false(isnan(value));
+
     g_assert_cmpfloat(fabsl(value - exact), <=, allowed * scale);
 
     /* The same replay on every device is what makes card and emulator agree bit for bit. */
-    if (!kernel->library)
+    if (matmul_kernel_is_single(kernel))
         g_assert_cmpfloat(value, ==, sum_order_replay(kernel->order, product, row, column, NULL));
 }
 
@@ -76,22 +80,29 @@ static void check_shape(const MatmulKernel *kernel, const Device *device, FloatF
     g_auto(Product) product = {0};
     g_assert_true(product_init(&product, a, b, type, NULL));
     g_autoptr(Table) c = multiply_guarded(kernel, device, &product);
-    for (gsize i = 0; i < table_count(c); i++)
-        check_entry(kernel, &product, i / product.n, i % product.n, table_at(c, i));
+    for (gsize i = 0; i < table_count(c); i++) {
+        g_assert_false(isnan(table_at(c, i)));
+        if (i % (table_count(c) > 100000 ? 211 : 1) == 0)
+            check_entry(kernel, &product, i / product.n, i % product.n, table_at(c, i));
+    }
 }
 
 static void test_kernel(const Device *device, gconstpointer data)
 {
     const MatmulKernel *kernel = data;
-    g_autoptr(GError) reason = NULL;
-    if (!matmul_kernel_check(kernel, FLOAT_F32, device, &reason)) {
-        g_test_skip(reason->message);
-        return;
+    gboolean ran = FALSE;
+    for (FloatFormat type = FLOAT_F16; type <= FLOAT_F64; type++) {
+        if (type == FLOAT_TF32 || !matmul_kernel_check(kernel, type, device, NULL))
+            continue;
+        ran = TRUE;
+        for (gsize i = 0; i < G_N_ELEMENTS(shapes); i++)
+            check_shape(kernel, device, type, shapes[i]);
+        for (gsize i = 0;
+             kernel->is_fast && device->kind == DEVICE_GPU && i < G_N_ELEMENTS(large_shapes); i++)
+            check_shape(kernel, device, type, large_shapes[i]);
     }
-    for (FloatFormat type = FLOAT_F16; type <= FLOAT_F64; type++)
-        if (type != FLOAT_TF32 && matmul_kernel_check(kernel, type, device, NULL))
-            for (gsize i = 0; i < G_N_ELEMENTS(shapes); i++)
-                check_shape(kernel, device, type, shapes[i]);
+    if (!ran)
+        g_test_skip("this device cannot run it");
 }
 
 /* Every finite 16-bit number, times one, comes out as itself. */

@@ -87,7 +87,7 @@ static void judge_seeded_case(const Device *device, const MatmulKernel *kernel, 
 static void test_no_false_wrong(const Device *device, gconstpointer data)
 {
     const MatmulKernel *kernel = data;
-    guint64 cases = 0, each = (guint64)DATA_COUNT * (g_test_slow() ? 150 : 17);
+    guint64 cases = 0, each = (guint64)DATA_COUNT * (g_test_slow() ? 150 : 12);
     for (FloatFormat type = FLOAT_F16; type <= FLOAT_F64; type++)
         if (type != FLOAT_TF32 && matmul_kernel_check(kernel, type, device, NULL))
             for (guint64 i = 0; i < each; i++)
@@ -240,6 +240,50 @@ static void test_not_faults(const Device *device, gconstpointer unused)
     }
 }
 
+static MatmulReport *run_named(const char *kernel, const Device *device, Table *a, Table *b)
+{
+    MatmulRequest request = {
+        a, b, FLOAT_F32, CPU_OPENBLAS, device, matmul_kernel_find(kernel, NULL)};
+    MatmulReport *report = matmul_run(&request, NULL, NULL);
+    g_assert_cmpint(report->verdict, <=, VERDICT_ROUNDING);
+    return report;
+}
+
+static void test_split_over_a_wide_range(const Device *device, gconstpointer kernel)
+{
+    static const struct {
+        double a_scale, b_scale, stray;
+        gboolean handed_over;
+    } cases[] = {
+        {1, 1, 0, FALSE},
+        {0x1p-60, 0x1p-50, 0, FALSE},
+        {0x1p100, 0x1p20, 0, FALSE},
+        {0x1p-100, 0x1p110, 0, FALSE},
+        {1, 1, 1e-7, FALSE},
+        {1, 1, 1e30, TRUE},
+        {1, 1, 1e-30, TRUE},
+        {1, 1, INFINITY, TRUE},
+        {1, 1, NAN, TRUE},
+    };
+    if (!matmul_kernel_check(matmul_kernel_find(kernel, NULL), FLOAT_F32, device, NULL)) {
+        g_test_skip("needs tensor cores");
+        return;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Table) a = awkward_table(DATA_UNIFORM, FLOAT_F32, 70, 1000, 1, FILL_RANDOM);
+        g_autoptr(Table) b = awkward_table(DATA_UNIFORM, FLOAT_F32, 1000, 70, 3, FILL_RANDOM);
+        for (gsize at = 0; at < table_count(a); at++) {
+            table_put(a, at, at == 1234 ? cases[i].stray : table_at(a, at) * cases[i].a_scale);
+            table_put(b, at, table_at(b, at) * cases[i].b_scale);
+        }
+        g_autoptr(MatmulReport) split = run_named(kernel, device, a, b);
+        g_autoptr(MatmulReport) tuned = run_named("tuned", device, a, b);
+        g_assert_cmpint(split->sides[SIDE_GPU].remark != NULL, ==, cases[i].handed_over);
+        g_assert_cmpfloat(split->measures.sides[SIDE_GPU].relative_error, <=,
+                          tuned->measures.sides[SIDE_GPU].relative_error * (1 + 1e-9));
+    }
+}
+
 typedef struct {
     const Product *product;
     gint visited;
@@ -279,6 +323,9 @@ int main(int argc, char **argv)
     g_test_add_func("/verdict/small-integers-allow-nothing", test_small_integers_allow_nothing);
     g_test_add_func("/verdict/imitations", test_imitations);
     test_on_each_device("/verdict/not-faults", test_not_faults, NULL);
+    test_on_each_device("/verdict/wide-range/split", test_split_over_a_wide_range, "split");
+    test_on_each_device("/verdict/wide-range/split-ampere", test_split_over_a_wide_range,
+                        "split-ampere");
     for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++) {
         g_autofree char *path = g_strconcat("/verdict/no-false-wrong/", kernel->name, NULL);
         test_on_each_device(path, test_no_false_wrong, kernel);

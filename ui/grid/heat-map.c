@@ -75,7 +75,7 @@ static void survey_share(gsize share, gpointer data)
         double counted = map->of_differences && value == 0 ? INFINITY : value;
         low = MIN(low, counted);
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&map->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&map->lock);
     map->low = MIN(map->low, low);
     map->high = MAX(map->high, high);
     map->has_non_finite |= has_non_finite;

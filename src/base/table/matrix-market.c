@@ -17,7 +17,7 @@ typedef struct {
 gboolean matrix_market_recognise(Span text)
 {
     text = span_trim(text);
-    return span_has_prefix(text, BANNER) || span_has_prefix(text, BANNER + 1);
+    return span_has_prefix(text, BANNER) || span_has_prefix(text, &BANNER[1]);
 }
 
 static gboolean read_banner(Market *market, GError **error)

@@ -6,30 +6,13 @@
 #include "base/stopwatch.h"
 #include "base/table/table-file.h"
 #include "matrix/fill.h"
-#include "matrix/matmul-device.h"
 #include "matrix/matmul-run.h"
+#include "matrix/rung.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define KERNEL_RUNS 7
 #define WHOLE_RUNS 3
-
-typedef struct {
-    Bench *bench;
-    MatmulRequest request;
-    char *size;
-    double operations;
-} Subject;
-
-static void subject_clear(Subject *subject)
-{
-    table_unref(subject->request.a);
-    table_unref(subject->request.b);
-    g_free(subject->size);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
 /* Sides that are left out repeat the last one given. */
 static gboolean read_size(const char *text, guint64 *sides, int count, GError **error)
@@ -41,128 +24,147 @@ static gboolean read_size(const char *text, guint64 *sides, int count, GError **
                              _("--size takes whole numbers joined by x, such as 1000x1000."));
 }
 
-static gboolean subject_init(Subject *subject, const char *size, GError **error)
+static char *size_name(const Product *product)
 {
-    guint64 sides[3];
-    if (!read_size(size, sides, 3, error))
-        return FALSE;
-    gsize m = sides[0], n = sides[1], k = sides[2];
-    subject->size = g_strdup_printf("%zux%zux%zu", m, n, k);
-    subject->operations = 2.0 * (double)m * (double)n * (double)k;
-    subject->request = (MatmulRequest){.type = FLOAT_F32, .device = subject->bench->device};
-    return matmul_check_memory(m, n, k, FLOAT_F32, subject->bench->device, error) &&
-           (subject->request.a = fill_new(FILL_RANDOM, m, k, FLOAT_F32, 1, error)) &&
-           (subject->request.b = fill_new(FILL_RANDOM, k, n, FLOAT_F32, 2, error));
+    return g_strdup_printf("%zux%zux%zu", product->m, product->n, product->k);
 }
 
 /* Everything that a user waits for: both products, the copies, the reference and the verdict. */
-static gboolean time_whole_run(const Subject *subject, GError **error)
+static gboolean time_whole_run(Bench *bench, const Product *product, GError **error)
 {
-    const MatmulRequest *request = &subject->request;
+    MatmulRequest request = {product->a, product->b, product->type, CPU_AUTO, bench->device};
     double seconds[WHOLE_RUNS], matrices = 0, relative_error = 0;
+    g_autofree char *kernel = NULL, *size = size_name(product);
     for (int run = 0; run < WHOLE_RUNS; run++) {
         double start = stopwatch_now();
-        g_autoptr(MatmulReport) report = matmul_run(request, subject->bench->progress, error);
+        g_autoptr(MatmulReport) report = matmul_run(&request, NULL, error);
         if (!report)
             return FALSE;
         seconds[run] = stopwatch_now() - start;
-        subject->bench->found_wrong |= report->verdict == VERDICT_WRONG;
+        bench->found_wrong |= report->verdict == VERDICT_WRONG;
         relative_error = report->measures.sides[SIDE_GPU].relative_error;
-        matrices = (double)(table_bytes(request->a) + table_bytes(request->b) +
+        matrices = (double)(table_bytes(request.a) + table_bytes(request.b) +
                             table_bytes(report->sides[SIDE_GPU].c));
+        if (!kernel)
+            kernel = g_strconcat(report->sides[SIDE_GPU].kernel, "+verdict", NULL);
     }
-    const char *kernel = request->device->kind == DEVICE_CPU ? cpu_kernel_name(CPU_OPENBLAS)
-                                                             : matmul_kernel_default()->name;
     double peak = (double)host_memory_peak();
-    bench_report(subject->bench, &(BenchResult){"matmul-with-verdict",
-                                                kernel,
-                                                "f32",
-                                                subject->size,
-                                                request->device,
-                                                subject->operations,
-                                                "FLOP",
-                                                seconds,
-                                                WHOLE_RUNS,
-                                                {{"error", relative_error},
-                                                 {"peak_host_bytes", peak},
-                                                 {"peak_over_matrices", peak / matrices}}});
+    bench_report(bench, &(BenchResult){"matmul-with-verdict",
+                                       kernel,
+                                       "f32",
+                                       size,
+                                       bench->device,
+                                       2 * product_terms(product),
+                                       "FLOP",
+                                       seconds,
+                                       WHOLE_RUNS,
+                                       {{"error", relative_error},
+                                        {"peak_host_bytes", peak},
+                                        {"peak_over_matrices", peak / matrices}}});
     return TRUE;
 }
 
-static gboolean time_runs(const MatmulReport *report, const MatmulRequest *request, double *seconds,
-                          Progress *progress, GError **error)
+/* With no kernel it is OpenBLAS. `*baseline` is cuBLAS's time, which the first call leaves there.
+ */
+static gboolean time_kernel(Bench *bench, const Product *product, const MatmulKernel *kernel,
+                            double *baseline, GError **error)
 {
-    if (request->device->kind == DEVICE_CPU) {
-        for (int run = 0; run < KERNEL_RUNS; run++) {
-            MatmulTimes times;
-            g_autoptr(Table) c =
-                matmul_on_cpu(&report->product, CPU_OPENBLAS, &times, progress, error);
-            if (!c)
-                return FALSE;
-            seconds[run] = times.kernel;
-        }
-        return TRUE;
-    }
-    g_autoptr(DeviceProduct) resident =
-        device_product_new(&report->product, request->kernel, request->device, progress, error);
-    g_autoptr(Table) c = resident ? device_product_run(resident, NULL, error) : NULL;
-    for (int run = 0; c && run < KERNEL_RUNS; run++)
-        if (!device_product_multiply(resident, &seconds[run], error))
-            return FALSE;
-    return c != NULL;
-}
-
-static gboolean time_kernel(const Subject *subject, const MatmulKernel *kernel, GError **error)
-{
-    Bench *bench = subject->bench;
-    MatmulRequest request = subject->request;
-    request.kernel = kernel;
-    request.cpu_kernel = CPU_OPENBLAS;
-    g_autoptr(MatmulReport) report = matmul_run(&request, bench->progress, error);
-    if (!report)
+    const Device *device = kernel ? bench->device : device_cpu();
+    const char *name = kernel ? kernel->name : cpu_kernel_name(CPU_OPENBLAS);
+    g_autofree char *size = size_name(product), *phase = g_strconcat(name, " ", size, NULL);
+    progress_phase(bench->progress, phase, 0, 1);
+    Rung rung;
+    if (!rung_measure(&rung, product, kernel, device, bench->progress, error))
         return FALSE;
-    const char *name = report->sides[SIDE_GPU].kernel;
-    if (report->verdict == VERDICT_WRONG) {
-        cli_note("%s: %s", name, report->sentence);
+    if (rung.wrong) {
+        cli_note(_("%s gave a wrong result at %s, and was not timed."), name, size);
         bench->found_wrong = TRUE;
         return TRUE;
     }
-    double seconds[KERNEL_RUNS] = {0};
-    if (!time_runs(report, &request, seconds, bench->progress, error))
+    if (kernel && kernel->library == LIBRARY_CUBLAS)
+        *baseline = rung_median(&rung);
+    bench_report(bench, &(BenchResult){"matmul",
+                                       name,
+                                       float_traits(product->type)->name,
+                                       size,
+                                       device,
+                                       2 * product_terms(product),
+                                       "FLOP",
+                                       rung.seconds,
+                                       rung.runs,
+                                       {{"error", rung.error},
+                                        {"copy_seconds", rung.copies},
+                                        {*baseline > 0 ? "ratio_to_cublas" : NULL,
+                                         *baseline / rung_median(&rung)}}});
+    return TRUE;
+}
+
+/* Unless they are named, the kernels that take floats are measured only in floats. */
+static gboolean is_wanted(const Bench *bench, GStrv names, const MatmulKernel *kernel,
+                          FloatFormat type)
+{
+    gboolean chosen =
+        names ? g_strv_contains((const char *const *)names, kernel->name) : !kernel->for_teaching;
+    return chosen && (type == FLOAT_F32) == matmul_kernel_takes(kernel, FLOAT_F32) &&
+           matmul_kernel_check(kernel, type, bench->device, NULL);
+}
+
+static gboolean time_ladder(Bench *bench, GStrv names, const guint64 sides[3], FloatFormat type,
+                            gboolean with_verdict, GError **error)
+{
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    const MatmulKernel *cublas = matmul_kernel_find("cublas", NULL);
+    for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++)
+        if (is_wanted(bench, names, kernel, type))
+            g_ptr_array_add(kernels, (gpointer)kernel);
+    if (kernels->len > 0 && matmul_kernel_check(cublas, type, bench->device, NULL)) {
+        g_ptr_array_remove(kernels, (gpointer)cublas);
+        g_ptr_array_insert(kernels, 0, (gpointer)cublas);
+    }
+    if (!names && type == FLOAT_F32)
+        g_ptr_array_add(kernels, NULL);
+    if (kernels->len == 0)
+        return TRUE;
+
+    g_auto(Product) product = {0};
+    if (!rung_make_product(&product, sides[0], sides[1], sides[2], type, bench->device, error) ||
+        (with_verdict && !time_whole_run(bench, &product, error)))
         return FALSE;
-    bench_report(bench,
-                 &(BenchResult){"matmul",
-                                name,
-                                "f32",
-                                subject->size,
-                                request.device,
-                                subject->operations,
-                                "FLOP",
-                                seconds,
-                                KERNEL_RUNS,
-                                {{"error", report->measures.sides[SIDE_GPU].relative_error}}});
+    double baseline = 0;
+    for (guint i = 0; i < kernels->len; i++)
+        if (!time_kernel(bench, &product, kernels->pdata[i], &baseline, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean check_names(const Bench *bench, GStrv names, GError **error)
+{
+    for (char **name = names; name && *name; name++) {
+        const MatmulKernel *kernel = matmul_kernel_find(*name, error);
+        FloatFormat type =
+            kernel && matmul_kernel_takes(kernel, FLOAT_F32) ? FLOAT_F32 : FLOAT_BF16;
+        if (!kernel || !matmul_kernel_check(kernel, type, bench->device, error))
+            return FALSE;
+    }
     return TRUE;
 }
 
 gboolean bench_matmul(Bench *bench, GError **error)
 {
-    const char *usual = bench->device->kind == DEVICE_GPU ? "4096" : "256";
-    g_auto(Subject) subject = {bench};
-    if (!subject_init(&subject, bench->size ? bench->size : usual, error))
+    const char *usual = bench->device->kind == DEVICE_GPU ? "4096,8192,1000,4097x4095x4099" : "256";
+    g_auto(GStrv) sizes = g_strsplit(bench->size ? bench->size : usual, ",", -1);
+    g_autofree char *lower = bench->kernel ? g_ascii_strdown(bench->kernel, -1) : NULL;
+    g_auto(GStrv) names = lower ? g_strsplit(lower, ",", -1) : NULL;
+    if (!check_names(bench, names, error))
         return FALSE;
-    if (bench->kernel) {
-        const MatmulKernel *kernel = matmul_kernel_find(bench->kernel, error);
-        return kernel && time_kernel(&subject, kernel, error);
-    }
-    /* First, while the process's peak memory is still this run's own. */
-    if (!time_whole_run(&subject, error))
-        return FALSE;
-    if (bench->device->kind == DEVICE_CPU)
-        return time_kernel(&subject, NULL, error);
-    for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++)
-        if (!kernel->for_teaching && matmul_kernel_check(kernel, FLOAT_F32, bench->device, NULL) &&
-            !time_kernel(&subject, kernel, error))
+    for (char **size = sizes; *size; size++) {
+        /* The whole run comes first, while the process's peak memory is still its own. */
+        guint64 sides[3];
+        if (!read_size(*size, sides, 3, error) ||
+            !time_ladder(bench, names, sides, FLOAT_F32, size == sizes && !names, error) ||
+            !time_ladder(bench, names, sides, FLOAT_BF16, FALSE, error))
             return FALSE;
+    }
     return TRUE;
 }
 

@@ -61,6 +61,7 @@ static void add_side(JsonBuilder *json, const MatmulReport *report, Side which)
     json_object(json, side_key(report, which));
     json_device(json, side->device);
     json_text(json, "kernel", side->kernel);
+    json_text(json, "remark", side->remark);
     json_number(json, "copy_in_seconds", side->times.copy_in);
     json_number(json, "kernel_seconds", side->times.kernel);
     json_number(json, "copy_out_seconds", side->times.copy_out);

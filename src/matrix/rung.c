@@ -1,0 +1,110 @@
+#include "matrix/rung.h"
+
+#include "matrix/fill.h"
+#include "matrix/matmul-device.h"
+#include "matrix/matmul-run.h"
+
+#define SAMPLED_ROWS 256
+#define SLOW_SECONDS 0.05
+#define RUNS_WHEN_SLOW 3
+
+/* A short kernel is launched several times on end, so that the host's own delay is not timed. */
+#define SECONDS_PER_RUN 1e-3
+#define MOST_REPEATS 20
+
+typedef struct {
+    const MatmulKernel *kernel;
+    const Device *device;
+} Subject;
+
+gboolean rung_make_product(Product *product, gsize m, gsize n, gsize k, FloatFormat type,
+                           const Device *device, GError **error)
+{
+    if (!matmul_check_memory(m, n, k, type, device, error))
+        return FALSE;
+    g_autoptr(Table) a = fill_new(FILL_RANDOM, m, k, FLOAT_F32, 1, error);
+    g_autoptr(Table) b = a ? fill_new(FILL_RANDOM, k, n, FLOAT_F32, 2, error) : NULL;
+    return b && product_init(product, a, b, type, error);
+}
+
+static Table *rerun(gpointer data, const Product *product, Progress *progress, GError **error)
+{
+    const Subject *subject = data;
+    if (subject->device->kind == DEVICE_CPU)
+        return matmul_on_cpu(product, CPU_OPENBLAS, NULL, progress, error);
+    return matmul_on_device(product, subject->kernel, subject->device, NULL, progress, error);
+}
+
+static Table *sample_rows(const Table *table, GError **error)
+{
+    Table *sample = table_new(MIN(table->rows, SAMPLED_ROWS), table->columns, table->format, error);
+    gsize row_bytes = table_bytes(table) / table->rows;
+    for (gsize row = 0; sample && row < sample->rows; row++)
+        memcpy((char *)sample->values + row * row_bytes,
+               (const char *)table->values +
+                   row * (table->rows - 1) / MAX(sample->rows - 1, 1) * row_bytes,
+               row_bytes);
+    return sample;
+}
+
+static gboolean check(Rung *rung, const Product *product, const Table *c, Subject subject,
+                      Progress *progress, GError **error)
+{
+    g_autoptr(Table) a_rows = sample_rows(product->a, error);
+    g_autoptr(Table) c_rows = a_rows ? sample_rows(c, error) : NULL;
+    if (!c_rows)
+        return FALSE;
+    Product sample = {a_rows, product->b, product->type, a_rows->rows, product->n, product->k};
+    const MatmulKernel *kernel = subject.device->kind == DEVICE_CPU ? NULL : subject.kernel;
+    Measures measures;
+    Probe probe;
+    if (!measures_take(&measures, &sample, (const Table *[]){c_rows, c_rows},
+                       kernel && kernel->tensor == TENSOR_SPLIT, NULL, progress, error) ||
+        !probe_with_integers(&probe, product, (Rerun){rerun, &subject}, progress, error))
+        return FALSE;
+    gboolean narrows = kernel && (kernel->library == LIBRARY_CUBLAS_TF32 || kernel->order.tf32);
+    rung->error = measures.sides[SIDE_GPU].relative_error;
+    rung->wrong = probe.outcome == PROBE_FAILED ||
+                  measures.sides[SIDE_GPU].beyond[narrows ? MODEL_TF32 : MODEL_FLUSHING] > 0;
+    return TRUE;
+}
+
+static gboolean time_once(DeviceProduct *resident, const Product *product, double expected,
+                          double *seconds, Progress *progress, GError **error)
+{
+    if (!resident) {
+        MatmulTimes times = {0};
+        g_autoptr(Table) c = matmul_on_cpu(product, CPU_OPENBLAS, &times, progress, error);
+        *seconds = times.kernel;
+        return c != NULL;
+    }
+    guint repeats = (guint)CLAMP(SECONDS_PER_RUN / expected, 1, MOST_REPEATS);
+    gboolean timed = device_product_multiply(resident, repeats, seconds, error);
+    *seconds /= repeats;
+    return timed;
+}
+
+gboolean rung_measure(Rung *rung, const Product *product, const MatmulKernel *kernel,
+                      const Device *device, Progress *progress, GError **error)
+{
+    *rung = (Rung){0};
+    g_autoptr(DeviceProduct) resident = NULL;
+    if (device->kind != DEVICE_CPU &&
+        !(resident = device_product_new(product, kernel, device, progress, error)))
+        return FALSE;
+    MatmulTimes first;
+    g_autoptr(Table) c = resident ? device_product_run(resident, &first, error)
+                                  : matmul_on_cpu(product, CPU_OPENBLAS, &first, progress, error);
+    if (!c || !check(rung, product, c, (Subject){kernel, device}, progress, error))
+        return FALSE;
+    rung->copies = first.copy_in + first.copy_out;
+
+    guint runs = rung->wrong ? 0 : first.kernel > SLOW_SECONDS ? RUNS_WHEN_SLOW : RUNG_MOST_RUNS;
+    for (; rung->runs < runs; rung->runs++) {
+        double seconds = 0;
+        if (!time_once(resident, product, first.kernel, &seconds, progress, error))
+            return FALSE;
+        insert_sorted(rung->seconds, rung->runs, seconds);
+    }
+    return TRUE;
+}

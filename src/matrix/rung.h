@@ -1,0 +1,29 @@
+/* One kernel checked and timed on one product, for the benchmark. Worker threads only. */
+#pragma once
+
+#include "matrix/matmul-kernel.h"
+#include "matrix/matmul-times.h"
+
+#define RUNG_MOST_RUNS 9
+
+typedef struct {
+    gboolean wrong;                 /* it failed its check, and so was not timed */
+    double error;                   /* relative Frobenius norm, over up to 256 evenly spaced rows */
+    double seconds[RUNG_MOST_RUNS]; /* the kernel alone, sorted */
+    guint runs;
+    double copies; /* seconds, in and out together */
+} Rung;
+
+/* Seeded operands, uniform in (−1, 1). Refuses a size that cannot fit on the device. */
+gboolean rung_make_product(Product *product, gsize m, gsize n, gsize k, FloatFormat type,
+                           const Device *device, GError **error);
+
+/* The check is the rounding bound on those rows, and exactness on small integers in every entry.
+ * On the CPU, `kernel` is ignored and OpenBLAS is measured. */
+gboolean rung_measure(Rung *rung, const Product *product, const MatmulKernel *kernel,
+                      const Device *device, Progress *progress, GError **error);
+
+static inline double rung_median(const Rung *rung)
+{
+    return rung->seconds[rung->runs / 2];
+}
