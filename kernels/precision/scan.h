@@ -50,6 +50,12 @@ PORTABLE Ball ball_step(BallFunction f, int op, int arity, Ball a, Ball b, Ball 
 {
     double x = a.middle, y = b.middle, z = c.middle, middle = f(op, x, y, z), radius = 0;
     int is_exact = op <= OP_NEGATE || (op > OP_SQRT && op < OP_FIRST_LIBRARY);
+    if (op == OP_MULTIPLY)
+        is_exact = fabs(middle) > 0x1p-900 && fma(x, y, -middle) == 0;
+    if (op == OP_ADD)
+        is_exact = middle - x == y && middle - y == x;
+    if (op == OP_SUBTRACT)
+        is_exact = x - middle == y && middle + y == x;
     if (!is_exact && !isnan(middle))
         radius = fabs(middle) * 0x1p-50 + 0x1p-1060;
     if (a.radius != 0)

@@ -19,8 +19,8 @@ __global__ void sum_in_pairs(const float *values, unsigned count, float *sums)
                                     : make_float4(padded(0), padded(1), padded(2), padded(3));
     }
     auto sum_of = [](float4 group) { return (group.x + group.y) + (group.z + group.w); };
-    shared[threadIdx.x] =
-        sum_of(make_float4(sum_of(groups[0]), sum_of(groups[1]), sum_of(groups[2]), sum_of(groups[3])));
+    shared[threadIdx.x] = sum_of(
+        make_float4(sum_of(groups[0]), sum_of(groups[1]), sum_of(groups[2]), sum_of(groups[3])));
 
     for (unsigned gap = 1; gap < SUM_THREADS; gap *= 2) {
         __syncthreads();

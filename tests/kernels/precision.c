@@ -18,8 +18,9 @@ static float *new_values(gsize count, Fill fill)
     for (gsize i = 0; i < count; i++) {
         guint64 bits = seeded_bits(count, i);
         values[i] = fill == SMALL_INTEGERS ? (float)(bits % 7) - 2
-                    : fill == SIGNED_UNIT  ? (float)(2 * seeded_unit(count, i) - 1)
-                                           : ldexpf((float)(seeded_unit(count, i) - 0.5), (int)(bits % 260) - 150);
+                    : fill == SIGNED_UNIT
+                        ? (float)(2 * seeded_unit(count, i) - 1)
+                        : ldexpf((float)(seeded_unit(count, i) - 0.5), (int)(bits % 260) - 150);
     }
     return values;
 }
@@ -36,13 +37,15 @@ static float true_sum(const float *values, gsize count, double *sizes)
     return mpfr_get_flt(sum, MPFR_RNDN);
 }
 
-static float sum_on_device(const Device *device, const SumMethod *method, const float *values, guint count, guint blocks)
+static float sum_on_device(const Device *device, const SumMethod *method, const float *values,
+                           guint count, guint blocks)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Queue) queue = queue_new(device, NULL, &error);
     g_assert_no_error(error);
     gsize bytes = count * sizeof(float), work_bytes = gpu_sum_work_bytes(count, blocks);
-    GpuSum sum = {queue, NULL, guarded_new(queue, values, bytes), count, blocks, guarded_new(queue, NULL, work_bytes)};
+    GpuSum sum = {queue, NULL,   guarded_new(queue, values, bytes),
+                  count, blocks, guarded_new(queue, NULL, work_bytes)};
     double total;
     gpu_sum_run(method, &sum, &total, &error);
     g_assert_no_error(error);
@@ -57,7 +60,8 @@ static void check_sum(const Device *device, SumMethodId id, guint count, guint b
     const SumMethod *method = &sum_methods[id];
     g_autofree float *values = new_values(count, fill);
     double sizes;
-    float truth = true_sum(values, count, &sizes), total = sum_on_device(device, method, values, count, blocks);
+    float truth = true_sum(values, count, &sizes),
+          total = sum_on_device(device, method, values, count, blocks);
     if (fill == SMALL_INTEGERS || id == SUM_EXACT)
         g_assert_cmpfloat(total, ==, truth);
     /* Each bound is a few units of rounding, times the longest chain of additions. */
@@ -79,7 +83,9 @@ static void test_sum(const Device *device, gconstpointer data)
         for (Fill fill = 0; fill <= (id == SUM_ATOMIC ? SIGNED_UNIT : ANY_EXPONENT); fill++)
             check_sum(device, id, shapes[i][0], shapes[i][1], fill);
     if (device->kind == DEVICE_GPU || id == SUM_PAIRWISE || id == SUM_TREE)
-        check_sum(device, id, device->kind == DEVICE_GPU && id <= SUM_PAIRWISE ? 17000003 : SUM_BATCH + 4099, 263, SIGNED_UNIT);
+        check_sum(device, id,
+                  device->kind == DEVICE_GPU && id <= SUM_PAIRWISE ? 17000003 : SUM_BATCH + 4099,
+                  263, SIGNED_UNIT);
 }
 
 static void test_exact_sum(const Device *device, gconstpointer unused)
@@ -111,7 +117,8 @@ static const char *const fixed_expressions[] = {
     "(int)(x*1e-6f > 1 ? 1 : 7) / 2 + 5u % 3 + 3l * max(2, 4) + (float)x * 0.1f - (double)trunc(x)",
 };
 
-static void check_evaluation(Queue *queue, const char *text, Row row, gboolean interpreted, Build gpu, Build cpu)
+static void check_evaluation(Queue *queue, const char *text, Row row, gboolean interpreted,
+                             Build gpu, Build cpu)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Expression) expression = expression_parse(text, NULL, TRUE, NULL, &error);
@@ -120,7 +127,9 @@ static void check_evaluation(Queue *queue, const char *text, Row row, gboolean i
     double arguments[ARGUMENTS];
     for (int i = 0; i < ARGUMENTS; i++) {
         double x = ldexp(seeded_unit(row, i) - 0.4, i % 5 ? i % 12 - 4 : i - 160);
-        arguments[i] = row < ROW_F32 ? round_narrow(program_type(program), x) : row == ROW_F64 ? x : (float)x;
+        arguments[i] = row < ROW_F32    ? round_narrow(program_type(program), x)
+                       : row == ROW_F64 ? x
+                                        : (float)x;
     }
     Slot expected[ARGUMENTS], results[ARGUMENTS];
     memset(results, POISON, sizeof results);
@@ -135,7 +144,8 @@ static void check_evaluation(Queue *queue, const char *text, Row row, gboolean i
     g_assert_null(run.missing);
     for (int i = 0; i < ARGUMENTS; i++)
         if (results[i].undefined || !slot_same(results[i], expected[i]))
-            g_test_fail_printf("%s in %s at %a: %a, not %a", text, row_name(row), arguments[i], results[i].high, expected[i].high);
+            g_test_fail_printf("%s in %s at %a: %a, not %a", text, row_name(row), arguments[i],
+                               results[i].high, expected[i].high);
 }
 
 static void test_evaluate(const Device *device, gconstpointer unused)
@@ -147,7 +157,8 @@ static void test_evaluate(const Device *device, gconstpointer unused)
             check_evaluation(queue, fixed_expressions[i], row, TRUE, BUILD_GPU, BUILD_CPU_FMA);
             /* Each of these is a run of the compiler, so they take turns unless there is time. */
             if (g_test_slow() || (i + row) % 4 == 2)
- check_evaluation(queue, fixed_expressions[i], row, FALSE, BUILD_GPU_NO_FMA, BUILD_CPU);
+                check_evaluation(queue, fixed_expressions[i], row, FALSE, BUILD_GPU_NO_FMA,
+                                 BUILD_CPU);
         }
     }
 }

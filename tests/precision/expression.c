@@ -33,17 +33,28 @@ static void test_faults(void)
         gsize offset;
         const char *reason;
     } cases[] = {
-        {"", NULL, 0, "is missing here"},        {"1 +* 2", NULL, 3, "is missing here"},
-        {"2 * (1 + 3", NULL, 4, "never closed"}, {"1)", NULL, 1, "never opened"},
-        {"1,5 + 2", NULL, 1, "take a point"},    {"x", "x=1,5", 3, "take a point"},
-        {"2^3", NULL, 1, "pow(x, y)"},           {"1 + 2x", NULL, 4, "not a number"},
-        {"1 + y", "x=1", 4, "has no value"},     {"foo(1)", NULL, 0, "no function"},
-        {"pow(2)", NULL, 0, "2 arguments"},      {"sin + 1", NULL, 0, "needs brackets"},
-        {"1 2", NULL, 2, "operator is missing"}, {"1.5 % 2", NULL, 4, "fmod"},
-        {"010", NULL, 0, "octal"},               {"1e99999999999999999999", NULL, 0, "limit"},
-        {"bits(3F8)", NULL, 5, "8 digits"},      {"bits(", NULL, 4, "never closed"},
-        {"1 ? 2", NULL, 5, "goes with"},         {"1", "3", 0, "NAME=VALUE"},
-        {"1; } #x", NULL, 3, "no meaning"},      {"1 + \xff", NULL, 4, "UTF-8"},
+        {"", NULL, 0, "is missing here"},
+        {"1 +* 2", NULL, 3, "is missing here"},
+        {"2 * (1 + 3", NULL, 4, "never closed"},
+        {"1)", NULL, 1, "never opened"},
+        {"1,5 + 2", NULL, 1, "take a point"},
+        {"x", "x=1,5", 3, "take a point"},
+        {"2^3", NULL, 1, "pow(x, y)"},
+        {"1 + 2x", NULL, 4, "not a number"},
+        {"1 + y", "x=1", 4, "has no value"},
+        {"foo(1)", NULL, 0, "no function"},
+        {"pow(2)", NULL, 0, "2 arguments"},
+        {"sin + 1", NULL, 0, "needs brackets"},
+        {"1 2", NULL, 2, "operator is missing"},
+        {"1.5 % 2", NULL, 4, "fmod"},
+        {"010", NULL, 0, "octal"},
+        {"1e99999999999999999999", NULL, 0, "limit"},
+        {"bits(3F8)", NULL, 5, "8 digits"},
+        {"bits(", NULL, 4, "never closed"},
+        {"1 ? 2", NULL, 5, "goes with"},
+        {"1", "3", 0, "NAME=VALUE"},
+        {"1; } #x", NULL, 3, "no meaning"},
+        {"1 + \xff", NULL, 4, "UTF-8"},
         {"(long double)1", NULL, 6, "types are"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -57,14 +68,16 @@ static void test_faults(void)
 
 static void test_limits(void)
 {
-    static const char *const pieces[] = {"(", "-", "1+", "sin(", "1?", "1?1:", "(float)", "!", "111", "a=1;"};
+    static const char *const pieces[] = {"(",    "-",       "1+", "sin(", "1?",
+                                         "1?1:", "(float)", "!",  "111",  "a=1;"};
     for (gsize i = 0; i < G_N_ELEMENTS(pieces); i++) {
         for (int count = 2000; count <= 200000; count *= 100) {
             g_autoptr(GString) text = g_string_new(NULL);
             for (int k = 0; k < count * (g_str_equal(pieces[i], "111") ? 5 : 1); k++)
                 g_string_append(text, pieces[i]);
             g_autoptr(GError) error = NULL;
-            g_assert_null(expression_parse(g_string_append_c(text, '1')->str, NULL, FALSE, NULL, &error));
+            g_assert_null(
+                expression_parse(g_string_append_c(text, '1')->str, NULL, FALSE, NULL, &error));
             g_assert_nonnull(strstr(error->message, "past the limit"));
         }
     }
@@ -80,7 +93,8 @@ static void test_exact_values(void)
         {"1/3", "0.333333333333…"},
         {"0x1.8p1 + 0x10 + f16(0x3C00) + bits(0x4000000000000000)", "22"},
         {"sqrt(0.01) + pow(-2, -3) + fmod(-7.5, 2)", "-1.525"},
-        {"rint(2.5) + rint(3.5) + rint(-2.4) + round(-2.5) + floor(-0.5) + ceil(0.2) + (int)-1.9", "0"},
+        {"rint(2.5) + rint(3.5) + rint(-2.4) + round(-2.5) + floor(-0.5) + ceil(0.2) + (int)-1.9",
+         "0"},
         {"1 < 2 ? 5 : 1/0", "5"},
         {"sin(1e22)", "-0.852200849767…"},
         {"atan2(-sqrt(2), -1)", "-2.18627603547…"},
@@ -105,7 +119,10 @@ static void test_exact_values(void)
 }
 
 /* The compiler of this test is the oracle. */
-#define AS_C(expression) {#expression, (double)(expression)}
+#define AS_C(expression)                                                                           \
+    {                                                                                              \
+#expression, (double)(expression)                                                          \
+    }
 
 static void test_as_c(void)
 {
@@ -114,12 +131,15 @@ static void test_as_c(void)
         const char *text;
         double value;
     } cases[] = {
-        AS_C(1080 / 600),          AS_C(1080 / (double)600), AS_C(1080 / 600.0f),
-        AS_C(-7 / 2 + -7 % 2),     AS_C(1 / 2 * 3.0),        AS_C(0.1f + 0.2),
-        AS_C(16777217 + 0.0f),     AS_C(1u - 2),             AS_C(3000000000 * 2),
-        AS_C((int)2.9 * 1.5f),     AS_C(0.1f == 0.1),        AS_C(sqrt(2.0f)),
-        AS_C(sqrtf(2)),            AS_C(1 ? 1 : 2.5f),       AS_C(2 - 3 - 4 * 5 / 2),
-        AS_C((float)(1.0 / 3) * 3.0), AS_C(!0.5 + (0 || 2)),
+        AS_C(1080 / 600),        AS_C(1080 / (double)600),
+        AS_C(1080 / 600.0f),     AS_C(-7 / 2 + -7 % 2),
+        AS_C(1 / 2 * 3.0),       AS_C(0.1f + 0.2),
+        AS_C(16777217 + 0.0f),   AS_C(1u - 2),
+        AS_C(3000000000 * 2),    AS_C((int)2.9 * 1.5f),
+        AS_C(0.1f == 0.1),       AS_C(sqrt(2.0f)),
+        AS_C(sqrtf(2)),          AS_C(1 ? 1 : 2.5f),
+        AS_C(2 - 3 - 4 * 5 / 2), AS_C((float)(1.0 / 3) * 3.0),
+        AS_C(!0.5 + (0 || 2)),
     };
     // NOLINTEND(bugprone-integer-division, performance-type-promotion-in-math-fn)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -127,7 +147,8 @@ static void test_as_c(void)
         if (evaluate(expression, ROW_C, BUILD_CPU).high != cases[i].value)
             g_test_fail_printf("%s is not %a", cases[i].text, cases[i].value);
     }
-    static const char *const undefined[] = {"1/0", "65536*65536", "(int)3e9", "4000000000*4000000000", "1%0 + 0.5"};
+    static const char *const undefined[] = {"1/0", "65536*65536", "(int)3e9",
+                                            "4000000000*4000000000", "1%0 + 0.5"};
     for (gsize i = 0; i < G_N_ELEMENTS(undefined); i++) {
         g_autoptr(Expression) expression = parse(undefined[i], NULL, FALSE);
         g_assert_true(evaluate(expression, ROW_C, BUILD_CPU).undefined);
@@ -146,12 +167,14 @@ static double error_of(const char *text, Row row)
 /* Numbers of 8 bits are exact in every format, so each result has one rounding. */
 static void test_single_roundings(void)
 {
-    static const char *const shapes[] = {"a + b", "a - b", "a * b", "a / b", "sqrt(a)", "fma(a, b, -c)"};
+    static const char *const shapes[] = {"a + b", "a - b",   "a * b",
+                                         "a / b", "sqrt(a)", "fma(a, b, -c)"};
     for (guint i = 0; i < 3000; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
         for (guint k = 0; k < 3; k++) {
             guint64 bits = seeded_bits(i, k);
-            g_string_append_printf(text, "%c = 0x%Xp%d; ", 'a' + k, (guint)(bits % 255 + 1), (int)(bits >> 8 & 15) - 16);
+            g_string_append_printf(text, "%c = 0x%Xp%d; ", 'a' + k, (guint)(bits % 255 + 1),
+                                   (int)(bits >> 8 & 15) - 16);
         }
         g_string_append(text, shapes[i % G_N_ELEMENTS(shapes)]);
         Row row = i / G_N_ELEMENTS(shapes) % ROW_C;
@@ -174,9 +197,10 @@ static void test_every_function(void)
     for (Op op = OP_FMA; op < OP_COUNT; op++) {
         const Operation *operation = operation_of(op);
         for (int exact = 0; exact < 2; exact++) {
-            g_autofree char *text = g_strdup_printf("%s(%s%s%s%s)", operation->spelling, op == OP_ACOSH ? "1+" : "",
-                                                    exact ? "0.625" : "pi/5", operation->arity > 1 ? ", e/8" : "",
-                                                    operation->arity > 2 ? ", 3" : "");
+            g_autofree char *text =
+                g_strdup_printf("%s(%s%s%s%s)", operation->spelling, op == OP_ACOSH ? "1+" : "",
+                                exact ? "0.625" : "pi/5", operation->arity > 1 ? ", e/8" : "",
+                                operation->arity > 2 ? ", 3" : "");
             if (!(error_of(text, ROW_F64) < 8))
                 g_test_fail_printf("%s: %g ULP", text, error_of(text, ROW_F64));
         }
@@ -186,10 +210,12 @@ static void test_every_function(void)
 static void append_random(GString *text, guint64 seed, int depth)
 {
     static const char *const leaves[] = {"a", "b", "3", "-0.1", "2.5f", "7", "pi", "1e3"};
-    static const char *const shapes[] = {"(@ + @)", "(@ - @)", "@ * @",  "(@ / @)", "-(@)",          "sqrtf(@)",
-                                         "exp(@)",  "(@ < @)", "(double)(@)", "(@ ? @ : @)", "max(@, @)"};
+    static const char *const shapes[] = {"(@ + @)",     "(@ - @)",     "@ * @",    "(@ / @)",
+                                         "-(@)",        "sqrtf(@)",    "exp(@)",   "(@ < @)",
+                                         "(double)(@)", "(@ ? @ : @)", "max(@, @)"};
     guint64 bits = seeded_bits(seed, 0);
-    const char *shape = depth ? shapes[bits % G_N_ELEMENTS(shapes)] : leaves[bits % G_N_ELEMENTS(leaves)];
+    const char *shape =
+        depth ? shapes[bits % G_N_ELEMENTS(shapes)] : leaves[bits % G_N_ELEMENTS(leaves)];
     for (const char *at = shape; *at; at++) {
         if (*at == '@')
             append_random(text, bits + (at - shape), depth - 1);
@@ -209,8 +235,10 @@ static void test_rewrites(void)
         g_autofree char *written = NULL, *variables = NULL;
         rewrite(expression, program, i % 2 ? REWRITE_FUSE : 0, &written, &variables);
         g_autoptr(Expression) again = parse(written, variables, FALSE);
-        if (!slot_same(evaluate(again, ROW_C, BUILD_CPU), evaluate(expression, row, i % 2 ? BUILD_CPU_FMA : BUILD_CPU)))
-            g_test_fail_printf("%s in %s became %s with %s", text->str, row_name(row), written, variables);
+        if (!slot_same(evaluate(again, ROW_C, BUILD_CPU),
+                       evaluate(expression, row, i % 2 ? BUILD_CPU_FMA : BUILD_CPU)))
+            g_test_fail_printf("%s in %s became %s with %s", text->str, row_name(row), written,
+                               variables);
     }
 }
 
@@ -224,9 +252,11 @@ static void test_mangled(void)
         if (i % 3)
             text->str[bits % text->len] = "()+*,;=?0x.e% "[(bits >> 20) % 14];
         ExpressionPlace place;
-        g_autoptr(Expression) expression = expression_parse(text->str, "a = 1e20, b = 1e-30", FALSE, &place, NULL);
+        g_autoptr(Expression) expression =
+            expression_parse(text->str, "a = 1e20, b = 1e-30", FALSE, &place, NULL);
         Focus focus = {i % ROW_COUNT, i / 7 % 3, BUILD_GPU + i / 21 % 3};
-        g_autoptr(EvalReport) report = expression ? eval_run(expression, focus, TRUE, device_emulator(), NULL, NULL) : NULL;
+        g_autoptr(EvalReport) report =
+            expression ? eval_run(expression, focus, TRUE, device_emulator(), NULL, NULL) : NULL;
         if (expression)
             g_assert_true(report->verdict == VERDICT_IDENTICAL || report->cause != CAUSE_NONE);
         else
@@ -237,14 +267,18 @@ static void test_mangled(void)
 static void test_wrong_digits(void)
 {
     static const char *const cases[][3] = {
-        {"1080/600", "1.79999995", "5"},          {"0.5", "0.5", ""},
-        {"1 + 1e8 - 1e8 + 999", "999.000000", "9.000000"}, {"1e30*1e30", "inf", "inf"},
+        {"1080/600", "1.79999995", "5"},
+        {"0.5", "0.5", ""},
+        {"1 + 1e8 - 1e8 + 999", "999.000000", "9.000000"},
+        {"1e30*1e30", "inf", "inf"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Expression) expression = parse(cases[i][0], NULL, FALSE);
-        g_autoptr(EvalReport) report = eval_run(expression, FOCUS_USUAL, FALSE, device_cpu(), NULL, NULL);
+        g_autoptr(EvalReport) report =
+            eval_run(expression, FOCUS_USUAL, FALSE, device_cpu(), NULL, NULL);
         const Reading *reading = &report->outcomes[ROW_F32][BUILD_CPU].reading;
-        g_autofree char *wrong = g_strndup(reading->text + reading->wrong_from, reading->wrong_to - reading->wrong_from);
+        g_autofree char *wrong =
+            g_strndup(reading->text + reading->wrong_from, reading->wrong_to - reading->wrong_from);
         g_assert_cmpstr(reading->text, ==, cases[i][1]);
         g_assert_cmpstr(wrong, ==, cases[i][2]);
     }
@@ -264,10 +298,12 @@ static void assert_compiles(const char *source, Build build)
 
 static void test_generated_source(void)
 {
-    g_autoptr(GString) text = g_string_new("typed_x * 31337 /* typed */ + -__sinf(typed_x) / __fmul_rn(2, 3)"
-                                           " - (typed_x < 1 && !typed_x ? 7 % 2 : min(3u, 2l)) + (int)typed_x");
+    g_autoptr(GString) text =
+        g_string_new("typed_x * 31337 /* typed */ + -__sinf(typed_x) / __fmul_rn(2, 3)"
+                     " - (typed_x < 1 && !typed_x ? 7 % 2 : min(3u, 2l)) + (int)typed_x");
     for (Op op = OP_FMA; op <= (g_test_slow() ? OP_COUNT - 1 : OP_RSQRT); op++)
-        g_string_append_printf(text, " + %sf(%.*s)", operation_of(op)->spelling, 2 * operation_of(op)->arity - 1, "1,2,3");
+        g_string_append_printf(text, " + %sf(%.*s)", operation_of(op)->spelling,
+                               2 * operation_of(op)->arity - 1, "1,2,3");
     g_autoptr(Expression) expression = parse(text->str, NULL, TRUE);
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     Run runs[ROW_COUNT];
@@ -276,7 +312,8 @@ static void test_generated_source(void)
         runs[row] = (Run){programs->pdata[row], .traced = row % 2 == 0};
     }
     g_autofree char *source = cuda_source_for_runs(runs, ROW_COUNT);
-    g_autofree char *scan = cuda_source_for_scan(programs->pdata[ROW_F32], programs->pdata[ROW_F64]);
+    g_autofree char *scan =
+        cuda_source_for_scan(programs->pdata[ROW_F32], programs->pdata[ROW_F64]);
     assert_compiles(source, BUILD_GPU_FAST);
     assert_compiles(scan, BUILD_GPU_NO_FMA);
 }

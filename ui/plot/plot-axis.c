@@ -27,7 +27,7 @@ double plot_axis_value(const PlotAxis *axis, double place)
 /* The least of 1, 2, 5, 10, 20… that is at least `least`. */
 static double round_step(double least)
 {
-    double power = exp10(floor(log10(least))), ratio = least / power;
+    double power = pow(10, floor(log10(least))), ratio = least / power;
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
@@ -36,7 +36,7 @@ static int even_ticks(const PlotAxis *axis, double from, double to, int wanted, 
 {
     double step = round_step(to / wanted - from / wanted);
     if (axis->is_count || axis->categories)
-        step = axis->categories ? ceil((to - from) / wanted) : fmax(step, 1);
+        step = axis->categories ? fmax(ceil((to - from - 0.5) / wanted), 1) : fmax(step, 1);
     double needed = ceil(log10(fmax(fabs(from), fabs(to)) / step)) + 1;
     *digits = (int)fmin(fmax(needed, 6), 17);
     int count = 0;
@@ -54,7 +54,7 @@ static int power_ticks(const PlotAxis *axis, PlotSpan span, int wanted, double *
         ticks[count++] = 0;
     for (int sign = has_zero ? -1 : 1; sign <= 1; sign += 2) {
         for (int power = -320 / step * step; power <= 308; power += step) {
-            double value = sign * exp10(power), place = plot_axis_place(axis, value);
+            double value = sign * pow(10, power), place = plot_axis_place(axis, value);
             if (place >= span.from && place <= span.to && count < PLOT_MAX_TICKS &&
                 (!has_zero || fabs(place) >= 0.9 * step))
                 ticks[count++] = value;
@@ -95,14 +95,17 @@ char *plot_axis_text(const PlotAxis *axis, double value, int digits)
         return g_strdup(value > 0 ? "∞" : "−∞");
     /* "1e+06" becomes "1e6". */
     gboolean in_full = axis->is_count && digits > 4 && fabs(value) < 1e15;
-    char *text = g_strdup(NUMBER_DIGITS(in_full ? 17 : digits, value)), *exponent = strchr(text, 'e');
+    char *text = g_strdup(NUMBER_DIGITS(in_full ? 15 : digits, value)),
+         *exponent = strchr(text, 'e');
     if (exponent)
-        g_snprintf(exponent, strlen(exponent) + 1, "e%d", (int)g_ascii_strtoll(exponent + 1, NULL, 10));
+        g_snprintf(exponent, strlen(exponent) + 1, "e%d",
+                   (int)g_ascii_strtoll(exponent + 1, NULL, 10));
     return text;
 }
 
 char *plot_axis_caption(const PlotAxis *axis)
 {
-    return axis->unit && !plot_axis_is_time(axis) ? g_strdup_printf("%s (%s)", axis->title, axis->unit)
-                                                  : g_strdup(axis->title);
+    return axis->unit && !plot_axis_is_time(axis)
+               ? g_strdup_printf("%s (%s)", axis->title, axis->unit)
+               : g_strdup(axis->title);
 }

@@ -95,16 +95,22 @@ static double show_text(const PlotFrame *frame, cairo_t *cr, const char *text, d
 
 static int y_ticks(const PlotFrame *frame, double *ticks, int *digits)
 {
-    return plot_axis_ticks(&frame->plot->y, frame->y, (int)(frame->bottom - frame->top) / TICK_ROOM_UP,
-                           ticks, digits);
+    return plot_axis_ticks(&frame->plot->y, frame->y,
+                           (int)(frame->bottom - frame->top) / TICK_ROOM_UP, ticks, digits);
 }
 
 PlotFrame plot_frame(const Plot *plot, PlotSpan x, PangoLayout *text, int width, int height)
 {
     double line = set_text(text, "0").height, ticks[PLOT_MAX_TICKS], widest = 0;
-    PlotFrame frame = {plot, x, fit_y(plot, x), .top = MARGIN + 2 * line + GAP,
-                       .right = width - 2 * MARGIN, .bottom = height - 2 * line - GAP - MARGIN,
-                       .width = width, .height = height, .text = text};
+    PlotFrame frame = {plot,
+                       x,
+                       fit_y(plot, x),
+                       .top = MARGIN + 2 * line + GAP,
+                       .right = width - 2 * MARGIN,
+                       .bottom = height - 2 * line - GAP - MARGIN,
+                       .width = width,
+                       .height = height,
+                       .text = text};
     int digits, count = y_ticks(&frame, ticks, &digits);
     for (int i = 0; i < count; i++) {
         g_autofree char *label = plot_axis_text(&plot->y, ticks[i], digits);
@@ -116,14 +122,17 @@ PlotFrame plot_frame(const Plot *plot, PlotSpan x, PangoLayout *text, int width,
 
 static double pixel_x(const PlotFrame *frame, double value)
 {
-    double part = (plot_axis_place(&frame->plot->x, value) - frame->x.from) / (frame->x.to - frame->x.from);
+    double part =
+        (plot_axis_place(&frame->plot->x, value) - frame->x.from) / (frame->x.to - frame->x.from);
     return fmin(fmax(frame->left + part * (frame->right - frame->left), -FAR), FAR);
 }
 
 static double pixel_y(const PlotFrame *frame, double value)
 {
-    double part = (plot_axis_place(&frame->plot->y, value) - frame->y.from) / (frame->y.to - frame->y.from);
-    return fmax(fmin(frame->bottom - part * (frame->bottom - frame->top), frame->bottom), frame->top + MARK_RADIUS);
+    double part =
+        (plot_axis_place(&frame->plot->y, value) - frame->y.from) / (frame->y.to - frame->y.from);
+    return fmax(fmin(frame->bottom - part * (frame->bottom - frame->top), frame->bottom),
+                frame->top + MARK_RADIUS);
 }
 
 double plot_frame_place_at(const PlotFrame *frame, double x)
@@ -132,13 +141,16 @@ double plot_frame_place_at(const PlotFrame *frame, double x)
     return frame->x.from + part * (frame->x.to - frame->x.from);
 }
 
-/* Series of bars stand side by side. Returns a bar's width, and moves `*x` to its middle. */
-static double place_bar(const PlotFrame *frame, guint series, double *x)
+/* Bars at one place stand side by side. Returns a bar's width, and moves `*x` to its middle. */
+static double place_bar(const PlotFrame *frame, guint series, guint index, double *x)
 {
     guint before = 0, count = 0;
     for (guint s = 0; s < frame->plot->series->len; s++) {
-        before += s < series && plot_series(frame->plot, s)->style == PLOT_BARS;
-        count += plot_series(frame->plot, s)->style == PLOT_BARS;
+        const PlotSeries *other = plot_series(frame->plot, s);
+        gboolean stands = other->style == PLOT_BARS && index < other->points->len &&
+                          plot_point(frame->plot, s, index)->y > 0;
+        before += s < series && stands;
+        count += s == series || stands;
     }
     double width = BAR_WIDTH / count;
     *x += (before + 0.5) * width - BAR_WIDTH / 2;
@@ -149,7 +161,7 @@ gboolean plot_frame_locate(const PlotFrame *frame, guint series, guint index, do
 {
     PlotPoint point = *plot_point(frame->plot, series, index);
     if (plot_series(frame->plot, series)->style == PLOT_BARS)
-        place_bar(frame, series, &point.x);
+        place_bar(frame, series, index, &point.x);
     *x = pixel_x(frame, point.x);
     *y = pixel_y(frame, point.y);
     return !isnan(point.y) && *x >= frame->left - 0.5 && *x <= frame->right + 0.5;
@@ -168,14 +180,16 @@ static int x_ticks(const PlotFrame *frame, double *ticks, int *digits)
 {
     const PlotAxis *axis = &frame->plot->x;
     double room = axis->categories ? 1 : TICK_ROOM_ACROSS, widest = 0;
-    int count = plot_axis_ticks(axis, frame->x, (int)((frame->right - frame->left) / room), ticks, digits);
+    int count =
+        plot_axis_ticks(axis, frame->x, (int)((frame->right - frame->left) / room), ticks, digits);
     for (int i = 0; i < count; i++) {
         g_autofree char *label = plot_axis_text(axis, ticks[i], *digits);
         widest = fmax(widest, set_text(frame->text, label).width + GAP);
     }
-    return widest <= room ? count
-                          : plot_axis_ticks(axis, frame->x, (int)((frame->right - frame->left) / widest),
-                                            ticks, digits);
+    return widest <= room
+               ? count
+               : plot_axis_ticks(axis, frame->x, (int)((frame->right - frame->left) / widest),
+                                 ticks, digits);
 }
 
 static void draw_axes(const PlotFrame *frame, cairo_t *cr)
@@ -266,9 +280,11 @@ static void draw_series(const PlotFrame *frame, cairo_t *cr, guint s)
         } else if (in_view && series->style == PLOT_POINTS) {
             draw_mark(cr, s, x, y);
         } else if (series->style == PLOT_BARS && point.y > 0) {
-            double half = place_bar(frame, s, &point.x) / 2, left = pixel_x(frame, point.x - half);
+            double half = place_bar(frame, s, i, &point.x) / 2,
+                   left = pixel_x(frame, point.x - half);
             y = fmin(y, frame->bottom - 2);
-            cairo_rectangle(cr, left, y, fmax(pixel_x(frame, point.x + half) - left, 1), frame->bottom - y);
+            cairo_rectangle(cr, left, y, fmax(pixel_x(frame, point.x + half) - left, 1),
+                            frame->bottom - y);
             cairo_fill(cr);
         }
     }
@@ -280,21 +296,23 @@ static gboolean is_free(const PlotFrame *frame, const GArray *taken, const graph
         if (graphene_rect_intersection(box, &g_array_index(taken, graphene_rect_t, i), NULL))
             return FALSE;
     return box->origin.x >= frame->left && box->origin.x + box->size.width <= frame->width &&
-           box->origin.y >= frame->top - MARGIN && box->origin.y + box->size.height <= frame->bottom;
+           box->origin.y >= frame->top - MARGIN &&
+           box->origin.y + box->size.height <= frame->bottom;
 }
 
 /* Tries the eight places round the point, then further up, where a line leads to it. */
 static void draw_label(const PlotFrame *frame, cairo_t *cr, GArray *taken, const char *label,
                        double x, double y)
 {
-    static const double ways[][2] = {{1, 0},  {-1, 0},  {0, -1}, {0, 1},  {1, -1},  {-1, -1}, {1, 1},
-                                     {-1, 1}, {1, -2},  {-1, -2}, {1, 2}, {-1, 2},  {1, -3},  {-1, -3},
-                                     {1, -4}, {-1, -4}};
+    static const double ways[][2] = {{1, 0},  {-1, 0},  {0, -1}, {0, 1},   {1, -1}, {-1, -1},
+                                     {1, 1},  {-1, 1},  {1, -2}, {-1, -2}, {1, 2},  {-1, 2},
+                                     {1, -3}, {-1, -3}, {1, -4}, {-1, -4}};
     graphene_size_t size = set_text(frame->text, label);
     for (gsize i = 0; i < G_N_ELEMENTS(ways); i++) {
         double across = ways[i][0], rise = ways[i][1] * size.height;
-        graphene_rect_t box = GRAPHENE_RECT_INIT(x + across * 8 + (across - 1) * size.width / 2,
-                                                 y + rise - size.height / 2 + 1, size.width, size.height - 2);
+        graphene_rect_t box =
+            GRAPHENE_RECT_INIT(x + across * 8 + (across - 1) * size.width / 2,
+                               y + rise - size.height / 2 + 1, size.width, size.height - 2);
         if (!is_free(frame, taken, &box))
             continue;
         g_array_append_val(taken, box);
@@ -338,7 +356,8 @@ static void draw_heading(const PlotFrame *frame, cairo_t *cr)
     g_autoptr(PangoAttrList) bold = pango_attr_list_new();
     pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
     pango_layout_set_attributes(title, bold);
-    pango_layout_set_width(title, MAX(frame->width - frame->spare_right - 2 * MARGIN, 1) * PANGO_SCALE);
+    pango_layout_set_width(title,
+                           MAX(frame->width - frame->spare_right - 2 * MARGIN, 1) * PANGO_SCALE);
     pango_layout_set_ellipsize(title, PANGO_ELLIPSIZE_END);
     pango_layout_set_text(title, frame->plot->title, -1);
     palette_use(cr, COLOR_TEXT, 1);

@@ -31,8 +31,8 @@ static guint activated_signal, zoomed_signal;
 static PangoLayout *new_text(PlotView *self)
 {
     PangoLayout *text = gtk_widget_create_pango_layout(self->area, NULL);
-    PangoFontDescription *font =
-        pango_font_description_copy(pango_context_get_font_description(pango_layout_get_context(text)));
+    PangoFontDescription *font = pango_font_description_copy(
+        pango_context_get_font_description(pango_layout_get_context(text)));
     int size = pango_font_description_get_size(font) * 7 / 8;
     if (pango_font_description_get_size_is_absolute(font))
         pango_font_description_set_absolute_size(font, size);
@@ -169,11 +169,13 @@ static void on_leave(PlotView *self)
 static gboolean on_scroll(PlotView *self, double dx, double dy, GtkEventController *controller)
 {
     /* Within a page that scrolls, the wheel is the page's unless Ctrl is held. */
-    if (!self->plot || (gtk_widget_get_ancestor(self->area, GTK_TYPE_SCROLLED_WINDOW) &&
-                        !(gtk_event_controller_get_current_event_state(controller) & GDK_CONTROL_MASK)))
+    if (!self->plot ||
+        (gtk_widget_get_ancestor(self->area, GTK_TYPE_SCROLLED_WINDOW) &&
+         !(gtk_event_controller_get_current_event_state(controller) & GDK_CONTROL_MASK)))
         return FALSE;
     PlotFrame frame = get_frame(self);
-    zoom_about(self, plot_frame_place_at(&frame, self->pointer_x), pow(ZOOM_STEP, -CLAMP(dy, -1, 1)));
+    zoom_about(self, plot_frame_place_at(&frame, self->pointer_x),
+               pow(ZOOM_STEP, -CLAMP(dy, -1, 1)));
     return TRUE;
 }
 
@@ -222,8 +224,9 @@ static gboolean on_key(PlotView *self, guint key, guint code, GdkModifierType st
         return FALSE;
     guint count = self->plot->series->len, series = self->series;
     int index = self->has_point ? (int)self->index : -1;
-    double centre = self->has_point ? plot_axis_place(&self->plot->x, plot_point(self->plot, series, index)->x)
-                                    : (self->span.from + self->span.to) / 2;
+    double centre = self->has_point
+                        ? plot_axis_place(&self->plot->x, plot_point(self->plot, series, index)->x)
+                        : (self->span.from + self->span.to) / 2;
     if (key == GDK_KEY_Right || key == GDK_KEY_Home) {
         step_to(self, series, key == GDK_KEY_Home ? 0 : index + 1, 1);
     } else if (key == GDK_KEY_Left || key == GDK_KEY_End) {
@@ -231,7 +234,8 @@ static gboolean on_key(PlotView *self, guint key, guint code, GdkModifierType st
         step_to(self, series, (key == GDK_KEY_End || index < 0 ? end : index) - 1, -1);
     } else if (key == GDK_KEY_Up || key == GDK_KEY_Down) {
         series = (series + (key == GDK_KEY_Down ? 1 : count - 1)) % count;
-        step_to(self, series, MIN(MAX(index, 0), (int)plot_series(self->plot, series)->points->len - 1), 1);
+        step_to(self, series,
+                MIN(MAX(index, 0), (int)plot_series(self->plot, series)->points->len - 1), 1);
     } else if (key == GDK_KEY_plus || key == GDK_KEY_equal || key == GDK_KEY_KP_Add) {
         zoom_about(self, centre, ZOOM_STEP);
     } else if (key == GDK_KEY_minus || key == GDK_KEY_KP_Subtract) {
@@ -281,7 +285,8 @@ PlotView *plot_view_new(const char *label, const char *file_stem)
 {
     PlotView *self = g_object_new(PLOT_TYPE_VIEW, NULL);
     self->file_stem = g_strdup(file_stem);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                   -1);
     return self;
 }
 
@@ -319,7 +324,8 @@ static GtkWidget *add_button(PlotView *self, const char *label, GCallback clicke
 static void add_controllers(PlotView *self)
 {
     GtkEventController *motion = gtk_event_controller_motion_new();
-    GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
+    GtkEventController *scroll =
+        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
     GtkEventController *drag = GTK_EVENT_CONTROLLER(gtk_gesture_drag_new());
     GtkEventController *keys = gtk_event_controller_key_new();
     follow(self, motion, "motion", G_CALLBACK(on_motion));

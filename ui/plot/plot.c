@@ -38,7 +38,8 @@ Plot *plot_new(const char *title, PlotAxis x, PlotAxis y)
 
 void plot_add_series(Plot *plot, const char *name, PlotStyle style, Color color)
 {
-    PlotSeries series = {keep(plot, name), style, color, g_array_new(FALSE, FALSE, sizeof(PlotPoint))};
+    PlotSeries series = {keep(plot, name), style, color,
+                         g_array_new(FALSE, FALSE, sizeof(PlotPoint))};
     g_ptr_array_add(plot->series, g_memdup2(&series, sizeof series));
 }
 
@@ -95,7 +96,8 @@ char *plot_describe(const Plot *plot)
         g_autofree char *y = plot_axis_text(&plot->y, highest->y, VALUE_DIGITS);
         g_string_append_c(text, '\n');
         /* Translators: a series of a plot, its highest value, and where that is. */
-        g_string_append_printf(text, _("%s is highest, %s, at %s."), plot_series(plot, s)->name, y, x);
+        g_string_append_printf(text, _("%s is highest, %s, at %s."), plot_series(plot, s)->name, y,
+                               x);
     }
     return g_string_free(text, FALSE);
 }

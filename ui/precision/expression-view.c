@@ -59,8 +59,9 @@ static gpointer run_job(gpointer data, Progress *progress, GError **error)
 {
     const Job *job = data;
     const Device *device = device_find(job->device, error);
-    return device ? eval_run(job->expression, job->focus, job->find_remedies, device, progress, error)
-                  : NULL;
+    return device
+               ? eval_run(job->expression, job->focus, job->find_remedies, device, progress, error)
+               : NULL;
 }
 
 static const char *error_text(const Reading *reading, char buffer[24])
@@ -73,11 +74,14 @@ static void show_outcome(ExpressionView *self, Row row, guint column, const Outc
 {
     const Reading *reading = &outcome->reading;
     label_table_take(self->results, row, column,
-                     outcome->missing ? g_markup_printf_escaped("<span face='sans' alpha='60%%'><i>%s</i></span>", outcome->missing)
-                                      : parts_mark_value(reading));
+                     outcome->missing
+                         ? g_markup_printf_escaped(
+                               "<span face='sans' alpha='60%%'><i>%s</i></span>", outcome->missing)
+                         : parts_mark_value(reading));
     label_table_take(self->results, row, column + 1,
                      parts_mark_bits(reading->bits, other->missing ? NULL : other->reading.bits));
-    label_table_set(self->results, row, column + 2, outcome->missing ? "" : error_text(reading, (char[24]){0}));
+    label_table_set(self->results, row, column + 2,
+                    outcome->missing ? "" : error_text(reading, (char[24]){0}));
 }
 
 static void show_results(ExpressionView *self)
@@ -86,21 +90,23 @@ static void show_results(ExpressionView *self)
     for (Row row = 0; row < ROW_COUNT; row++) {
         const Outcome *cpu = &report->outcomes[row][report->focus.cpu];
         const Outcome *gpu = &report->outcomes[row][report->focus.gpu];
-        g_autofree char *title = row == ROW_C && !cpu->missing
-                                     ? g_strdup_printf("%s: %s", row_title(row), type_name(cpu->reading.type))
-                                     : g_strdup(row_title(row));
+        g_autofree char *title =
+            row == ROW_C && !cpu->missing
+                ? g_strdup_printf("%s: %s", row_title(row), type_name(cpu->reading.type))
+                : g_strdup(row_title(row));
         label_table_set(self->results, row, RESULT_TYPE, title);
         show_outcome(self, row, RESULT_CPU, cpu, gpu);
         show_outcome(self, row, RESULT_GPU, gpu, cpu);
         label_table_set(self->results, row, RESULT_SAME,
-                        cpu->missing || gpu->missing                         ? ""
+                        cpu->missing || gpu->missing                      ? ""
                         : slot_same(cpu->reading.slot, gpu->reading.slot) ? "="
-                                                                             : "≠");
+                                                                          : "≠");
     }
     label_table_select(self->results, (int)report->focus.row);
     gtk_label_set_text(GTK_LABEL(self->gpu_name), device_side_name(report->device));
-    g_autofree char *exact = g_markup_printf_escaped("<b>%s</b>  <tt>%s</tt>  %s", _("Exact value"), report->exact,
-                                                     report->exact_note ? report->exact_note : "");
+    g_autofree char *exact =
+        g_markup_printf_escaped("<b>%s</b>  <tt>%s</tt>  %s", _("Exact value"), report->exact,
+                                report->exact_note ? report->exact_note : "");
     gtk_label_set_markup(GTK_LABEL(self->exact), exact);
 }
 
@@ -108,10 +114,14 @@ static void inspect_step(ExpressionView *self, guint index)
 {
     const StepReport *step = &g_array_index(self->report->steps, StepReport, index);
     ValueType type = step->cpu.type;
-    FloatFormat format = type == TYPE_PAIR ? FLOAT_F32 : type_is_whole(type) ? FLOAT_F64 : (FloatFormat)type;
-    g_autofree char *title = g_strdup_printf(type == TYPE_PAIR ? _("%s, its high %s") : _("%s as %s"),
-                                             step->label, type_name((ValueType)format));
-    bit_inspector_show(self->inspector, title, format, ldexp(step->cpu.slot.high, step->cpu.slot.scale),
+    FloatFormat format = type == TYPE_PAIR     ? FLOAT_F32
+                         : type_is_whole(type) ? FLOAT_F64
+                                               : (FloatFormat)type;
+    g_autofree char *title =
+        g_strdup_printf(type == TYPE_PAIR ? _("%s, its high %s") : _("%s as %s"), step->label,
+                        type_name((ValueType)format));
+    bit_inspector_show(self->inspector, title, format,
+                       ldexp(step->cpu.slot.high, step->cpu.slot.scale),
                        step->has_gpu ? &step->gpu.slot.high : NULL);
 }
 
@@ -126,13 +136,20 @@ static void show_steps(ExpressionView *self)
         label_table_take(self->steps, i, STEP_CPU, parts_mark_value(&step->cpu));
         label_table_set(self->steps, i, STEP_CPU_ERROR, error_text(&step->cpu, (char[24]){0}));
         label_table_set(self->steps, i, STEP_SAME,
-                        !step->has_gpu ? "" : parts ? "▸≠" : slot_same(step->cpu.slot, step->gpu.slot) ? "=" : "≠");
-        label_table_take(self->steps, i, STEP_GPU, step->has_gpu ? parts_mark_value(&step->gpu) : g_strdup("–"));
-        label_table_set(self->steps, i, STEP_GPU_ERROR, step->has_gpu ? error_text(&step->gpu, (char[24]){0}) : "");
-        g_autofree char *tip = g_strdup_printf(parts ? _("The sides part here. Exact value: %s") : _("Exact value: %s"), step->exact);
+                        !step->has_gpu                              ? ""
+                        : parts                                     ? "▸≠"
+                        : slot_same(step->cpu.slot, step->gpu.slot) ? "="
+                                                                    : "≠");
+        label_table_take(self->steps, i, STEP_GPU,
+                         step->has_gpu ? parts_mark_value(&step->gpu) : g_strdup("–"));
+        label_table_set(self->steps, i, STEP_GPU_ERROR,
+                        step->has_gpu ? error_text(&step->gpu, (char[24]){0}) : "");
+        g_autofree char *tip = g_strdup_printf(
+            parts ? _("The sides part here. Exact value: %s") : _("Exact value: %s"), step->exact);
         GtkWidget *row = label_table_get_row(self->steps, i);
         gtk_widget_set_tooltip_text(row, tip);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, tip, -1);
+        gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                       tip, -1);
         (parts ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(row, "parting");
     }
     guint shown = report->first_part >= 0 ? (guint)report->first_part : report->steps->len - 1;
@@ -158,9 +175,10 @@ static void show_remedies(ExpressionView *self)
     gtk_widget_set_visible(self->remedies, remedies != NULL);
     if (!remedies)
         return;
-    GtkWidget *list = COLUMN(3, parts_label(remedies->len ? _("Each of these was run, and made them match")
-                                                          : _("No remedy that was tried made them match"),
-                                            "heading"));
+    GtkWidget *list =
+        COLUMN(3, parts_label(remedies->len ? _("Each of these was run, and made them match")
+                                            : _("No remedy that was tried made them match"),
+                              "heading"));
     for (guint i = 0; i < remedies->len; i++)
         gtk_box_append(GTK_BOX(list), new_remedy(&g_array_index(remedies, Remedy, i), i));
     adw_bin_set_child(ADW_BIN(self->remedies), list);
@@ -182,7 +200,8 @@ static void show_verdict(ExpressionView *self)
     gtk_label_set_text(GTK_LABEL(self->notes), notes->str);
     gtk_widget_set_visible(self->notes, notes->len > 0);
 
-    gboolean is_harmless = report->cause == CAUSE_NONE || report->cause == CAUSE_NOT_REPRESENTABLE ||
+    gboolean is_harmless = report->cause == CAUSE_NONE ||
+                           report->cause == CAUSE_NOT_REPRESENTABLE ||
                            report->cause == CAUSE_ROUNDING || report->cause == CAUSE_LIBRARY;
     Tone tone = report->verdict != VERDICT_IDENTICAL ? tone_of_verdict(report->verdict)
                 : !is_harmless                       ? TONE_CAUTION
@@ -190,8 +209,8 @@ static void show_verdict(ExpressionView *self)
                                                      : TONE_NEUTRAL;
     precision_view_show_verdict(PRECISION_VIEW(self), tone, report->sentence, detail->str);
     if (report->verdict != VERDICT_IDENTICAL && !report->remedies)
-        verdict_banner_set_action(precision_view_get_banner(PRECISION_VIEW(self)), _("Make Them Match"),
-                                  "expression.match");
+        verdict_banner_set_action(precision_view_get_banner(PRECISION_VIEW(self)),
+                                  _("Make Them Match"), "expression.match");
 }
 
 static void on_done(gpointer owner, gpointer result, const GError *error)
@@ -218,7 +237,8 @@ static void evaluate(ExpressionView *self, gboolean find_remedies)
     Job job = {parts_parse(self->text, self->variables, FALSE, &error),
                {self->row, BUILD_CPU + gtk_drop_down_get_selected(GTK_DROP_DOWN(self->builds[0])),
                 BUILD_GPU + gtk_drop_down_get_selected(GTK_DROP_DOWN(self->builds[1]))},
-               find_remedies, lab_page_get_device_id(precision_view_get_page(view))};
+               find_remedies,
+               lab_page_get_device_id(precision_view_get_page(view))};
     if (job.expression)
         precision_view_submit(view, &task, g_memdup2(&job, sizeof job));
     else
@@ -297,8 +317,9 @@ static void expression_view_class_init(ExpressionViewClass *klass)
     object_class->set_property = set_property;
     object_class->finalize = expression_view_finalize;
     PRECISION_VIEW_CLASS(klass)->run = expression_view_run;
-    g_object_class_install_property(object_class, 1,
-                                    g_param_spec_uint("row", NULL, NULL, 0, ROW_COUNT, ROW_COUNT, G_PARAM_READWRITE));
+    g_object_class_install_property(
+        object_class, 1,
+        g_param_spec_uint("row", NULL, NULL, 0, ROW_COUNT, ROW_COUNT, G_PARAM_READWRITE));
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "expression.match", NULL, on_match);
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "expression.apply", "u", on_apply);
 }
@@ -312,7 +333,8 @@ static GtkWidget *new_results(ExpressionView *self)
     self->results = label_table_new(_("Results"), result_columns, FALSE);
     label_table_resize(self->results, ROW_COUNT);
     g_signal_connect_swapped(self->results, "chosen", G_CALLBACK(on_row_chosen), self);
-    label_table_put_title(self->results, RESULT_CPU, ROW(8, parts_label("CPU", "heading cpu"), self->builds[0]));
+    label_table_put_title(self->results, RESULT_CPU,
+                          ROW(8, parts_label("CPU", "heading cpu"), self->builds[0]));
     label_table_put_title(self->results, RESULT_GPU, ROW(8, self->gpu_name, self->builds[1]));
     return parts_style(COLUMN(0, self->exact, GTK_WIDGET(self->results)), "pane");
 }
@@ -321,19 +343,23 @@ static void expression_view_init(ExpressionView *self)
 {
     PrecisionView *view = PRECISION_VIEW(self);
     self->row = ROW_COUNT;
-    self->text = parts_entry(_("Expression"), "1080 / 600", _("An expression, such as sqrt(x+1) - sqrt(x)"), 0);
+    self->text = parts_entry(_("Expression"), "1080 / 600",
+                             _("An expression, such as sqrt(x+1) - sqrt(x)"), 0);
     self->variables = parts_entry(_("Variables"), "", _("x = 0.1, a = bits(0x3F800001)"), 0);
     self->notes = parts_paragraph("notes");
-    self->remedies = parts_style(g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL), "pane padded compact");
+    self->remedies =
+        parts_style(g_object_new(ADW_TYPE_BIN, "visible", FALSE, NULL), "pane padded compact");
     self->steps = label_table_new(_("Steps"), step_columns, TRUE);
     self->inspector = g_object_new(BIT_TYPE_INSPECTOR, NULL);
     g_signal_connect_swapped(self->steps, "chosen", G_CALLBACK(inspect_step), self);
     g_signal_connect_swapped(self->inspector, "use", G_CALLBACK(on_use), self);
-    self->details = ROW(8, parts_style(self->steps, "pane"), parts_style(self->inspector, "pane padded compact"));
+    self->details = ROW(8, parts_style(self->steps, "pane"),
+                        parts_style(self->inspector, "pane padded compact"));
     gtk_widget_set_visible(self->details, FALSE);
 
-    precision_view_lay_out(view, ROW(8, self->text, parts_label(_("with"), "dim-label"), self->variables),
-                           parts_scroller(COLUMN(8, self->remedies, new_results(self), self->notes, self->details)));
+    precision_view_lay_out(
+        view, ROW(8, self->text, parts_label(_("with"), "dim-label"), self->variables),
+        parts_scroller(COLUMN(8, self->remedies, new_results(self), self->notes, self->details)));
     precision_view_add_input(view, "expression", self->text, "text");
     precision_view_add_input(view, "variables", self->variables, "text");
     precision_view_add_input(view, "row", self, "row");

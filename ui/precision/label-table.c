@@ -22,9 +22,10 @@ static GtkWidget *new_line(LabelTable *self)
 {
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
     for (const LabelColumn *column = self->columns; column->width; column++) {
-        GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", column->align, "hexpand", column->expands,
-                                        "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", column->width,
-                                        "max-width-chars", column->width, NULL);
+        GtkWidget *label =
+            g_object_new(GTK_TYPE_LABEL, "xalign", column->align, "hexpand", column->expands,
+                         "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", column->width,
+                         "max-width-chars", column->width, NULL);
         gtk_box_append(GTK_BOX(line), parts_style(label, column->classes ? column->classes : ""));
     }
     return line;
@@ -116,7 +117,8 @@ static void on_row_selected(LabelTable *self, GtkListBoxRow *row)
 
 LabelTable *label_table_new(const char *name, const LabelColumn *columns, gboolean scrolls)
 {
-    LabelTable *self = g_object_new(LABEL_TYPE_TABLE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    LabelTable *self =
+        g_object_new(LABEL_TYPE_TABLE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
     self->columns = columns;
     self->titles = parts_style(new_line(self), "titles");
     for (guint i = 0; columns[i].width; i++)
@@ -125,7 +127,8 @@ LabelTable *label_table_new(const char *name, const LabelColumn *columns, gboole
     g_signal_connect_object(self->list, "row-selected", G_CALLBACK(on_row_selected), self,
                             G_CONNECT_SWAPPED);
     gtk_box_append(GTK_BOX(self), self->titles);
-    gtk_box_append(GTK_BOX(self), scrolls ? parts_scroller(GTK_WIDGET(self->list)) : GTK_WIDGET(self->list));
+    gtk_box_append(GTK_BOX(self),
+                   scrolls ? parts_scroller(GTK_WIDGET(self->list)) : GTK_WIDGET(self->list));
     return self;
 }
 

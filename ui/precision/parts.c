@@ -65,11 +65,13 @@ GtkWidget *parts_entry(const char *name, const char *text, const char *placehold
 
 GtkWidget *parts_build_choice(Build first)
 {
-    const char *titles[] = {build_title(first), build_title(first + 1), build_title(first + 2), NULL};
+    const char *titles[] = {build_title(first), build_title(first + 1), build_title(first + 2),
+                            NULL};
     GtkWidget *choice = gtk_drop_down_new_from_strings(titles);
     return first == BUILD_CPU
-               ? parts_name(choice, _("CPU build"),
-                            _("Each operation rounded, products fused into sums, or the x87’s 80 bits"))
+               ? parts_name(
+                     choice, _("CPU build"),
+                     _("Each operation rounded, products fused into sums, or the x87’s 80 bits"))
                : parts_name(choice, _("GPU build"), _("How nvcc compiles the kernel"));
 }
 
@@ -78,12 +80,13 @@ void parts_set_faulty(GtkWidget *entry, gboolean is_faulty)
     (is_faulty ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(entry, "error");
 }
 
-Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument, GError **error)
+Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument,
+                        GError **error)
 {
     ExpressionPlace place;
-    Expression *expression =
-        expression_parse(gtk_editable_get_text(GTK_EDITABLE(text)),
-                         gtk_editable_get_text(GTK_EDITABLE(variables)), has_argument, &place, error);
+    Expression *expression = expression_parse(gtk_editable_get_text(GTK_EDITABLE(text)),
+                                              gtk_editable_get_text(GTK_EDITABLE(variables)),
+                                              has_argument, &place, error);
     for (int i = 0; i < 2; i++) {
         GtkWidget *entry = i ? variables : text;
         gboolean at_fault = !expression && place.in_variables == i;
@@ -106,8 +109,8 @@ static void append_marked(GString *markup, const char *text, int length)
 {
     GdkRGBA color = palette_get(COLOR_BAD);
     g_string_append_printf(markup, "<span underline='single' color='#%02x%02x%02x'>%.*s</span>",
-                           (int)(color.red * 255), (int)(color.green * 255), (int)(color.blue * 255),
-                           length, text);
+                           (int)(color.red * 255), (int)(color.green * 255),
+                           (int)(color.blue * 255), length, text);
 }
 
 char *parts_mark_value(const Reading *reading)
@@ -115,7 +118,8 @@ char *parts_mark_value(const Reading *reading)
     if (reading->slot.undefined)
         return g_markup_escape_text(_("undefined"), -1);
     GString *markup = g_string_new_len(reading->text, reading->wrong_from);
-    append_marked(markup, reading->text + reading->wrong_from, reading->wrong_to - reading->wrong_from);
+    append_marked(markup, reading->text + reading->wrong_from,
+                  reading->wrong_to - reading->wrong_from);
     return g_string_free(g_string_append(markup, reading->text + reading->wrong_to), FALSE);
 }
 

@@ -30,7 +30,8 @@ GtkWidget *parts_build_choice(Build first);
 void parts_set_faulty(GtkWidget *entry, gboolean is_faulty);
 
 /* Parses what two entries hold, and underlines the place of an error. */
-Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument, GError **error);
+Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument,
+                        GError **error);
 
 /* Pango markup of the value with its wrong digits underlined, and of bits with those that differ
  * from `other` (or NULL) underlined. */

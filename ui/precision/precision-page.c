@@ -59,7 +59,8 @@ static void load_example(LabPage *page, const char *id)
         example++;
     if (!example->id)
         return;
-    g_autoptr(GVariant) inputs = g_variant_parse(G_VARIANT_TYPE_VARDICT, example->inputs, NULL, NULL, NULL);
+    g_autoptr(GVariant) inputs =
+        g_variant_parse(G_VARIANT_TYPE_VARDICT, example->inputs, NULL, NULL, NULL);
     precision_page_show(self, example->view, inputs);
     self->example = example;
     gtk_label_set_text(GTK_LABEL(self->lesson_text), _(example->lesson));
@@ -80,7 +81,8 @@ static void list_examples(LabPage *page, GMenu *menu)
     g_autoptr(GMenu) more = g_menu_new();
     for (const Example *example = precision_examples; example->id; example++)
         if (example->title)
-            lab_page_offer_example(page, example - precision_examples < EXAMPLES_IN_FRONT ? menu : more,
+            lab_page_offer_example(page,
+                                   example - precision_examples < EXAMPLES_IN_FRONT ? menu : more,
                                    _(example->title), example->id);
     g_menu_append_submenu(menu, _("More on Precision"), G_MENU_MODEL(more));
 }
@@ -127,7 +129,8 @@ static void save_state(LabPage *page, GVariantDict *state)
     PrecisionPage *self = PRECISION_PAGE(page);
     g_variant_dict_insert(state, "view", "s", gtk_stack_get_visible_child_name(self->views));
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
-        g_variant_dict_insert_value(state, views[i].name, precision_view_get_inputs(view_named(self, views[i].name)));
+        g_variant_dict_insert_value(state, views[i].name,
+                                    precision_view_get_inputs(view_named(self, views[i].name)));
 }
 
 static void restore_state(LabPage *page, GVariantDict *state)
@@ -136,7 +139,8 @@ static void restore_state(LabPage *page, GVariantDict *state)
     const char *in_sight = "";
     g_variant_dict_lookup(state, "view", "&s", &in_sight);
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
-        g_autoptr(GVariant) inputs = g_variant_dict_lookup_value(state, views[i].name, G_VARIANT_TYPE_VARDICT);
+        g_autoptr(GVariant) inputs =
+            g_variant_dict_lookup_value(state, views[i].name, G_VARIANT_TYPE_VARDICT);
         if (inputs)
             precision_view_set_inputs(view_named(self, views[i].name), inputs);
         if (g_str_equal(in_sight, views[i].name))
@@ -180,9 +184,11 @@ static void precision_page_init(PrecisionPage *self)
     self->next = parts_style(parts_button("", "precision.next"), "suggested-action");
     self->lesson = parts_style(ROW(12, self->lesson_text, self->next), "lesson");
     end_lesson(self);
-    g_signal_connect_object(self->views, "notify::visible-child", G_CALLBACK(end_lesson), self, G_CONNECT_SWAPPED);
-    GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->views, "hexpand", FALSE,
-                                       "valign", GTK_ALIGN_CENTER, NULL);
-    adw_bin_set_child(ADW_BIN(self), parts_style(COLUMN(8, ROW(8, switcher, self->lesson), GTK_WIDGET(self->views)),
+    g_signal_connect_object(self->views, "notify::visible-child", G_CALLBACK(end_lesson), self,
+                            G_CONNECT_SWAPPED);
+    GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->views, "hexpand",
+                                       FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+    adw_bin_set_child(ADW_BIN(self), parts_style(COLUMN(8, ROW(8, switcher, self->lesson),
+                                                        GTK_WIDGET(self->views)),
                                                  "page precision"));
 }

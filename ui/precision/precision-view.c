@@ -44,7 +44,8 @@ VerdictBanner *precision_view_get_banner(PrecisionView *self)
 static void drop_job(PrecisionView *self)
 {
     if (private_of(self)->task)
-        worker_drop(lab_page_get_worker(precision_view_get_page(self)), private_of(self)->task, self);
+        worker_drop(lab_page_get_worker(precision_view_get_page(self)), private_of(self)->task,
+                    self);
 }
 
 void precision_view_run(PrecisionView *self)
@@ -155,12 +156,15 @@ void precision_view_set_inputs(PrecisionView *self, GVariant *inputs)
     view->is_setting = TRUE;
     for (guint i = 0; i < view->inputs->len; i++) {
         const Input *input = &g_array_index(view->inputs, Input, i);
-        g_autoptr(GVariant) found = g_variant_lookup_value(given, input->key, g_variant_get_type(input->usual));
+        g_autoptr(GVariant) found =
+            g_variant_lookup_value(given, input->key, g_variant_get_type(input->usual));
         g_auto(GValue) value = G_VALUE_INIT;
         g_dbus_gvariant_to_gvalue(found ? found : input->usual, &value);
         /* A drop-down would take a choice that it lacks, and select nothing. */
-        gboolean is_missing = GTK_IS_DROP_DOWN(input->object) &&
-                              g_value_get_uint(&value) >= g_list_model_get_n_items(gtk_drop_down_get_model(GTK_DROP_DOWN(input->object)));
+        gboolean is_missing =
+            GTK_IS_DROP_DOWN(input->object) &&
+            g_value_get_uint(&value) >=
+                g_list_model_get_n_items(gtk_drop_down_get_model(GTK_DROP_DOWN(input->object)));
         if (!is_missing)
             g_object_set_property(input->object, input->property, &value);
     }
@@ -209,8 +213,8 @@ static void precision_view_class_init(PrecisionViewClass *klass)
     GTK_WIDGET_CLASS(klass)->map = precision_view_map;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "view.run", NULL, on_run);
     /* The user typed into an input. */
-    edited_signal = g_signal_new("edited", PRECISION_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+    edited_signal = g_signal_new("edited", PRECISION_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
 }
 
 static void precision_view_init(PrecisionView *self)

@@ -75,7 +75,8 @@ static void on_insert(SourcePane *self, GtkTextIter *at, const char *text, int l
     g_signal_stop_emission_by_name(self->buffer, "insert-text");
     GtkTextIter start, end;
     gtk_text_buffer_get_bounds(self->buffer, &start, &end);
-    g_autofree char *before = gtk_text_iter_get_text(&start, at), *after = gtk_text_iter_get_text(at, &end);
+    g_autofree char *before = gtk_text_iter_get_text(&start, at),
+                    *after = gtk_text_iter_get_text(at, &end);
     g_autofree char *whole = g_strdup_printf("%s%.*s%s", before, length, text, after);
     self->is_setting = TRUE;
     gtk_text_buffer_delete(self->buffer, &start, &end);
@@ -126,7 +127,8 @@ static void on_file(GtkWidget *self, const char *path)
 
 void source_pane_choose_file(SourcePane *self)
 {
-    const FileKind kinds[] = {{_("Matrices and Logs"), "*.csv;*.tsv;*.txt;*.mtx;*.npy;*.log;*.out;*.dat;*.gz"}, {0}};
+    const FileKind kinds[] = {
+        {_("Matrices and Logs"), "*.csv;*.tsv;*.txt;*.mtx;*.npy;*.log;*.out;*.dat;*.gz"}, {0}};
     compat_choose_to_open(GTK_WIDGET(self), _("Open Numbers"), kinds, on_file);
 }
 
@@ -134,13 +136,15 @@ Source source_pane_get(SourcePane *self)
 {
     if (*self->path)
         return (Source){g_filename_display_basename(self->path), g_strdup(self->path)};
-    return (Source){g_strdup(self->title), .text = self->aside ? g_strdup(self->aside) : get_text(self)};
+    return (Source){g_strdup(self->title),
+                    .text = self->aside ? g_strdup(self->aside) : get_text(self)};
 }
 
 GBytes *source_read(const Source *source, Progress *progress, GError **error)
 {
     if (source->path)
-        return file_read(source->path, TABLE_MAX_FILE_BYTES, progress_get_cancellable(progress), error);
+        return file_read(source->path, TABLE_MAX_FILE_BYTES, progress_get_cancellable(progress),
+                         error);
     return g_bytes_new_take(g_strdup(source->text), strlen(source->text));
 }
 
@@ -151,17 +155,21 @@ void source_clear(Source *source)
     g_free(source->text);
 }
 
-SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *file_key, const char *title,
-                            const char *text, const char *hint)
+SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *file_key,
+                            const char *title, const char *text, const char *hint)
 {
-    SourcePane *self = g_object_new(SOURCE_TYPE_PANE, "hexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    SourcePane *self =
+        g_object_new(SOURCE_TYPE_PANE, "hexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
     self->title = g_strdup(title);
     self->usual_hint = g_strdup(hint);
-    GtkWidget *editor = g_object_new(GTK_TYPE_TEXT_VIEW, "monospace", TRUE, "accepts-tab", FALSE, "left-margin", 8,
-                                     "top-margin", 6, NULL);
+    GtkWidget *editor = g_object_new(GTK_TYPE_TEXT_VIEW, "monospace", TRUE, "accepts-tab", FALSE,
+                                     "left-margin", 8, "top-margin", 6, NULL);
     self->buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(parts_name(editor, title, NULL)));
-    self->hint = parts_style(g_object_new(GTK_TYPE_LABEL, "can-target", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL), "dim-label");
-    GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", editor, "min-content-height", 68, NULL);
+    self->hint = parts_style(g_object_new(GTK_TYPE_LABEL, "can-target", FALSE, "ellipsize",
+                                          PANGO_ELLIPSIZE_MIDDLE, NULL),
+                             "dim-label");
+    GtkWidget *scroller =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", editor, "min-content-height", 68, NULL);
     GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", scroller, "hexpand", TRUE, NULL);
     gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->hint);
 
@@ -170,9 +178,12 @@ SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *fi
     GtkWidget *side = parts_style(COLUMN(4, parts_label(title, "heading"), open), "side compact");
     gtk_box_append(GTK_BOX(parts_style(self, "pane source")), side);
     gtk_box_append(GTK_BOX(self), overlay);
-    g_signal_connect_object(open, "clicked", G_CALLBACK(source_pane_choose_file), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->buffer, "insert-text", G_CALLBACK(on_insert), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(open, "clicked", G_CALLBACK(source_pane_choose_file), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->buffer, "insert-text", G_CALLBACK(on_insert), self,
+                            G_CONNECT_SWAPPED);
     compat_accept_files(editor, GTK_WIDGET(self), on_file);
     g_object_set(self, "text", text, NULL);
     precision_view_add_input(view, key, self, "text");
@@ -196,8 +207,10 @@ static void source_pane_class_init(SourcePaneClass *klass)
     object_class->get_property = get_property;
     object_class->set_property = set_property;
     object_class->finalize = source_pane_finalize;
-    g_object_class_install_property(object_class, PROPERTY_TEXT, g_param_spec_string("text", NULL, NULL, "", G_PARAM_READWRITE));
-    g_object_class_install_property(object_class, PROPERTY_PATH, g_param_spec_string("path", NULL, NULL, "", G_PARAM_READWRITE));
+    g_object_class_install_property(object_class, PROPERTY_TEXT,
+                                    g_param_spec_string("text", NULL, NULL, "", G_PARAM_READWRITE));
+    g_object_class_install_property(object_class, PROPERTY_PATH,
+                                    g_param_spec_string("path", NULL, NULL, "", G_PARAM_READWRITE));
 }
 
 static void source_pane_init(SourcePane *self)

@@ -8,8 +8,8 @@
 G_DECLARE_FINAL_TYPE(SourcePane, source_pane, SOURCE, PANE, GtkBox)
 
 /* Becomes the view's inputs `key` and `file_key`. `hint` shows while it is empty. */
-SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *file_key, const char *title,
-                            const char *text, const char *hint);
+SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *file_key,
+                            const char *title, const char *text, const char *hint);
 
 void source_pane_choose_file(SourcePane *self);
 void source_pane_set_file(SourcePane *self, const char *path);

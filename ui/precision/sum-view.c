@@ -17,6 +17,8 @@ struct _SumView {
     SourcePane *numbers;
     LabelTable *results;
     PlotView *plot;
+    SumReport *report;
+    SumMethodId method; /* the one that is described */
 };
 
 G_DEFINE_FINAL_TYPE(SumView, sum_view, PRECISION_TYPE_VIEW)
@@ -69,46 +71,78 @@ static void add_side(Plot *plot, const char *name, Color color, const SumOutcome
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
         const SumOutcome *outcome = &outcomes[id];
         for (guint run = 0; run < outcome->runs; run++) {
-            g_autofree char *note = g_strdup_printf(_("%s gives %s"), _(sum_methods[id].title), outcome->readings[run].text);
+            g_autofree char *note = g_strdup_printf(_("%s gives %s"), _(sum_methods[id].title),
+                                                    outcome->readings[run].text);
             if (run == outcome->worst || outcome->distinct > 1)
-                plot_add_point(plot, (PlotPoint){outcome->median_seconds, outcome->readings[run].error,
-                                                 run == outcome->worst ? _(sum_methods[id].title) : NULL, note});
+                plot_add_point(plot,
+                               (PlotPoint){outcome->median_seconds, outcome->readings[run].error,
+                                           run == outcome->worst ? _(sum_methods[id].title) : NULL,
+                                           note});
         }
     }
 }
 
 static void show_outcome(SumView *self, SumMethodId id, guint column, const SumOutcome *outcome)
 {
-    label_table_take(self->results, id, column, outcome->runs ? parts_mark_value(sum_worst(outcome)) : g_strdup("–"));
-    label_table_set(self->results, id, column + 1, outcome->runs ? ULPS_TEXT(sum_worst(outcome)->error) : "");
+    label_table_take(self->results, id, column,
+                     outcome->runs ? parts_mark_value(sum_worst(outcome)) : g_strdup("–"));
+    label_table_set(self->results, id, column + 1,
+                    outcome->runs ? ULPS_TEXT(sum_worst(outcome)->error) : "");
+}
+
+static void describe_outcome(GString *text, const char *side, const SumOutcome *outcome)
+{
+    if (!outcome->runs)
+        return;
+    g_autofree char *time = text_duration(outcome->median_seconds);
+    g_string_append_c(text, '\n');
+    g_string_append_printf(text, _("%s: %s (%s) in %s"), side, sum_worst(outcome)->text,
+                           sum_worst(outcome)->bits, time);
+    if (outcome->distinct > 1)
+        g_string_append_printf(text, _(", the worst of %u different totals"), outcome->distinct);
+}
+
+static void describe_method(SumView *self, guint id)
+{
+    self->method = id;
+    if (!self->report)
+        return;
+    g_autoptr(GString) text = g_string_new(_(sum_methods[id].description));
+    describe_outcome(g_string_append_c(text, '.'), "CPU", &self->report->cpu[id]);
+    describe_outcome(text, device_side_name(self->report->device), &self->report->gpu[id]);
+    g_autofree char *markup =
+        g_markup_printf_escaped("<b>%s</b>  %s", _(sum_methods[id].title), text->str);
+    gtk_label_set_markup(GTK_LABEL(self->description), markup);
 }
 
 static void show_results(SumView *self, const SumReport *report)
 {
     g_autofree char *count = text_count(report->count);
-    g_autofree char *title = g_strdup_printf(ngettext("Exact sum of %s float", "Exact sum of %s floats", report->count), count);
-    g_autofree char *exact = g_markup_printf_escaped("<b>%s</b>  <tt>%s</tt>", title, report->exact);
+    g_autofree char *title = g_strdup_printf(
+        ngettext("Exact sum of %s float", "Exact sum of %s floats", report->count), count);
+    g_autofree char *exact =
+        g_markup_printf_escaped("<b>%s</b>  <tt>%s</tt>", title, report->exact);
     gtk_label_set_markup(GTK_LABEL(self->exact), exact);
     label_table_set_title(self->results, COLUMN_GPU, device_side_name(report->device));
-    
+
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
         show_outcome(self, id, COLUMN_CPU, &report->cpu[id]);
         show_outcome(self, id, COLUMN_GPU, &report->gpu[id]);
-        g_autofree char *cpu = text_duration(report->cpu[id].median_seconds), *gpu = text_duration(report->gpu[id].median_seconds);
-        g_autofree char *tip = g_strdup_printf("%s\nCPU: %s\n%s: %s", _(sum_methods[id].description), report->cpu[id].runs ? cpu : "–",
-                                               device_side_name(report->device), gpu);
-        gtk_widget_set_tooltip_text(label_table_get_row(self->results, id), tip);
     }
-    Plot *plot = plot_new(_("Error against cost"), (PlotAxis){_("Time of the sum alone"), "s", PLOT_LOG},
-                          (PlotAxis){_("Error"), "ULP", PLOT_SIGNED_LOG, .linear_within = 1});
+    Plot *plot =
+        plot_new(_("Error against cost"), (PlotAxis){_("Time of the sum alone"), "s", PLOT_LOG},
+                 (PlotAxis){_("Error"), "ULP", PLOT_SIGNED_LOG, .linear_within = 1});
     add_side(plot, "CPU", COLOR_CPU, report->cpu);
-    add_side(plot, report->device->kind == DEVICE_GPU ? report->device->name : _("Emulated GPU (not a GPU’s times)"), COLOR_GPU, report->gpu);
+    add_side(plot,
+             report->device->kind == DEVICE_GPU ? report->device->name
+                                                : _("Emulated GPU (not a GPU’s times)"),
+             COLOR_GPU, report->gpu);
     plot_view_set_plot(self->plot, plot);
 }
 
 static void on_done(gpointer self, gpointer result, const GError *error)
 {
-    g_autoptr(SumReport) report = result;
+    SumReport *report = result;
     if (error) {
         precision_view_show_error(self, _("Could Not Sum"), error);
         return;
@@ -116,8 +150,12 @@ static void on_done(gpointer self, gpointer result, const GError *error)
     g_autoptr(GString) detail = g_string_new(NULL);
     for (guint i = 0; i < report->notes->len; i++)
         g_string_append_printf(detail, "%s ", (char *)report->notes->pdata[i]);
-    precision_view_show_verdict(self, tone_of_verdict(report->verdict), report->sentence, detail->str);
+    precision_view_show_verdict(self, tone_of_verdict(report->verdict), report->sentence,
+                                detail->str);
+    sum_report_free(SUM_VIEW(self)->report);
+    SUM_VIEW(self)->report = report;
     show_results(self, report);
+    describe_method(self, SUM_VIEW(self)->method);
 }
 
 static void sum_view_run(PrecisionView *view)
@@ -127,12 +165,14 @@ static void sum_view_run(PrecisionView *view)
     guint source = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->source));
     gtk_widget_set_visible(self->counting, source != SOURCE_GIVEN);
     gtk_widget_set_visible(GTK_WIDGET(self->numbers), source == SOURCE_GIVEN);
-    Job job = {{{.pattern = source, .seed = 1}}, .device = lab_page_get_device_id(precision_view_get_page(view))};
+    Job job = {{{.pattern = source, .seed = 1}},
+               .device = lab_page_get_device_id(precision_view_get_page(view))};
     g_autoptr(GError) error = NULL;
     if (source == SOURCE_GIVEN)
         job.given = source_pane_get(self->numbers);
     else
-        sum_count_parse(gtk_editable_get_text(GTK_EDITABLE(self->count)), &job.request.source.count, &error);
+        sum_count_parse(gtk_editable_get_text(GTK_EDITABLE(self->count)), &job.request.source.count,
+                        &error);
     parts_set_faulty(self->count, error != NULL);
     if (error)
         on_done(self, NULL, error);
@@ -161,10 +201,10 @@ static void sum_view_save(PrecisionView *view)
     plot_view_export(SUM_VIEW(view)->plot);
 }
 
-static void describe_method(SumView *self, guint id)
+static void sum_view_finalize(GObject *object)
 {
-    g_autofree char *markup = g_markup_printf_escaped("<b>%s</b>  %s.", _(sum_methods[id].title), _(sum_methods[id].description));
-    gtk_label_set_markup(GTK_LABEL(self->description), markup);
+    sum_report_free(SUM_VIEW(object)->report);
+    G_OBJECT_CLASS(sum_view_parent_class)->finalize(object);
 }
 
 static void sum_view_class_init(SumViewClass *klass)
@@ -174,6 +214,7 @@ static void sum_view_class_init(SumViewClass *klass)
     view->open = sum_view_open;
     view->open_file = sum_view_open_file;
     view->save = sum_view_save;
+    G_OBJECT_CLASS(klass)->finalize = sum_view_finalize;
 }
 
 static void sum_view_init(SumView *self)
@@ -185,8 +226,10 @@ static void sum_view_init(SumView *self)
     self->source = parts_name(gtk_drop_down_new_from_strings(sources), _("Numbers to sum"), NULL);
     self->count = parts_entry(_("Count"), "1000000", "1e9", 13);
     self->counting = ROW(8, parts_label(_("How many"), "dim-label"), self->count);
-    self->numbers = source_pane_new(view, "numbers", "file", _("Numbers"), "1e8\n1\n-1e8\n0.1", _("Type or paste numbers, or drop a file"));
-    GtkWidget *choosing = ROW(8, parts_label(_("Numbers"), "dim-label"), self->source, self->counting);
+    self->numbers = source_pane_new(view, "numbers", "file", _("Numbers"), "1e8\n1\n-1e8\n0.1",
+                                    _("Type or paste numbers, or drop a file"));
+    GtkWidget *choosing =
+        ROW(8, parts_label(_("Numbers"), "dim-label"), self->source, self->counting);
     gtk_widget_set_valign(choosing, GTK_ALIGN_START);
 
     self->results = label_table_new(_("Sums"), columns, FALSE);
@@ -195,16 +238,20 @@ static void sum_view_init(SumView *self)
         label_table_set(self->results, id, COLUMN_METHOD, _(sum_methods[id].title));
     g_signal_connect_swapped(self->results, "chosen", G_CALLBACK(describe_method), self);
     self->exact = parts_paragraph("exact");
-    self->description = parts_paragraph("exact");
+    self->description = parts_paragraph("padded method");
     g_object_set(self->exact, "max-width-chars", 1, NULL);
     g_object_set(self->description, "max-width-chars", 1, NULL);
     label_table_select(self->results, SUM_EXACT);
     describe_method(self, SUM_EXACT);
-    GtkWidget *table = parts_style(parts_scroller(COLUMN(0, self->exact, GTK_WIDGET(self->results), self->description)), "pane");
+    GtkWidget *table = parts_style(
+        parts_scroller(COLUMN(0, self->exact, GTK_WIDGET(self->results), self->description)),
+        "pane");
     gtk_widget_set_hexpand(table, FALSE);
     self->plot = plot_view_new(_("Error against cost"), "sum");
 
-    precision_view_lay_out(view, ROW(8, choosing, GTK_WIDGET(self->numbers)), ROW(8, table, GTK_WIDGET(self->plot)));
+    precision_view_lay_out(view, ROW(8, choosing, GTK_WIDGET(self->numbers)),
+                           ROW(8, table, GTK_WIDGET(self->plot)));
+    g_object_set(table, "propagate-natural-height", TRUE, "valign", GTK_ALIGN_START, NULL);
     precision_view_add_input(view, "source", self->source, "selected");
     precision_view_add_input(view, "count", self->count, "text");
 }

@@ -38,7 +38,9 @@ static double value_at(const CompareReport *report, int side, gsize index)
 static double ulps_at(const CompareReport *report, gsize index)
 {
     double first = value_at(report, 0, index), second = value_at(report, 1, index);
-    return isfinite(first) && isfinite(second) ? (double)float_distance(report->format, first, second) : INFINITY;
+    return isfinite(first) && isfinite(second)
+               ? (double)float_distance(report->format, first, second)
+               : INFINITY;
 }
 
 static void print_entries(const CompareReport *report)
@@ -46,19 +48,23 @@ static void print_entries(const CompareReport *report)
     gsize worst[ENTRIES_LISTED];
     guint count = find_worst(report, worst);
     Columns *table = columns_new();
-    columns_add(table, "%s\t%s\t%s\tULP\t%s", _("Worst entries"), _("first"), _("second"), _("of the scale"));
+    columns_add(table, "%s\t%s\t%s\tULP\t%s", _("Worst entries"), _("first"), _("second"),
+                _("of the scale"));
     for (guint i = 0; i < count; i++) {
         g_autofree char *place = compare_place(report, worst[i]);
         char texts[2][NUMBER_BUFFER_SIZE];
         for (int side = 0; side < 2; side++)
-            number_format(texts[side], report->pairing.tables[side]->format, value_at(report, side, worst[i]));
+            number_format(texts[side], report->pairing.tables[side]->format,
+                          value_at(report, side, worst[i]));
         int same = 0;
         while (texts[0][same] && texts[0][same] == texts[1][same])
             same++;
         g_autofree char *first = columns_mark(texts[0], same, (int)strlen(texts[0]));
         g_autofree char *second = columns_mark(texts[1], same, (int)strlen(texts[1]));
-        columns_add(table, "%s\t%s\t%s\t%s\t%s\t%s", place, first, second, ULPS_TEXT(ulps_at(report, worst[i])),
-                    NUMBER_DIGITS(2, table_at(report->differences, worst[i])), report->is_beyond[worst[i]] ? _("beyond the threshold") : "");
+        columns_add(table, "%s\t%s\t%s\t%s\t%s\t%s", place, first, second,
+                    ULPS_TEXT(ulps_at(report, worst[i])),
+                    NUMBER_DIGITS(2, table_at(report->differences, worst[i])),
+                    report->is_beyond[worst[i]] ? _("beyond the threshold") : "");
     }
     columns_print(table);
 }
@@ -69,7 +75,8 @@ static void print_histogram(const CompareReport *report)
     columns_add(table, "ULP\t%s", _("entries"));
     for (int bucket = 0; bucket < COMPARE_BUCKETS; bucket++) {
         gsize count = report->histogram[0][bucket] + report->histogram[1][bucket];
-        g_autofree char *bar = g_strnfill(1 + count * (BAR_LENGTH - 1) / table_count(report->differences), '#');
+        g_autofree char *bar =
+            g_strnfill(1 + count * (BAR_LENGTH - 1) / table_count(report->differences), '#');
         if (count)
             columns_add(table, "%s\t%zu\t%s", compare_bucket_names[bucket], count, bar);
     }
@@ -109,15 +116,20 @@ static void json_worst(JsonBuilder *json, const CompareReport *report)
 
 static void print_json(const CompareReport *report)
 {
-    static const guint least_ulps[COMPARE_BUCKETS - 1] = {0, 1, 2, 10, 100, 1000, 10000, 100000, 1000000};
+    static const guint least_ulps[COMPARE_BUCKETS - 1] = {0,    1,     2,      10,     100,
+                                                          1000, 10000, 100000, 1000000};
     g_autoptr(JsonBuilder) json = json_begin();
     json_text(json, "verdict", verdict_name(report->verdict));
     json_text(json, "summary", report->sentence);
     json_text(json, "explanation", report->explanation);
     json_texts(json, "notes", report->notes);
     json_text(json, "type", float_traits(report->format)->name);
-    json_text(json, "narrower_type", report->has_narrower ? float_traits(report->narrower)->name : NULL);
-    json_text(json, "narrower_side", !report->has_narrower || report->narrower_side < 0 ? NULL : report->narrower_side ? "second" : "first");
+    json_text(json, "narrower_type",
+              report->has_narrower ? float_traits(report->narrower)->name : NULL);
+    json_text(json, "narrower_side",
+              !report->has_narrower || report->narrower_side < 0 ? NULL
+              : report->narrower_side                            ? "second"
+                                                                 : "first");
     json_number(json, "tolerance", report->tolerance);
     json_text(json, "threshold", report->threshold);
     json_count(json, "rows", report->differences->rows);
@@ -153,8 +165,10 @@ Status compare_command(const Command *command, char **arguments)
 {
     g_autofree char *type = NULL, *tolerance = NULL;
     const GOptionEntry entries[] = {
-        {"type", 0, 0, G_OPTION_ARG_STRING, &type, N_("What the programs compute in: f32, f64, f16 or bf16"), N_("TYPE")},
-        {"tolerance", 0, 0, G_OPTION_ARG_STRING, &tolerance, N_("The part of the data’s scale that counts as rounding"), "X"},
+        {"type", 0, 0, G_OPTION_ARG_STRING, &type,
+         N_("What the programs compute in: f32, f64, f16 or bf16"), N_("TYPE")},
+        {"tolerance", 0, 0, G_OPTION_ARG_STRING, &tolerance,
+         N_("The part of the data’s scale that counts as rounding"), "X"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Invocation) invocation = {0};
@@ -162,18 +176,22 @@ Status compare_command(const Command *command, char **arguments)
     CompareRequest request = {0};
     if (!invocation_parse(&invocation, command, arguments, entries, 2, 2, &error) ||
         (type && !(request.has_format = float_format_parse(type, &request.format, &error))) ||
-        (tolerance && !(request.has_tolerance = compare_parse_tolerance(tolerance, &request.tolerance, &error))))
+        (tolerance &&
+         !(request.has_tolerance = compare_parse_tolerance(tolerance, &request.tolerance, &error))))
         return cli_fail(error);
 
     char **paths = invocation.operands;
-    g_autofree char *first_name = file_display_name(paths[0]), *second_name = file_display_name(paths[1]);
+    g_autofree char *first_name = file_display_name(paths[0]),
+                    *second_name = file_display_name(paths[1]);
     g_autoptr(GBytes) first = file_read(paths[0], TABLE_MAX_FILE_BYTES, NULL, &error);
-    g_autoptr(GBytes) second = first ? file_read(paths[1], TABLE_MAX_FILE_BYTES, NULL, &error) : NULL;
+    g_autoptr(GBytes) second =
+        first ? file_read(paths[1], TABLE_MAX_FILE_BYTES, NULL, &error) : NULL;
     request.content[0] = first;
     request.content[1] = second;
     request.names[0] = first_name;
     request.names[1] = second_name;
-    g_autoptr(CompareReport) report = second ? compare_run(&request, invocation.progress, &error) : NULL;
+    g_autoptr(CompareReport) report =
+        second ? compare_run(&request, invocation.progress, &error) : NULL;
     if (!report)
         return cli_fail(error);
     (invocation.json ? print_json : print_report)(report);

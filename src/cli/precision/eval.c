@@ -21,12 +21,16 @@ static void add_outcomes(Columns *table, const char *title, const Outcome *cpu, 
     g_autofree char *right = gpu ? cells_of(&gpu->reading, gpu->missing) : g_strdup("");
     gboolean compared = cpu && gpu && !cpu->missing && !gpu->missing;
     columns_add(table, "%s\t%s\t%s\t%s", title, left,
-                !compared ? "" : slot_same(cpu->reading.slot, gpu->reading.slot) ? "=" : "≠", right);
+                !compared                                         ? ""
+                : slot_same(cpu->reading.slot, gpu->reading.slot) ? "="
+                                                                  : "≠",
+                right);
 }
 
 static gboolean is_news(const Outcome *other, const Outcome *shown)
 {
-    return !other->missing && (shown->missing || !slot_same(other->reading.slot, shown->reading.slot));
+    return !other->missing &&
+           (shown->missing || !slot_same(other->reading.slot, shown->reading.slot));
 }
 
 static void print_results(const EvalReport *report)
@@ -38,10 +42,10 @@ static void print_results(const EvalReport *report)
                 build_name(focus.gpu), _("bits"));
     for (Row row = 0; row < ROW_COUNT; row++) {
         const Outcome *outcomes = report->outcomes[row];
-        g_autofree char *title =
-            row == ROW_C && !outcomes[BUILD_CPU].missing
-                ? g_strdup_printf("%s (%s)", row_title(row), type_name(outcomes[BUILD_CPU].reading.type))
-                : g_strdup(row_title(row));
+        g_autofree char *title = row == ROW_C && !outcomes[BUILD_CPU].missing
+                                     ? g_strdup_printf("%s (%s)", row_title(row),
+                                                       type_name(outcomes[BUILD_CPU].reading.type))
+                                     : g_strdup(row_title(row));
         add_outcomes(table, title, &outcomes[focus.cpu], &outcomes[focus.gpu]);
         for (Build build = 0; build < BUILD_COUNT; build++) {
             gboolean on_cpu = build < BUILD_GPU;
@@ -181,8 +185,10 @@ Status eval_command(const Command *command, char **arguments)
     g_auto(FocusOptions) options = {0};
     gboolean with_steps = FALSE;
     const GOptionEntry entries[] = {
-        FOCUS_OPTION_ENTRIES(options, N_("Explain this row: f16, bf16, tf32, f32, double-single, f64 or c")),
-        {"steps", 0, 0, G_OPTION_ARG_NONE, &with_steps, N_("Show the error of each operation"), NULL},
+        FOCUS_OPTION_ENTRIES(options,
+                             N_("Explain this row: f16, bf16, tf32, f32, double-single, f64 or c")),
+        {"steps", 0, 0, G_OPTION_ARG_NONE, &with_steps, N_("Show the error of each operation"),
+         NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Invocation) invocation = {0};

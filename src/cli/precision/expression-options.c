@@ -29,8 +29,10 @@ static char *point_at(const char *text, ExpressionPlace place)
     GString *lines = g_string_new(first ? "  …" : "  ");
     const char *at = g_utf8_offset_to_pointer(valid, first);
     for (glong i = first; *at && i < column + CONTEXT; i++, at = g_utf8_next_char(at))
-        g_string_append_unichar(lines, g_unichar_iscntrl(g_utf8_get_char(at)) ? ' ' : g_utf8_get_char(at));
-    g_string_append_printf(lines, "%s\n  %*s", *at ? "…" : "", (int)(column - first) + (first > 0), "");
+        g_string_append_unichar(lines,
+                                g_unichar_iscntrl(g_utf8_get_char(at)) ? ' ' : g_utf8_get_char(at));
+    g_string_append_printf(lines, "%s\n  %*s", *at ? "…" : "", (int)(column - first) + (first > 0),
+                           "");
     for (glong i = 0; i < CLAMP(length, 1, CONTEXT); i++)
         g_string_append_c(lines, '^');
     return g_string_free(lines, FALSE);

@@ -13,23 +13,28 @@ static gboolean passes_check(const SumReport *report, SumMethodId id, const SumO
     if (id >= SUM_KAHAN && !(sum_worst(outcome)->error <= COMPENSATED_ULPS))
         return FALSE;
     return !sum_methods[id].same_order ||
-           (outcome->distinct == 1 && slot_same(sum_worst(outcome)->slot, sum_worst(&report->cpu[id])->slot));
+           (outcome->distinct == 1 &&
+            slot_same(sum_worst(outcome)->slot, sum_worst(&report->cpu[id])->slot));
 }
 
 gboolean sum_bench(Bench *bench, GError **error)
 {
     const Device *device = bench->device;
-    SumRequest request = {{.pattern = PATTERN_UNIFORM, .seed = 1, .count = HOST_COUNT}, .is_benchmark = TRUE};
+    SumRequest request = {{.pattern = PATTERN_UNIFORM, .seed = 1, .count = HOST_COUNT},
+                          .is_benchmark = TRUE};
     if (device->kind == DEVICE_GPU)
-        for (request.source.count = SUM_MAX_COUNT; request.source.count * sizeof(float) > device->memory / 2;)
+        for (request.source.count = SUM_MAX_COUNT;
+             request.source.count * sizeof(float) > device->memory / 2;)
             request.source.count /= 2;
     if (bench->size && !sum_count_parse(bench->size, &request.source.count, error))
         return FALSE;
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++)
-        request.methods |= (!bench->kernel || g_str_equal(bench->kernel, sum_methods[id].name)) << id;
+        request.methods |= (!bench->kernel || g_str_equal(bench->kernel, sum_methods[id].name))
+                           << id;
     if (!request.methods)
         return fail(error, LOCKSTEP_ERROR_INPUT,
-                    _("The sum kernels are serial, pairwise, tree, atomic, kahan, double-single, double and order-independent."));
+                    _("The sum kernels are serial, pairwise, tree, atomic, kahan, double-single, "
+                      "double and order-independent."));
     g_autoptr(SumReport) report = sum_run(&request, device, bench->progress, error);
     if (!report)
         return FALSE;
@@ -41,14 +46,19 @@ gboolean sum_bench(Bench *bench, GError **error)
         if (!outcome->runs || !(request.methods >> id & 1))
             continue;
         if (!passes_check(report, id, outcome)) {
-            cli_note(_("The sum kernel %s gave a wrong result, and is not timed."), sum_methods[id].name);
+            cli_note(_("The sum kernel %s gave a wrong result, and is not timed."),
+                     sum_methods[id].name);
             bench->found_wrong = TRUE;
             continue;
         }
-        BenchResult result = {"sum", sum_methods[id].name, "f32", size, device, (double)report->count, "FLOP",
-                              outcome->seconds, outcome->runs, {{"error_ulp", sum_worst(outcome)->error}}};
+        BenchResult result = {"sum",         sum_methods[id].name,
+                              "f32",         size,
+                              device,        (double)report->count,
+                              "FLOP",        outcome->seconds,
+                              outcome->runs, {{"error_ulp", sum_worst(outcome)->error}}};
         if (outcomes[SUM_TREE].runs)
-            result.figures[1] = (BenchFigure){"of_tree", outcomes[SUM_TREE].median_seconds / outcome->median_seconds};
+            result.figures[1] = (BenchFigure){"of_tree", outcomes[SUM_TREE].median_seconds /
+                                                             outcome->median_seconds};
         bench_report(bench, &result);
     }
     return TRUE;

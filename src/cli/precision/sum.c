@@ -1,10 +1,10 @@
+#include "precision/sum/sum.h"
 #include "base/errors.h"
 #include "base/file.h"
 #include "base/table/table-file.h"
 #include "base/text.h"
 #include "cli/precision/columns.h"
 #include "cli/precision/commands.h"
-#include "precision/sum/sum.h"
 
 #include <glib/gi18n.h>
 
@@ -26,10 +26,13 @@ static void print_report(const SumReport *report)
     for (guint i = 0; i < report->notes->len; i++)
         cli_print("- %s\n", (char *)report->notes->pdata[i]);
     g_autofree char *count = text_count(report->count);
-    cli_print(ngettext("\nExact sum of %s float: %s\n", "\nExact sum of %s floats: %s\n", report->count), count, report->exact);
+    cli_print(
+        ngettext("\nExact sum of %s float: %s\n", "\nExact sum of %s floats: %s\n", report->count),
+        count, report->exact);
     Columns *table = columns_new();
     columns_add(table, "\tCPU\t%s\tULP\t%s\t%s\t%s\tULP\t%s", _("bits"), _("time"),
-                report->device->kind == DEVICE_CPU ? "GPU" : device_side_name(report->device), _("bits"), _("time"));
+                report->device->kind == DEVICE_CPU ? "GPU" : device_side_name(report->device),
+                _("bits"), _("time"));
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
         g_autofree char *cpu = cells_of(&report->cpu[id]), *gpu = cells_of(&report->gpu[id]);
         columns_add(table, "%s\t%s\t%s", _(sum_methods[id].title), cpu, gpu);
@@ -37,7 +40,8 @@ static void print_report(const SumReport *report)
     columns_print(table);
 }
 
-static void json_outcome(JsonBuilder *json, SumMethodId id, const char *side, const SumOutcome *outcome)
+static void json_outcome(JsonBuilder *json, SumMethodId id, const char *side,
+                         const SumOutcome *outcome)
 {
     json_object(json, NULL);
     json_text(json, "method", sum_methods[id].name);
@@ -54,7 +58,8 @@ static void json_outcome(JsonBuilder *json, SumMethodId id, const char *side, co
 static void print_json(const SumReport *report)
 {
     g_autoptr(JsonBuilder) json = json_begin();
-    json_text(json, "verdict", report->device->kind == DEVICE_CPU ? NULL : verdict_name(report->verdict));
+    json_text(json, "verdict",
+              report->device->kind == DEVICE_CPU ? NULL : verdict_name(report->verdict));
     json_text(json, "summary", report->sentence);
     json_texts(json, "notes", report->notes);
     json_device(json, report->device);
@@ -88,8 +93,10 @@ Status sum_command(const Command *command, char **arguments)
     gint64 seed = 1;
     const GOptionEntry entries[] = {
         {"generate", 0, 0, G_OPTION_ARG_STRING, &pattern,
-         N_("Instead of a file: uniform, signed, ones, tenths, harmonic or cancelling"), N_("PATTERN")},
-        {"count", 0, 0, G_OPTION_ARG_STRING, &count, N_("How many numbers to generate, such as 1e9 or 2^30"), "N"},
+         N_("Instead of a file: uniform, signed, ones, tenths, harmonic or cancelling"),
+         N_("PATTERN")},
+        {"count", 0, 0, G_OPTION_ARG_STRING, &count,
+         N_("How many numbers to generate, such as 1e9 or 2^30"), "N"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &seed, N_("Which random numbers to generate"), "N"},
         G_OPTION_ENTRY_NULL,
     };
@@ -100,7 +107,8 @@ Status sum_command(const Command *command, char **arguments)
         return cli_fail(error);
     SumRequest request = {{.seed = seed}};
     if (invocation.operand_count == (pattern || count ? 1 : 0)) {
-        fail(&error, LOCKSTEP_ERROR_INPUT, _("Give either a file of numbers, or --generate and --count."));
+        fail(&error, LOCKSTEP_ERROR_INPUT,
+             _("Give either a file of numbers, or --generate and --count."));
     } else if (invocation.operand_count == 0) {
         if (sum_pattern_parse(pattern ? pattern : "uniform", &request.source.pattern, &error))
             sum_count_parse(count ? count : USUAL_COUNT, &request.source.count, &error);
@@ -108,7 +116,8 @@ Status sum_command(const Command *command, char **arguments)
         request.source = (SumSource){table, .count = table_count(table)};
     }
     const Device *device = error ? NULL : cli_find_device(&invocation, &error);
-    g_autoptr(SumReport) report = device ? sum_run(&request, device, invocation.progress, &error) : NULL;
+    g_autoptr(SumReport) report =
+        device ? sum_run(&request, device, invocation.progress, &error) : NULL;
     if (!report)
         return cli_fail(error);
     (invocation.json ? print_json : print_report)(report);

@@ -15,29 +15,35 @@ static double first_lost(const SweepSide *side)
     return NAN;
 }
 
-static void print_side(const SweepReport *report, const char *name, Build build, const SweepSide *side)
+static void print_side(const SweepReport *report, const char *name, Build build,
+                       const SweepSide *side)
 {
     g_autofree char *time = text_duration(side->seconds);
-    cli_print(side->seconds > 0 ? _("\n%s (%s), %s, in %s\n") : _("\n%s (%s), %s\n"), name, build_name(build), side->summary, time);
+    cli_print(side->seconds > 0 ? _("\n%s (%s), %s, in %s\n") : _("\n%s (%s), %s\n"), name,
+              build_name(build), side->summary, time);
     if (!isnan(side->worst.error)) {
         g_autofree char *hexadecimal = sweep_exact_argument(side->worst.x);
-        cli_print(_("  %s ULP at %s = %s (%s)\n  It gives %s (%s), and MPFR %s\n"), NUMBER_DIGITS(6, side->worst.error),
-                  report->variable, NUMBER_TEXT(report->range.format, side->worst.x), hexadecimal,
+        cli_print(_("  %s ULP at %s = %s (%s)\n  It gives %s (%s), and MPFR %s\n"),
+                  NUMBER_DIGITS(6, side->worst.error), report->variable,
+                  NUMBER_TEXT(report->range.format, side->worst.x), hexadecimal,
                   side->worst_reading.text, side->worst_reading.bits, side->worst_exact);
     }
     g_autofree char *lost = text_count(side->lost_count);
     if (side->lost_count)
-        cli_print(ngettext("  %s result is infinite or NaN though the true value fits, as at %s = %s\n",
-                           "  %s results are infinite or NaN though the true value fits, as at %s = %s\n", side->lost_count),
-                  lost, report->variable, NUMBER_TEXT(report->range.format, first_lost(side)));
+        cli_print(
+            ngettext("  %s result is infinite or NaN though the true value fits, as at %s = %s\n",
+                     "  %s results are infinite or NaN though the true value fits, as at %s = %s\n",
+                     side->lost_count),
+            lost, report->variable, NUMBER_TEXT(report->range.format, first_lost(side)));
 }
 
 static void print_report(const SweepReport *report)
 {
     const SweepRange *range = &report->range;
     cli_print("%s.\n", report->sentence);
-    cli_print(_("%s runs from %s to %s (%s). %s\n"), report->variable, NUMBER_TEXT(range->format, range->from),
-              NUMBER_TEXT(range->format, range->to), row_title(report->focus.row), report->comparison ? report->comparison : "");
+    cli_print(_("%s runs from %s to %s (%s). %s\n"), report->variable,
+              NUMBER_TEXT(range->format, range->from), NUMBER_TEXT(range->format, range->to),
+              row_title(report->focus.row), report->comparison ? report->comparison : "");
     print_side(report, "CPU", report->focus.cpu, &report->sides[0]);
     if (report->device->kind != DEVICE_CPU)
         print_side(report, device_side_name(report->device), report->focus.gpu, &report->sides[1]);
@@ -104,10 +110,13 @@ Status sweep_command(const Command *command, char **arguments)
     g_autofree char *from = NULL, *to = NULL;
     SweepRequest request = {0};
     const GOptionEntry entries[] = {
-        {"from", 0, 0, G_OPTION_ARG_STRING, &from, N_("Start here, and not at the type’s least number"), "X"},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &to, N_("End here, and not at the type’s largest number"), "X"},
+        {"from", 0, 0, G_OPTION_ARG_STRING, &from,
+         N_("Start here, and not at the type’s least number"), "X"},
+        {"to", 0, 0, G_OPTION_ARG_STRING, &to, N_("End here, and not at the type’s largest number"),
+         "X"},
         FOCUS_OPTION_ENTRIES(options, N_("f16, bf16, tf32, f32, double-single, f64 or c")),
-        {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &request.exhaustive, N_("Try every input on the CPU too, however long that takes"), NULL},
+        {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &request.exhaustive,
+         N_("Try every input on the CPU too, however long that takes"), NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Invocation) invocation = {0};
@@ -117,7 +126,8 @@ Status sweep_command(const Command *command, char **arguments)
     const Device *device;
     if (!invocation_parse(&invocation, command, arguments, entries, 1, G_MAXUINT, &error) ||
         !focus_options_read(&options, &request.focus, &error) ||
-        !sweep_parse_end(from, -INFINITY, &request.from, &error) || !sweep_parse_end(to, INFINITY, &request.to, &error) ||
+        !sweep_parse_end(from, -INFINITY, &request.from, &error) ||
+        !sweep_parse_end(to, INFINITY, &request.to, &error) ||
         !(request.expression = expression = expression_from_operands(&invocation, TRUE, &error)) ||
         !(device = cli_find_device(&invocation, &error)) ||
         !(report = sweep_run(&request, device, invocation.progress, &error)))

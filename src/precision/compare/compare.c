@@ -19,7 +19,8 @@
 /* Rounding that is amplified can reach this part of the scale; past it, nothing is said of it. */
 #define AMPLIFIED_PART 0.02
 
-const char *const compare_bucket_names[] = {"0", "1", "2+", "10+", "10²+", "10³+", "10⁴+", "10⁵+", "10⁶+", "NaN, ∞", NULL};
+const char *const compare_bucket_names[] = {"0",    "1",    "2+",   "10+", "10²+", "10³+",
+                                            "10⁴+", "10⁵+", "10⁶+", "NaN", NULL};
 
 gboolean compare_parse_tolerance(const char *text, double *tolerance, GError **error)
 {
@@ -28,7 +29,10 @@ gboolean compare_parse_tolerance(const char *text, double *tolerance, GError **e
     g_autofree char *quoted = span_quote(span);
     span.length -= is_percent;
     if (!number_parse(span, TRUE, tolerance) || !(*tolerance >= 0) || isinf(*tolerance))
-        return fail(error, LOCKSTEP_ERROR_INPUT, _("The tolerance %s is not a part of the data’s scale, such as 1e-4 or 0.01%%."), quoted);
+        return fail(
+            error, LOCKSTEP_ERROR_INPUT,
+            _("The tolerance %s is not a part of the data’s scale, such as 1e-4 or 0.01%%."),
+            quoted);
     *tolerance /= is_percent ? 100 : 1;
     return TRUE;
 }
@@ -90,7 +94,8 @@ static void find_typical(CompareReport *report)
     for (guint kind = 0; kind < pairing->kind_count; kind++)
         g_ptr_array_add(sizes, g_array_new(FALSE, FALSE, sizeof(double)));
     for (gsize i = 0; i < count; i += pairing->kinds ? 1 : count / SIZE_SAMPLES | 1) {
-        double size = fmin(fabs(table_at(pairing->tables[0], i)), fabs(table_at(pairing->tables[1], i)));
+        double size =
+            fmin(fabs(table_at(pairing->tables[0], i)), fabs(table_at(pairing->tables[1], i)));
         if (size > 0 && isfinite(size))
             g_array_append_val(sizes->pdata[pairing_kind(pairing, i)], size);
     }
@@ -101,7 +106,8 @@ static void find_typical(CompareReport *report)
 
 double compare_scale(const CompareReport *report, gsize index, double first, double second)
 {
-    return fmax(fmax(fabs(first), fabs(second)), report->typical[pairing_kind(&report->pairing, index)]);
+    return fmax(fmax(fabs(first), fabs(second)),
+                report->typical[pairing_kind(&report->pairing, index)]);
 }
 
 gboolean compare_agrees(const CompareReport *report, gsize index, double first, double second)
@@ -112,7 +118,8 @@ gboolean compare_agrees(const CompareReport *report, gsize index, double first, 
     if (difference <= report->tolerance * scale)
         return TRUE;
     /* The last term is what reading the decimals as doubles has cost. */
-    double doubt = pairing_doubt(&report->pairing, 0, index, first) + pairing_doubt(&report->pairing, 1, index, second);
+    double doubt = pairing_doubt(&report->pairing, 0, index, first) +
+                   pairing_doubt(&report->pairing, 1, index, second);
     return doubt > 0 && difference <= report->tolerance * scale + doubt + scale * 0x1p-51;
 }
 
@@ -126,19 +133,23 @@ static int bucket_of(guint64 ulps)
 
 static void measure_entry(CompareReport *report, gsize i)
 {
-    double first = table_at(report->pairing.tables[0], i), second = table_at(report->pairing.tables[1], i);
+    double first = table_at(report->pairing.tables[0], i),
+           second = table_at(report->pairing.tables[1], i);
     if (float_same(first, second)) {
         report->histogram[FALSE][0]++;
         return;
     }
-    gboolean finite = isfinite(first) && isfinite(second), beyond = !compare_agrees(report, i, first, second);
+    gboolean finite = isfinite(first) && isfinite(second),
+             beyond = !compare_agrees(report, i, first, second);
     guint64 ulps = finite ? float_distance(report->format, first, second) : 0;
-    double scale = compare_scale(report, i, first, second), part = finite ? fabs(first / 2 - second / 2) / scale * 2 : INFINITY;
+    double scale = compare_scale(report, i, first, second),
+           part = finite ? fabs(first / 2 - second / 2) / scale * 2 : INFINITY;
     table_put(report->differences, i, part);
     report->is_beyond[i] = beyond;
     report->histogram[beyond][finite ? bucket_of(ulps) : COMPARE_BUCKETS - 1]++;
     if (report->differing == 0 || beyond > report->is_beyond[report->worst] ||
-        (beyond == report->is_beyond[report->worst] && part > table_at(report->differences, report->worst)))
+        (beyond == report->is_beyond[report->worst] &&
+         part > table_at(report->differences, report->worst)))
         report->worst = i;
     report->differing++;
     report->beyond += beyond;
@@ -148,18 +159,25 @@ static void measure_entry(CompareReport *report, gsize i)
 
 static char *part_text(double part)
 {
-    return part >= 1e-4 ? g_strconcat(NUMBER_DIGITS(part < 1 ? 2 : 3, part * 100), "%", NULL) : g_strdup(NUMBER_DIGITS(2, part));
+    return part >= 1e-4 ? g_strconcat(NUMBER_DIGITS(part < 1 ? 2 : 3, part * 100), "%", NULL)
+                        : g_strdup(NUMBER_DIGITS(2, part));
 }
 
 static char *describe_threshold(const CompareReport *report)
 {
     const Pairing *pairing = &report->pairing;
     guint kind = pairing_kind(pairing, report->worst);
-    g_autofree char *first = printing_describe(&pairing->printings[0][kind]), *second = printing_describe(&pairing->printings[1][kind]);
-    g_autofree char *ulps = g_strdup(NUMBER_DIGITS(4, report->tolerance / float_ulp(report->format, 1)));
+    g_autofree char *first = printing_describe(&pairing->printings[0][kind]),
+                    *second = printing_describe(&pairing->printings[1][kind]);
+    g_autofree char *ulps =
+        g_strdup(NUMBER_DIGITS(4, report->tolerance / float_ulp(report->format, 1)));
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, _("Threshold: %s of the scale (%s %s ULP), where the scale is an entry’s size or the data’s usual %s, whichever is larger."),
-                           NUMBER_DIGITS(3, report->tolerance), ulps, type_name((ValueType)report->format), NUMBER_DIGITS(3, report->typical[kind]));
+    g_string_append_printf(text,
+                           _("Threshold: %s of the scale (%s %s ULP), where the scale is an "
+                             "entry’s size or the data’s usual %s, whichever is larger."),
+                           NUMBER_DIGITS(3, report->tolerance), ulps,
+                           type_name((ValueType)report->format),
+                           NUMBER_DIGITS(3, report->typical[kind]));
     g_string_append(text, first || second ? " " : "");
     if (first && second && !g_str_equal(first, second))
         g_string_append_printf(text, _("Printing to %s and to %s is allowed for."), first, second);
@@ -170,47 +188,70 @@ static char *describe_threshold(const CompareReport *report)
 
 static char *describe_differences(const CompareReport *report)
 {
-    g_autofree char *differing = text_count(report->differing), *count = text_count(table_count(report->differences));
+    g_autofree char *differing = text_count(report->differing),
+                    *count = text_count(table_count(report->differences));
     g_autofree char *least = text_count(report->least_ulps), *most = text_count(report->most_ulps);
     g_autofree char *place = compare_place(report, report->worst);
     const char *type = type_name((ValueType)report->format);
     if (report->least_ulps > report->most_ulps)
-        return g_strdup_printf(ngettext("%s of %s differs, at %s", "%s of %s differ, the first at %s", report->differing), differing, count, place);
+        return g_strdup_printf(ngettext("%s of %s differs, at %s",
+                                        "%s of %s differ, the first at %s", report->differing),
+                               differing, count, place);
     if (report->least_ulps == report->most_ulps)
-        return g_strdup_printf(ngettext("%s of %s differs, by %s %s ULP, at %s", "%s of %s differ, by %s %s ULP, the worst at %s", report->differing),
+        return g_strdup_printf(ngettext("%s of %s differs, by %s %s ULP, at %s",
+                                        "%s of %s differ, by %s %s ULP, the worst at %s",
+                                        report->differing),
                                differing, count, most, type, place);
-    return g_strdup_printf(_("%s of %s differ, by %s to %s %s ULP, the worst at %s"), differing, count, least, most, type, place);
+    return g_strdup_printf(_("%s of %s differ, by %s to %s %s ULP, the worst at %s"), differing,
+                           count, least, most, type, place);
 }
 
 static char *explain(const CompareReport *report)
 {
     double part = table_at(report->differences, report->worst);
     g_autofree char *size = part_text(part);
-    const char *narrower = type_name((ValueType)report->narrower), *type = type_name((ValueType)report->format);
+    const char *narrower = type_name((ValueType)report->narrower),
+               *type = type_name((ValueType)report->format);
     if (report->verdict == VERDICT_LOWER_PRECISION && report->narrower_side >= 0)
-        return g_strdup_printf(_("Every value of %s fits %s, and the worst difference, %s of the data’s scale, is what that format would cause."),
-                               report->narrower_side ? _("the second") : _("the first"), narrower, size);
+        return g_strdup_printf(_("Every value of %s fits %s, and the worst difference, %s of the "
+                                 "data’s scale, is what that format would cause."),
+                               report->narrower_side ? _("the second") : _("the first"), narrower,
+                               size);
     if (report->verdict == VERDICT_LOWER_PRECISION)
-        return g_strdup_printf(_("Nearly every entry differs, by up to %s of the data’s scale, as when one side rounds to %s on the way. "
-                                 "The values do not show which side, and a small error throughout would look the same."),
+        return g_strdup_printf(_("Nearly every entry differs, by up to %s of the data’s scale, as "
+                                 "when one side rounds to %s on the way. "
+                                 "The values do not show which side, and a small error throughout "
+                                 "would look the same."),
                                size, report->narrower == FLOAT_F16 ? _("f16 or TF32") : narrower);
     if (report->beyond == 0 && part > report->tolerance)
-        return g_strdup_printf(_("That is %s of the data’s scale, but the digits printed cannot show a smaller difference. Print more of them to be sure."), size);
+        return g_strdup_printf(_("That is %s of the data’s scale, but the digits printed cannot "
+                                 "show a smaller difference. Print more of them to be sure."),
+                               size);
     if (report->beyond == 0)
-        return g_strdup_printf(_("That is %s of the data’s scale, within the threshold. A bug as small as that would look the same."), size);
+        return g_strdup_printf(_("That is %s of the data’s scale, within the threshold. A bug as "
+                                 "small as that would look the same."),
+                               size);
     if (isinf(part))
-        return g_strdup(_("Rounding does not make a NaN or an infinity on one side, short of overflow."));
-    gboolean is_rest_same = report->differing == report->beyond && report->differing < table_count(report->differences);
-    g_autofree char *rest = g_strconcat(is_rest_same ? _("The rest match in every digit.") : "", is_rest_same ? " " : "", NULL);
+        return g_strdup(
+            _("Rounding does not make a NaN or an infinity on one side, short of overflow."));
+    gboolean is_rest_same =
+        report->differing == report->beyond && report->differing < table_count(report->differences);
+    g_autofree char *rest = g_strconcat(is_rest_same ? _("The rest match in every digit.") : "",
+                                        is_rest_same ? " " : "", NULL);
     return part > AMPLIFIED_PART || report->structures->len
                ? g_strdup_printf(_("%sThe worst is %s of the data’s scale."), rest, size)
-               : g_strdup_printf(_("%sThe worst is %s of the data’s scale, which %s rounding reaches only if something amplifies it: "
-                                   "look for a flipped comparison, cancellation, a race or different input."), rest, size, type);
+               : g_strdup_printf(
+                     _("%sThe worst is %s of the data’s scale, which %s rounding reaches only if "
+                       "something amplifies it: "
+                       "look for a flipped comparison, cancellation, a race or different input."),
+                     rest, size, type);
 }
 
 static void judge(CompareReport *report)
 {
-    static const char *const openings[] = {NULL, N_("The size of rounding: %s"), N_("Fits a narrower format: %s"), N_("Far beyond rounding: %s")};
+    static const char *const openings[] = {NULL, N_("The size of rounding: %s"),
+                                           N_("Fits a narrower format: %s"),
+                                           N_("Far beyond rounding: %s")};
     if (report->beyond) {
         structure_find(report);
         format_find_narrower(report);
@@ -226,15 +267,19 @@ static void judge(CompareReport *report)
                       : report->has_narrower   ? VERDICT_LOWER_PRECISION
                                                : VERDICT_WRONG;
     gsize count = table_count(report->differences);
-    g_autofree char *all = text_count(count), *differences = report->differing ? describe_differences(report) : NULL;
+    g_autofree char *all = text_count(count),
+                    *differences = report->differing ? describe_differences(report) : NULL;
     if (report->pairing.mismatch) {
         report->sentence = g_strdup(report->pairing.mismatch);
-        report->explanation = differences ? g_strdup_printf(_("Where they overlap, %s."), differences) : g_strdup(_("Where they overlap they are identical."));
+        report->explanation = differences
+                                  ? g_strdup_printf(_("Where they overlap, %s."), differences)
+                                  : g_strdup(_("Where they overlap they are identical."));
     } else if (differences) {
         report->sentence = g_strdup_printf(_(openings[report->verdict]), differences);
         report->explanation = explain(report);
     } else {
-        report->sentence = g_strdup_printf(ngettext("Identical: the %s entry", "Identical: all %s entries", count), all);
+        report->sentence = g_strdup_printf(
+            ngettext("Identical: the %s entry", "Identical: all %s entries", count), all);
     }
     report->threshold = describe_threshold(report);
 }
@@ -243,10 +288,15 @@ static void note_shared_nans(CompareReport *report)
 {
     gsize count = 0;
     for (gsize i = 0; i < table_count(report->differences); i++)
-        count += isnan(table_at(report->pairing.tables[0], i)) && isnan(table_at(report->pairing.tables[1], i));
+        count += isnan(table_at(report->pairing.tables[0], i)) &&
+                 isnan(table_at(report->pairing.tables[1], i));
     if (count)
-        g_ptr_array_add(report->notes, g_strdup_printf(ngettext("%zu entry is NaN on both sides, which counts as agreement.",
-                                                                "%zu entries are NaN on both sides, which counts as agreement.", count), count));
+        g_ptr_array_add(
+            report->notes,
+            g_strdup_printf(
+                ngettext("%zu entry is NaN on both sides, which counts as agreement.",
+                         "%zu entries are NaN on both sides, which counts as agreement.", count),
+                count));
 }
 
 CompareReport *compare_run(const CompareRequest *request, Progress *progress, GError **error)
@@ -265,8 +315,10 @@ CompareReport *compare_run(const CompareRequest *request, Progress *progress, GE
 
     progress_phase(progress, _("Comparing"), 0.8, 1);
     report->format = request->has_format ? request->format : format_guess(&report->pairing);
-    report->tolerance = request->has_tolerance ? request->tolerance
-                                               : float_ulp(report->format, 1) * (report->format >= FLOAT_F32 ? WIDE_ULPS : NARROW_ULPS);
+    report->tolerance = request->has_tolerance
+                            ? request->tolerance
+                            : float_ulp(report->format, 1) *
+                                  (report->format >= FLOAT_F32 ? WIDE_ULPS : NARROW_ULPS);
     report->least_ulps = G_MAXUINT64;
     find_typical(report);
     for (gsize i = 0; i < count; i++) {

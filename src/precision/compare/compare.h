@@ -26,9 +26,9 @@ typedef struct {
     Printing *printings[2]; /* of each kind */
     const char **labels;    /* of each entry, or NULL */
     GStringChunk *strings;
-    gsize counts[2];    /* of the numbers in each output */
-    char *mismatch;     /* how they fail to pair up, or NULL */
-    
+    gsize counts[2]; /* of the numbers in each output */
+    char *mismatch;  /* how they fail to pair up, or NULL */
+
 } Pairing;
 
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
     double *typical; /* the usual size of each kind */
 
     gsize differing, beyond, worst;
-    guint64 least_ulps, most_ulps; /* among entries that differ and are finite */
+    guint64 least_ulps, most_ulps;       /* among entries that differ and are finite */
     gsize histogram[2][COMPARE_BUCKETS]; /* within the threshold, and beyond it */
 
     Verdict verdict;

@@ -4,8 +4,8 @@
 #include "precision/compare/compare.h"
 
 /* Reads both outputs, as tables if they are tables and else as logs, and lines them up. */
-gboolean pairing_read(Pairing *pairing, const CompareRequest *request, GPtrArray *notes, Progress *progress,
-                      GError **error);
+gboolean pairing_read(Pairing *pairing, const CompareRequest *request, GPtrArray *notes,
+                      Progress *progress, GError **error);
 void pairing_clear(Pairing *pairing);
 
 static inline guint pairing_kind(const Pairing *pairing, gsize index)

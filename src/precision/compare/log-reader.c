@@ -52,8 +52,9 @@ static gboolean is_letter(char character)
 static Span word_at(const char *text, const char *end)
 {
     const char *at = text;
-    while (at < end && (is_letter(*at) || g_ascii_isdigit(*at) ||
-                        (*at == '.' && at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]))) &&
+    while (at < end &&
+           (is_letter(*at) || g_ascii_isdigit(*at) ||
+            (*at == '.' && at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]))) &&
            !(at > text && g_str_has_prefix(at, MINUS_SIGN)))
         at++;
     return (Span){text, at - text};
@@ -92,10 +93,12 @@ static void add_entry(Reader *reader, Span number, double value)
         if (reader->words->len)
             add_word(label, span_of(reader->words->str));
         reader->label = label->len ? g_string_chunk_insert(log->labels, label->str) : "";
-        reader->kind = find_kind(reader, reader->words->len ? reader->words->str : reader->subject->str);
+        reader->kind =
+            find_kind(reader, reader->words->len ? reader->words->str : reader->subject->str);
         g_string_truncate(reader->words, 0);
     }
-    LogEntry entry = {value, reader->label, reader->line, reader->place++, reader->kind, reader->sign == '='};
+    LogEntry entry = {value,           reader->label, reader->line,
+                      reader->place++, reader->kind,  reader->sign == '='};
     log->assignments += *reader->label && (reader->sign == '=' || reader->sign == ':');
     reader->sign = 0;
     g_array_append_val(log->entries, entry);
@@ -118,7 +121,8 @@ static gsize special_length(const char *text, const char *end, double *value)
 {
     gboolean windows = g_str_has_prefix(text, "1.#");
     Span word = word_at(text + (windows ? 3 : 0), end);
-    gboolean infinite = windows ? span_has_prefix(word, "INF") : is_one_of(word, (const char *[]){"inf", "infinity", NULL});
+    gboolean infinite = windows ? span_has_prefix(word, "INF")
+                                : is_one_of(word, (const char *[]){"inf", "infinity", NULL});
     if (!windows && !infinite && !span_equals(word, "nan"))
         return 0;
     *value = infinite ? INFINITY : NAN;
@@ -128,31 +132,38 @@ static gsize special_length(const char *text, const char *end, double *value)
 
 static gboolean is_time_unit(const char *text, const char *end)
 {
-    static const char *const units[] = {"s", "ms", "us", "µs", "μs", "ns", "sec", "secs", "second", "seconds", "msec", "usec",
-                                        "milliseconds", "microseconds", "cycles", "fps", "gflops", "tflops", "mflops",
-                                        "gflop", "tflop", NULL};
+    static const char *const units[] = {
+        "s",      "ms",     "us",      "µs",     "μs",     "ns",           "sec",
+        "secs",   "second", "seconds", "msec",   "usec",   "milliseconds", "microseconds",
+        "cycles", "fps",    "gflops",  "tflops", "mflops", "gflop",        "tflop",
+        NULL};
     text += strspn(text, " ");
     Span word = word_at(text, end);
     const char *after = word.start + word.length;
     /* In "1.5 s = 2" the s is the next label. */
-    return (is_one_of(word, units) && !(after[strspn(after, " ")] && strchr("=:[", after[strspn(after, " ")]))) ||
-           (word.length && g_str_has_prefix(after, "B/s")) || (word.length > 1 && g_ascii_toupper(after[-1]) == 'B' && g_str_has_prefix(after, "/s"));
+    return (is_one_of(word, units) &&
+            !(after[strspn(after, " ")] && strchr("=:[", after[strspn(after, " ")]))) ||
+           (word.length && g_str_has_prefix(after, "B/s")) ||
+           (word.length > 1 && g_ascii_toupper(after[-1]) == 'B' && g_str_has_prefix(after, "/s"));
 }
 
 /* Whether the words before a whole number make it an index: "step 10", "i=3", "row 2:". */
 static gboolean is_index(const Reader *reader, const char *after, const char *end)
 {
-    static const char *const counters[] = {"i", "j", "k", "idx", "index", "step", "iter", "iteration", "epoch", "row", "col",
-                                           "column", "thread", "tid", "block", "element", NULL};
+    static const char *const counters[] = {
+        "i",   "j",   "k",      "idx",    "index", "step",  "iter",    "iteration", "epoch",
+        "row", "col", "column", "thread", "tid",   "block", "element", NULL};
     const char *last = strrchr(reader->words->str, ' ');
     const char *rest = after + strspn(after, " ,:=\t");
-    return rest < end && (*after == ':' || is_one_of(span_of(last ? last + 1 : reader->words->str), counters));
+    return rest < end &&
+           (*after == ':' || is_one_of(span_of(last ? last + 1 : reader->words->str), counters));
 }
 
 /* Takes the number at `text`, if there is one, and returns its length. */
 static gsize take_number(Reader *reader, const char *text, const char *end)
 {
-    gsize sign = g_str_has_prefix(text, MINUS_SIGN) ? strlen(MINUS_SIGN) : *text == '-' || *text == '+';
+    gsize sign =
+        g_str_has_prefix(text, MINUS_SIGN) ? strlen(MINUS_SIGN) : *text == '-' || *text == '+';
     double value;
     Span number = {text, special_length(text + sign, end, &value)};
     if (number.length) {
@@ -173,7 +184,8 @@ static gsize take_number(Reader *reader, const char *text, const char *end)
     }
     Span suffix = word_at(after, end);
     /* "3x3", "2nd" and "1.2.3" are words. */
-    if ((is_whole && suffix.length && !g_str_has_prefix(after, MINUS_SIGN)) || (*after == '.' && g_ascii_isdigit(after[1]))) {
+    if ((is_whole && suffix.length && !g_str_has_prefix(after, MINUS_SIGN)) ||
+        (*after == '.' && g_ascii_isdigit(after[1]))) {
         number.length += strspn(after, "0123456789.");
         number.length += word_at(text + number.length, end).length;
         add_word(reader->words, number);
@@ -193,7 +205,8 @@ static gsize take_number(Reader *reader, const char *text, const char *end)
 static void take_word(Reader *reader, Span word)
 {
     static const char *const sides[] = {"cpu", "gpu", "host", "device", "cuda", NULL};
-    static const char *const timings[] = {"elapsed", "speedup", "took", "runtime", "bandwidth", "throughput", NULL};
+    static const char *const timings[] = {"elapsed",   "speedup",    "took", "runtime",
+                                          "bandwidth", "throughput", NULL};
     reader->is_timing |= is_one_of(word, timings);
     reader->log->is_plain_list = FALSE;
     reader->sign = 0;
@@ -204,7 +217,8 @@ static void take_word(Reader *reader, Span word)
         gsize length = strlen(*side);
         if (word.length >= length && span_has_prefix(word, *side))
             word = (Span){word.start + length, word.length - length};
-        else if (word.length >= length && span_equals((Span){word.start + word.length - length, length}, *side))
+        else if (word.length >= length &&
+                 span_equals((Span){word.start + word.length - length, length}, *side))
             word.length -= length;
     }
     if (word.length)
@@ -224,7 +238,9 @@ static void read_line(Reader *reader, Span line)
     while (at < end) {
         gsize length = index_length(at);
         const char *next = at + length + strspn(at + length, " ");
-        if (length && ((follows_name && at > line.start) || (next < end && (*next == '=' || *next == ':' || (at == line.start && *next != '[' && *next != ','))))) {
+        if (length && ((follows_name && at > line.start) ||
+                       (next < end && (*next == '=' || *next == ':' ||
+                                       (at == line.start && *next != '[' && *next != ','))))) {
             add_word(reader->words, (Span){at, length});
             reader->log->is_plain_list = FALSE;
             follows_name = TRUE;
@@ -276,10 +292,12 @@ Log *log_read(const char *text, const char *name, Progress *progress, GError **e
     if (!host_memory_check((double)whole.length * MEMORY_PER_BYTE, name, error))
         return NULL;
     g_autoptr(Log) log = g_new(Log, 1);
-    *log = (Log){g_array_new(FALSE, FALSE, sizeof(LogEntry)), g_array_new(FALSE, FALSE, sizeof(LogKind)), g_string_chunk_new(65536)};
+    *log = (Log){g_array_new(FALSE, FALSE, sizeof(LogEntry)),
+                 g_array_new(FALSE, FALSE, sizeof(LogKind)), g_string_chunk_new(65536)};
     g_autoptr(GHashTable) kinds = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) subject = g_string_new(NULL), words = g_string_new(NULL);
-    Reader reader = {log, kinds, find_point(text, &log->is_plain_list), .subject = subject, .words = words};
+    Reader reader = {log, kinds, find_point(text, &log->is_plain_list), .subject = subject,
+                     .words = words};
     for (Lines lines = lines_of(whole); lines_next(&lines, &line);) {
         if (lines.number % LINES_PER_LOOK == 0 && !progress_check(progress, error))
             return NULL;

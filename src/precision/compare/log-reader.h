@@ -12,8 +12,8 @@ typedef struct {
     double value;
     const char *label; /* "C[2][3]": what names it in its line, without "CPU" and the like */
     guint line;
-    guint place; /* among the numbers of its line */
-    guint kind;  /* numbers whose labels differ only in their digits are of one kind */
+    guint place;          /* among the numbers of its line */
+    guint kind;           /* numbers whose labels differ only in their digits are of one kind */
     gboolean is_assigned; /* it follows "=" */
 } LogEntry;
 
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     GArray *entries, *kinds;
     GStringChunk *labels;
-    gsize assignments; /* numbers that follow a label and "=" or ":" */
+    gsize assignments;      /* numbers that follow a label and "=" or ":" */
     gsize timings;          /* times and speeds, which are left out */
     gboolean is_plain_list; /* nothing but numbers, which no decimal comma could join */
 } Log;

@@ -39,11 +39,13 @@ void pairing_clear(Pairing *pairing)
     g_free(pairing->mismatch);
 }
 
-static gboolean output_read(Output *output, GBytes *content, const char *name, Progress *progress, GError **error)
+static gboolean output_read(Output *output, GBytes *content, const char *name, Progress *progress,
+                            GError **error)
 {
     output->notes = g_ptr_array_new_with_free_func(g_free);
     output->table = table_read_bytes(content, name, output->notes, progress, &output->failure);
-    if (output->table ? output->table->from_decimal : g_error_matches(output->failure, LOCKSTEP_ERROR, LOCKSTEP_ERROR_INPUT))
+    if (output->table ? output->table->from_decimal
+                      : g_error_matches(output->failure, LOCKSTEP_ERROR, LOCKSTEP_ERROR_INPUT))
         output->text = text_from_bytes(content, name, NULL);
     /* A file that says what format it is in is no log. */
     gboolean may_be_log = output->text && !g_str_has_prefix(output->text, "%%") &&
@@ -72,9 +74,12 @@ static gboolean is_whole_table(const Output *output, gboolean *skips_results)
         fractions += entry->value != floor(entry->value);
         labelled += *entry->label != '\0';
     }
-    gboolean has_more = output->table && output->log && output->log->entries->len > table_count(output->table);
-    *skips_results = has_more && (output->log->assignments > 0 || fractions > count_fractions(output->table));
-    return output->table && !(output->log && output->log->assignments > 0 && labelled >= table_count(output->table));
+    gboolean has_more =
+        output->table && output->log && output->log->entries->len > table_count(output->table);
+    *skips_results =
+        has_more && (output->log->assignments > 0 || fractions > count_fractions(output->table));
+    return output->table &&
+           !(output->log && output->log->assignments > 0 && labelled >= table_count(output->table));
 }
 
 static gboolean new_tables(Pairing *pairing, gsize rows, gsize columns, GError **error)
@@ -109,7 +114,8 @@ static gboolean pair_tables(Pairing *pairing, Output *outputs, GPtrArray *notes,
         pairing->counts[side] = table_count(tables[side]);
         pairing->printings[side] = g_new0(Printing, 1);
         if (outputs[side].text)
-            printing_add_text(pairing->printings[side], outputs[side].text, count_fractions(tables[side]) > 0);
+            printing_add_text(pairing->printings[side], outputs[side].text,
+                              count_fractions(tables[side]) > 0);
         printing_settle(pairing->printings[side]);
         for (guint i = 0; outputs[side].table && i < outputs[side].notes->len; i++)
             g_ptr_array_add(notes, g_strdup(outputs[side].notes->pdata[i]));
@@ -120,16 +126,19 @@ static gboolean pair_tables(Pairing *pairing, Output *outputs, GPtrArray *notes,
         return TRUE;
     }
 
-    g_autofree char *shapes = g_strdup_printf(_("The first is %zu×%zu and the second %zu×%zu"), first->rows, first->columns,
-                                              second->rows, second->columns);
-    gboolean first_is_list = first->rows == 1 || first->columns == 1, second_is_list = second->rows == 1 || second->columns == 1;
+    g_autofree char *shapes =
+        g_strdup_printf(_("The first is %zu×%zu and the second %zu×%zu"), first->rows,
+                        first->columns, second->rows, second->columns);
+    gboolean first_is_list = first->rows == 1 || first->columns == 1,
+             second_is_list = second->rows == 1 || second->columns == 1;
     gboolean in_order = pairing->counts[0] == pairing->counts[1] || first_is_list || second_is_list;
     const Table *shape = first_is_list ? second : first;
     gsize rows = in_order ? shape->rows : MIN(first->rows, second->rows);
     gsize columns = in_order ? shape->columns : MIN(first->columns, second->columns);
-    
+
     if (pairing->counts[0] == pairing->counts[1])
-        g_ptr_array_add(notes, g_strdup_printf(_("%s, so they are compared in reading order."), shapes));
+        g_ptr_array_add(notes,
+                        g_strdup_printf(_("%s, so they are compared in reading order."), shapes));
     else
         pairing->mismatch = g_steal_pointer(&shapes);
     if (pairing->mismatch && in_order) {
@@ -140,7 +149,9 @@ static gboolean pair_tables(Pairing *pairing, Output *outputs, GPtrArray *notes,
         return FALSE;
     for (int side = 0; side < 2; side++)
         for (gsize i = 0; i < rows * columns; i++)
-            table_put(pairing->tables[side], i, in_order ? table_at(tables[side], i) : table_get(tables[side], i / columns, i % columns));
+            table_put(pairing->tables[side], i,
+                      in_order ? table_at(tables[side], i)
+                               : table_get(tables[side], i / columns, i % columns));
     return TRUE;
 }
 
@@ -159,7 +170,8 @@ static guint match_labels(const Log *first, const Log *second, guint *partners)
         const char *label = log_entry(first, i)->label;
         partners[i] = GPOINTER_TO_UINT(g_hash_table_lookup(next, label)) - 1;
         if (partners[i] != UNPAIRED) {
-            g_hash_table_insert(next, (gpointer)label, GUINT_TO_POINTER(following[partners[i]] + 1));
+            g_hash_table_insert(next, (gpointer)label,
+                                GUINT_TO_POINTER(following[partners[i]] + 1));
             matched++;
         }
     }
@@ -168,7 +180,8 @@ static guint match_labels(const Log *first, const Log *second, guint *partners)
 
 /* The odd number that only one log mentions, such as a card's memory, is no result. Any other
  * that has no partner is a result that the other log lacks. */
-static void report_unpaired(Pairing *pairing, const Log *log, const char *name, const guint8 *is_paired, GPtrArray *notes)
+static void report_unpaired(Pairing *pairing, const Log *log, const char *name,
+                            const guint8 *is_paired, GPtrArray *notes)
 {
     g_autofree gboolean *kind_is_paired = g_new0(gboolean, log->kinds->len);
     for (guint i = 0; i < log->entries->len; i++)
@@ -177,21 +190,30 @@ static void report_unpaired(Pairing *pairing, const Log *log, const char *name, 
     guint counts[2] = {0};
     for (guint i = 0; i < log->entries->len; i++) {
         const LogEntry *entry = log_entry(log, i);
-        gboolean is_result = kind_is_paired[entry->kind] || log_kind(log, entry->kind)->printing.count > 2 || entry->is_assigned;
+        gboolean is_result = kind_is_paired[entry->kind] ||
+                             log_kind(log, entry->kind)->printing.count > 2 || entry->is_assigned;
         if (!is_paired[i] && counts[is_result]++ == 0)
             first[is_result] = entry;
     }
     if (first[0])
-        g_ptr_array_add(notes, g_strdup_printf(ngettext("%s: left out %u number whose label only this side has, on line %u.",
-                                                        "%s: left out %u numbers whose labels only this side has, from line %u on.", counts[0]),
-                                               name, counts[0], first[0]->line));
+        g_ptr_array_add(
+            notes,
+            g_strdup_printf(
+                ngettext(
+                    "%s: left out %u number whose label only this side has, on line %u.",
+                    "%s: left out %u numbers whose labels only this side has, from line %u on.",
+                    counts[0]),
+                name, counts[0], first[0]->line));
     if (first[1] && !pairing->mismatch)
-        pairing->mismatch = g_strdup_printf(ngettext("%s has %u number that the other lacks, on line %u",
-                                                     "%s has %u numbers that the other lacks, from line %u on", counts[1]),
-                                            name, counts[1], first[1]->line);
+        pairing->mismatch = g_strdup_printf(
+            ngettext("%s has %u number that the other lacks, on line %u",
+                     "%s has %u numbers that the other lacks, from line %u on", counts[1]),
+            name, counts[1], first[1]->line);
     if (log->timings)
-        g_ptr_array_add(notes, g_strdup_printf(ngettext("%s: left out %zu time or speed.", "%s: left out %zu times and speeds.", log->timings),
-                                               name, log->timings));
+        g_ptr_array_add(
+            notes, g_strdup_printf(ngettext("%s: left out %zu time or speed.",
+                                            "%s: left out %zu times and speeds.", log->timings),
+                                   name, log->timings));
 }
 
 /* Reads the "[2][3]" or "(2, 3)" that ends a label. */
@@ -220,14 +242,15 @@ static guint find_columns(const Log *log, const GArray *order)
     guint columns = indexed ? indices[1] + 1 : last->place + 1;
     for (guint i = 0; i < order->len; i++) {
         const LogEntry *entry = log_entry(log, g_array_index(order, guint, i));
-        if (indexed ? !read_indices(entry->label, indices) || indices[1] != i % columns : entry->place != i % columns)
+        if (indexed ? !read_indices(entry->label, indices) || indices[1] != i % columns
+                    : entry->place != i % columns)
             return 1;
     }
     return columns;
 }
 
-static gboolean fill_from_logs(Pairing *pairing, const Log *first, const Log *second, const GArray *order,
-                               const guint *partners, GError **error)
+static gboolean fill_from_logs(Pairing *pairing, const Log *first, const Log *second,
+                               const GArray *order, const guint *partners, GError **error)
 {
     guint columns = find_columns(first, order);
     if (!new_tables(pairing, order->len / columns, columns, error))
@@ -244,24 +267,29 @@ static gboolean fill_from_logs(Pairing *pairing, const Log *first, const Log *se
         pairing->kinds[i] = entries[0]->kind;
         for (int side = 0; side < 2; side++) {
             table_put(pairing->tables[side], i, entries[side]->value);
-            pairing->printings[side][entries[0]->kind] = log_kind(side ? second : first, entries[side]->kind)->printing;
+            pairing->printings[side][entries[0]->kind] =
+                log_kind(side ? second : first, entries[side]->kind)->printing;
         }
-        g_autofree char *label = *entries[0]->label ? g_strdup_printf(_("%s, line %u"), entries[0]->label, entries[0]->line)
-                                                    : g_strdup_printf(_("line %u, number %u"), entries[0]->line, entries[0]->place + 1);
+        g_autofree char *label =
+            *entries[0]->label
+                ? g_strdup_printf(_("%s, line %u"), entries[0]->label, entries[0]->line)
+                : g_strdup_printf(_("line %u, number %u"), entries[0]->line, entries[0]->place + 1);
         pairing->labels[i] = g_string_chunk_insert(pairing->strings, label);
     }
     return TRUE;
 }
 
-static gboolean pair_logs(Pairing *pairing, const Log *first, const Log *second, const char *const *names,
-                          GPtrArray *notes, GError **error)
+static gboolean pair_logs(Pairing *pairing, const Log *first, const Log *second,
+                          const char *const *names, GPtrArray *notes, GError **error)
 {
     guint counts[] = {first->entries->len, second->entries->len}, least = MIN(counts[0], counts[1]);
     g_autofree guint *partners = g_new(guint, counts[0]);
     guint matched = match_labels(first, second, partners);
     gboolean by_label = matched == least || (counts[0] != counts[1] && matched > least / 2);
     if (!by_label)
-        g_ptr_array_add(notes, g_strdup(_("The labels differ, so the numbers are paired in the order printed.")));
+        g_ptr_array_add(
+            notes,
+            g_strdup(_("The labels differ, so the numbers are paired in the order printed.")));
 
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree guint8 *in_first = g_new0(guint8, counts[0]), *in_second = g_new0(guint8, counts[1]);
@@ -277,7 +305,9 @@ static gboolean pair_logs(Pairing *pairing, const Log *first, const Log *second,
         g_array_append_val(order, i);
     }
     if (reordered)
-        g_ptr_array_add(notes, g_strdup(_("The lines come in different orders, and are paired by their labels.")));
+        g_ptr_array_add(
+            notes,
+            g_strdup(_("The lines come in different orders, and are paired by their labels.")));
     report_unpaired(pairing, first, names[0], in_first, notes);
     report_unpaired(pairing, second, names[1], in_second, notes);
     pairing->counts[0] = counts[0];
@@ -285,10 +315,12 @@ static gboolean pair_logs(Pairing *pairing, const Log *first, const Log *second,
     return fill_from_logs(pairing, first, second, order, partners, error);
 }
 
-static gboolean pair_outputs(Pairing *pairing, Output *outputs, const CompareRequest *request, GPtrArray *notes, GError **error)
+static gboolean pair_outputs(Pairing *pairing, Output *outputs, const CompareRequest *request,
+                             GPtrArray *notes, GError **error)
 {
     gboolean skips[2];
-    gboolean are_tables = is_whole_table(&outputs[0], &skips[0]) & is_whole_table(&outputs[1], &skips[1]);
+    gboolean are_tables =
+        is_whole_table(&outputs[0], &skips[0]) & is_whole_table(&outputs[1], &skips[1]);
     /* A table's reader takes "sum = 1.5" above a matrix for a title. Two logs compare it too. */
     if (outputs[0].log && outputs[1].log && (!are_tables || (skips[0] && skips[1])))
         return pair_logs(pairing, outputs[0].log, outputs[1].log, request->names, notes, error);
@@ -304,23 +336,28 @@ static gboolean check_for_mistake(Output *output, const Output *other, GError **
     guint labelled_lines = 0, lines = 0;
     for (guint i = 0; i < output->log->entries->len; i++) {
         lines += log_entry(output->log, i)->place == 0;
-        labelled_lines += log_entry(output->log, i)->place == 0 && *log_entry(output->log, i)->label;
+        labelled_lines +=
+            log_entry(output->log, i)->place == 0 && *log_entry(output->log, i)->label;
     }
-    if (output->log->is_plain_list || output->log->entries->len == table_count(other->table) || labelled_lines * 2 > lines)
+    if (output->log->is_plain_list || output->log->entries->len == table_count(other->table) ||
+        labelled_lines * 2 > lines)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&output->failure));
     return FALSE;
 }
 
-gboolean pairing_read(Pairing *pairing, const CompareRequest *request, GPtrArray *notes, Progress *progress, GError **error)
+gboolean pairing_read(Pairing *pairing, const CompareRequest *request, GPtrArray *notes,
+                      Progress *progress, GError **error)
 {
     Output outputs[2] = {0};
     gboolean paired = TRUE;
     for (int side = 0; side < 2 && paired; side++) {
         progress_phase(progress, _("Reading"), 0.4 * side, 0.4 * (side + 1));
-        paired = output_read(&outputs[side], request->content[side], request->names[side], progress, error);
+        paired = output_read(&outputs[side], request->content[side], request->names[side], progress,
+                             error);
     }
-    paired = paired && check_for_mistake(&outputs[0], &outputs[1], error) && check_for_mistake(&outputs[1], &outputs[0], error) &&
+    paired = paired && check_for_mistake(&outputs[0], &outputs[1], error) &&
+             check_for_mistake(&outputs[1], &outputs[0], error) &&
              pair_outputs(pairing, outputs, request, notes, error);
     output_clear(&outputs[0]);
     output_clear(&outputs[1]);

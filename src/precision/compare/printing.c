@@ -18,7 +18,8 @@ static gsize count_digits(const char *text, gboolean hexadecimal)
 
 gsize printing_number_length(const char *text, char point)
 {
-    gboolean hexadecimal = text[0] == '0' && g_ascii_tolower(text[1]) == 'x' && g_ascii_isxdigit(text[2]);
+    gboolean hexadecimal =
+        text[0] == '0' && g_ascii_tolower(text[1]) == 'x' && g_ascii_isxdigit(text[2]);
     const char *at = text + (hexadecimal ? 2 : 0);
     gsize whole = count_digits(at, hexadecimal);
     at += whole;
@@ -74,7 +75,9 @@ void printing_add_text(Printing *printing, const char *text, gboolean has_fracti
         if (!has_fractions || with[0].count - with[0].fixed[0] > with[0].count / 4)
             break;
     }
-    *printing = with[with[1].fractional > 0 && (strchr(text, ';') || !strchr(text, '.') || with[0].fractional * 8 < with[1].fractional) &&
+    *printing = with[with[1].fractional > 0 &&
+                     (strchr(text, ';') || !strchr(text, '.') ||
+                      with[0].fractional * 8 < with[1].fractional) &&
                      with[1].fixed[0] < with[1].count];
 }
 
@@ -93,7 +96,8 @@ void printing_settle(Printing *printing)
     if (printing->has_hexadecimal || printing->count == 0)
         return;
     /* Python writes 2.0 for an exact 2, and one short number may be anything: neither is %.1f. */
-    gboolean is_fixed = printing->fixed[decimals] * 10 >= others * 9 && printing->fixed[decimals] > whole / 2 &&
+    gboolean is_fixed = printing->fixed[decimals] * 10 >= others * 9 &&
+                        printing->fixed[decimals] > whole / 2 &&
                         (decimals > 1 || (printing->fractional > 0 && others >= ENOUGH_NUMBERS));
     if (is_fixed && (others >= ENOUGH_NUMBERS || decimals > 2 || whole == 0))
         printing->decimals = decimals;
@@ -117,9 +121,11 @@ double printing_doubt(const Printing *printing, double value)
 char *printing_describe(const Printing *printing)
 {
     if (printing->decimals)
-        return g_strdup_printf(ngettext("%d decimal", "%d decimals", printing->decimals), printing->decimals);
+        return g_strdup_printf(ngettext("%d decimal", "%d decimals", printing->decimals),
+                               printing->decimals);
     if (printing->significant)
-        return g_strdup_printf(ngettext("%d significant digit", "%d significant digits", printing->significant),
-                               printing->significant);
+        return g_strdup_printf(
+            ngettext("%d significant digit", "%d significant digits", printing->significant),
+            printing->significant);
     return NULL;
 }

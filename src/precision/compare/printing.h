@@ -7,9 +7,10 @@
 
 /* Starts as all zeros. */
 typedef struct {
-    gsize count, fractional;               /* numbers seen, and those with a digit after the point */
-    gsize fixed[PRINTING_MAX_DIGITS + 1];  /* those without an exponent, by their decimals */
-    gsize digits[PRINTING_MAX_DIGITS + 1]; /* those with a point or exponent, by significant digits */
+    gsize count, fractional;              /* numbers seen, and those with a digit after the point */
+    gsize fixed[PRINTING_MAX_DIGITS + 1]; /* those without an exponent, by their decimals */
+    gsize
+        digits[PRINTING_MAX_DIGITS + 1]; /* those with a point or exponent, by significant digits */
     int most_digits;
     gboolean has_hexadecimal;
 

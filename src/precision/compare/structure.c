@@ -10,7 +10,8 @@
 #define MAX_PERIOD 1024
 #define MAX_LINES_NAMED 6
 
-static gboolean add(CompareReport *report, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+static gboolean add(CompareReport *report, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 static gboolean add(CompareReport *report, const char *name, const char *format, ...)
 {
     va_list arguments;
@@ -43,14 +44,20 @@ static void find_missing_values(CompareReport *report)
         }
         const char *which = side ? _("the second") : _("the first");
         if (nans)
-            add(report, "nan", ngettext("%zu entry is NaN in %s only.", "%zu entries are NaN in %s only.", nans), nans, which);
+            add(report, "nan",
+                ngettext("%zu entry is NaN in %s only.", "%zu entries are NaN in %s only.", nans),
+                nans, which);
         if (infinities)
-            add(report, "infinite", ngettext("%zu entry is infinite in %s only.", "%zu entries are infinite in %s only.", infinities),
+            add(report, "infinite",
+                ngettext("%zu entry is infinite in %s only.",
+                         "%zu entries are infinite in %s only.", infinities),
                 infinities, which);
         if (zeros * 2 > report->beyond)
             add(report, "zeros",
                 ngettext("%zu entry is zero in %s only, as if it had never been written.",
-                         "%zu entries are zero in %s only, as if they had never been written.", zeros), zeros, which);
+                         "%zu entries are zero in %s only, as if they had never been written.",
+                         zeros),
+                zeros, which);
     }
 }
 
@@ -60,10 +67,12 @@ static gboolean find_transposition(CompareReport *report)
     if (rows == 1 || columns == 1)
         return FALSE;
     for (gsize i = 0; i < rows * columns; i++)
-        if (!compare_agrees(report, i, value_at(report, 0, i), value_at(report, 1, i % columns * rows + i / columns)))
+        if (!compare_agrees(report, i, value_at(report, 0, i),
+                            value_at(report, 1, i % columns * rows + i / columns)))
             return FALSE;
     return add(report, "transposed", "%s",
-               _("The second is the transpose of the first: one is stored by rows and the other by columns."));
+               _("The second is the transpose of the first: one is stored by rows and the other by "
+                 "columns."));
 }
 
 static gboolean find_shift(CompareReport *report)
@@ -71,10 +80,12 @@ static gboolean find_shift(CompareReport *report)
     gsize count = table_count(report->differences);
     for (int late = 0; late < 2 && count > 4 && report->beyond > count / 2; late++) {
         gsize i = 1;
-        while (i < count && compare_agrees(report, i, value_at(report, 0, i - late), value_at(report, 1, i - !late)))
+        while (i < count && compare_agrees(report, i, value_at(report, 0, i - late),
+                                           value_at(report, 1, i - !late)))
             i++;
         if (i == count)
-            return add(report, "shifted", "%s", _("The values agree if one side is moved along by one place."));
+            return add(report, "shifted", "%s",
+                       _("The values agree if one side is moved along by one place."));
     }
     return FALSE;
 }
@@ -88,16 +99,21 @@ static gboolean find_constant(CompareReport *report)
     for (gsize i = 0; i < count; i++)
         largest = fabs(value_at(report, 0, i)) > fabs(value_at(report, 0, largest)) ? i : largest;
     double first = value_at(report, 0, largest), second = value_at(report, 1, largest);
-    gboolean scaled = isfinite(second / first) && second != 0, offset = isfinite(second - first) && second != 0, varies = FALSE;
+    gboolean scaled = isfinite(second / first) && second != 0,
+             offset = isfinite(second - first) && second != 0, varies = FALSE;
     for (gsize i = 0; i < count && (scaled || offset); i++) {
-        scaled &= compare_agrees(report, i, value_at(report, 0, i) * (second / first), value_at(report, 1, i));
-        offset &= compare_agrees(report, i, value_at(report, 0, i) + (second - first), value_at(report, 1, i));
+        scaled &= compare_agrees(report, i, value_at(report, 0, i) * (second / first),
+                                 value_at(report, 1, i));
+        offset &= compare_agrees(report, i, value_at(report, 0, i) + (second - first),
+                                 value_at(report, 1, i));
         varies |= !compare_agrees(report, i, value_at(report, 0, i), first);
     }
     if (scaled && varies && !offset)
-        return add(report, "scaled", _("The second is the first times %s throughout."), NUMBER_DIGITS(6, second / first));
+        return add(report, "scaled", _("The second is the first times %s throughout."),
+                   NUMBER_DIGITS(6, second / first));
     return offset && varies && !scaled &&
-           add(report, "offset", _("The second is the first plus %s throughout."), NUMBER_DIGITS(4, second - first));
+           add(report, "offset", _("The second is the first plus %s throughout."),
+               NUMBER_DIGITS(4, second - first));
 }
 
 /* How many entries of each row, or each column, are beyond the threshold. */
@@ -130,12 +146,16 @@ static gsize common_divisor(gsize a, gsize b)
 
 static gboolean find_stripes(CompareReport *report, const Profile *lines)
 {
-    if (lines->length == 1 || lines->touched == lines->count || !fills(report, lines->touched * lines->length))
+    if (lines->length == 1 || lines->touched == lines->count ||
+        !fills(report, lines->touched * lines->length))
         return FALSE;
     if (lines->last == lines->count - 1 && lines->touched == lines->count - lines->first)
         return add(report, "tail",
-                   lines->are_rows ? ngettext("Only the last %zu row is wrong.", "Only the last %zu rows are wrong.", lines->touched)
-                                   : ngettext("Only the last %zu column is wrong.", "Only the last %zu columns are wrong.", lines->touched),
+                   lines->are_rows
+                       ? ngettext("Only the last %zu row is wrong.",
+                                  "Only the last %zu rows are wrong.", lines->touched)
+                       : ngettext("Only the last %zu column is wrong.",
+                                  "Only the last %zu columns are wrong.", lines->touched),
                    lines->touched);
     g_autoptr(GString) named = g_string_new(NULL);
     for (gsize i = lines->first, count = 0; i <= lines->last && count < MAX_LINES_NAMED; i++)
@@ -143,8 +163,10 @@ static gboolean find_stripes(CompareReport *report, const Profile *lines)
             g_string_append_printf(named, count++ ? ", %zu" : "%zu", i + 1);
     g_string_append(named, lines->touched > MAX_LINES_NAMED ? "…" : "");
     return add(report, "stripe",
-               lines->are_rows ? ngettext("A stripe is wrong: row %s.", "Stripes are wrong: rows %s.", lines->touched)
-                               : ngettext("A stripe is wrong: column %s.", "Stripes are wrong: columns %s.", lines->touched),
+               lines->are_rows ? ngettext("A stripe is wrong: row %s.",
+                                          "Stripes are wrong: rows %s.", lines->touched)
+                               : ngettext("A stripe is wrong: column %s.",
+                                          "Stripes are wrong: columns %s.", lines->touched),
                named->str);
 }
 
@@ -152,27 +174,35 @@ static gboolean find_stripes(CompareReport *report, const Profile *lines)
 static gsize count_edge(const Profile *lines, gboolean from_end)
 {
     gsize width = 0;
-    while (width < lines->count && (double)lines->wrong[from_end ? lines->count - 1 - width : width] >= DENSE * (double)lines->length)
+    while (width < lines->count &&
+           (double)lines->wrong[from_end ? lines->count - 1 - width : width] >=
+               DENSE * (double)lines->length)
         width++;
     return width;
 }
 
 static gboolean find_border(CompareReport *report, const Profile *rows, const Profile *columns)
 {
-    gsize top = count_edge(rows, FALSE), bottom = count_edge(rows, TRUE), left = count_edge(columns, FALSE), right = count_edge(columns, TRUE);
-    if (top + bottom >= rows->count || left + right >= columns->count || top + bottom + left + right == 0)
+    gsize top = count_edge(rows, FALSE), bottom = count_edge(rows, TRUE),
+          left = count_edge(columns, FALSE), right = count_edge(columns, TRUE);
+    if (top + bottom >= rows->count || left + right >= columns->count ||
+        top + bottom + left + right == 0)
         return FALSE;
     for (gsize row = top; row < rows->count - bottom; row++)
-        if (memchr(report->is_beyond + row * columns->count + left, TRUE, columns->count - left - right))
+        if (memchr(report->is_beyond + row * columns->count + left, TRUE,
+                   columns->count - left - right))
             return FALSE;
-    return add(report, "border", _("Only the border is wrong: %zu deep at the top, %zu at the bottom, %zu at the left and %zu at the right."),
+    return add(report, "border",
+               _("Only the border is wrong: %zu deep at the top, %zu at the bottom, %zu at the "
+                 "left and %zu at the right."),
                top, bottom, left, right);
 }
 
 static gboolean find_run(CompareReport *report)
 {
     gsize count = table_count(report->differences), period = 0;
-    gsize first = (guint8 *)memchr(report->is_beyond, TRUE, count) - report->is_beyond, last = first;
+    gsize first = (guint8 *)memchr(report->is_beyond, TRUE, count) - report->is_beyond,
+          last = first;
     for (gsize i = first; i < count; i++) {
         period = report->is_beyond[i] ? common_divisor(i - last, period) : period;
         last = report->is_beyond[i] ? i : last;
@@ -180,16 +210,18 @@ static gboolean find_run(CompareReport *report)
     g_autofree char *place = compare_place(report, first);
     if (last == count - 1 && first > 0 && fills(report, count - first))
         return add(report, "tail", _("The tail is wrong: everything from %s on."), place);
-    return report->beyond > 3 && period > 1 && period <= MAX_PERIOD && fills(report, count / period) &&
-           add(report, "stripe", _("One entry in every %zu is wrong, beginning at %s."), period, place);
+    return report->beyond > 3 && period > 1 && period <= MAX_PERIOD &&
+           fills(report, count / period) &&
+           add(report, "stripe", _("One entry in every %zu is wrong, beginning at %s."), period,
+               place);
 }
 
 static gboolean find_block(CompareReport *report, const Profile *rows, const Profile *columns)
 {
     gsize area = (rows->last - rows->first + 1) * (columns->last - columns->first + 1);
     return report->beyond > 3 && area < table_count(report->differences) && fills(report, area) &&
-           add(report, "block", _("One block is wrong: rows %zu to %zu of columns %zu to %zu."), rows->first + 1, rows->last + 1,
-               columns->first + 1, columns->last + 1);
+           add(report, "block", _("One block is wrong: rows %zu to %zu of columns %zu to %zu."),
+               rows->first + 1, rows->last + 1, columns->first + 1, columns->last + 1);
 }
 
 void structure_find(CompareReport *report)
@@ -200,7 +232,8 @@ void structure_find(CompareReport *report)
     if (report->beyond < 2 || find_shift(report) || find_constant(report))
         return;
     Profile rows = profile_new(report, TRUE), columns = profile_new(report, FALSE);
-    if (!find_stripes(report, &rows) && !find_stripes(report, &columns) && !find_run(report) && !find_border(report, &rows, &columns))
+    if (!find_stripes(report, &rows) && !find_stripes(report, &columns) && !find_run(report) &&
+        !find_border(report, &rows, &columns))
         find_block(report, &rows, &columns);
     g_free(rows.wrong);
     g_free(columns.wrong);

@@ -17,7 +17,8 @@ static char *load_slot(ValueType type, const char *slot)
         return g_strdup_printf("to_float(%s.high)", slot);
     if (type == TYPE_PAIR)
         return g_strdup_printf("load_pair(%s)", slot);
-    return g_strdup_printf("(%s)%s.%s", cuda_types[type], slot, type == TYPE_F64 ? "high" : "whole");
+    return g_strdup_printf("(%s)%s.%s", cuda_types[type], slot,
+                           type == TYPE_F64 ? "high" : "whole");
 }
 
 static char *spell_call(const char *function, Op op, char **operands)
@@ -99,12 +100,13 @@ static char *spell_step(const Program *program, guint index, gboolean reloaded)
         ValueType type = program->steps[from].result;
         g_autofree char *slot = g_strdup_printf("reload(results[%d])", from);
         g_autofree char *value = reloaded ? load_slot(type, slot) : g_strdup_printf("t%d", from);
-        gboolean is_truth = (step->op == OP_SELECT && k == 0) || (step->op >= OP_AND && step->op <= OP_NOT);
+        gboolean is_truth =
+            (step->op == OP_SELECT && k == 0) || (step->op >= OP_AND && step->op <= OP_NOT);
         operands[k] = type == step->type || is_truth
                           ? g_steal_pointer(&value)
                           : g_strdup_printf("(%s)%s", cuda_types[step->type], value);
     }
-    return step->type < TYPE_F32    ? spell_narrow(step, operands)
+    return step->type < TYPE_F32     ? spell_narrow(step, operands)
            : step->type == TYPE_PAIR ? spell_pair(step, operands)
                                      : spell_native(step, operands);
 }
@@ -119,8 +121,10 @@ static void append_steps(GString *source, const Program *program, gboolean trace
             continue;
         /* Storing a product could stop the compiler from fusing it. The trace gets a second one,
          * made from copies of the operands. */
-        gboolean may_fuse = i + 1 < program->count && step->op > OP_ARGUMENT && !op_is_sum(step->op);
-        g_autofree char *shown = may_fuse ? spell_step(program, i, TRUE) : g_strdup_printf("t%u", i);
+        gboolean may_fuse =
+            i + 1 < program->count && step->op > OP_ARGUMENT && !op_is_sum(step->op);
+        g_autofree char *shown =
+            may_fuse ? spell_step(program, i, TRUE) : g_strdup_printf("t%u", i);
         g_string_append_printf(source, "    results[%u] = store((%s)(%s));\n", i,
                                cuda_types[step->result], shown);
     }
@@ -175,14 +179,16 @@ char *cuda_source_for_scan(const Program *program, const Program *reference)
                 "    Slot argument = store(__uint_as_float(bits_of_ordinal(ordinal)));\n");
     append_steps(source, program, FALSE);
     append_balls(source, reference);
-    g_string_append_printf(source, "    scan_note(found, ordinal, store(t%u).high, b%u);\n  });\n}\n",
+    g_string_append_printf(source,
+                           "    scan_note(found, ordinal, store(t%u).high, b%u);\n  });\n}\n",
                            program->count - 1, program->count - 1);
     return g_string_free(source, FALSE);
 }
 
 static GBytes *compile(const char *source, Build build, int capability, GError **error)
 {
-    const char *names[] = {"compiled.cuh", "double-single.h", "portable.h", "scan.h", "step.h", NULL};
+    const char *names[] = {"compiled.cuh", "double-single.h", "portable.h",
+                           "scan.h",       "step.h",          NULL};
     const char *texts[G_N_ELEMENTS(names)] = {NULL};
     for (int i = 0; names[i]; i++) {
         g_autofree char *path = g_strconcat("kernels/precision/", names[i], NULL);
@@ -202,7 +208,8 @@ GBytes *cuda_source_compile(const char *source, Build build, int capability, GEr
 
     g_mutex_lock(&lock);
     if (!remembered)
-        remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+        remembered =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     GBytes *image = g_hash_table_lookup(remembered, key);
     if (image)
         g_bytes_ref(image);

@@ -154,8 +154,8 @@ static ExactState enclose_corners(ExactValue *result, Op op, const ExactValue *a
         int inexact =
             unary[op] ? unary[op](corner, x, MPFR_RNDD) : binary[op](corner, x, y, MPFR_RNDD);
         corners++;
-        outside += mpfr_nan_p(corner) || (mpfr_inf_p(corner) && !inexact && mpfr_number_p(x) &&
-                                          mpfr_number_p(y));
+        outside += mpfr_nan_p(corner) ||
+                   (mpfr_inf_p(corner) && !inexact && mpfr_number_p(x) && mpfr_number_p(y));
         mpfr_min(LOW(result), LOW(result), corner, MPFR_RNDD);
         if (inexact)
             mpfr_nextabove(corner);
@@ -348,8 +348,8 @@ void enclose_operation(ExactValue *result, const Step *step, const ExactValue *a
         if (result->state == EXACT_ENCLOSED && mpfi_nan_p(result->range))
             result->state = EXACT_UNKNOWN;
         if (result->state == EXACT_ENCLOSED && is_point(result) &&
-            (is_zero(result) || (mpfr_number_p(LOW(result)) &&
-                                 labs(mpfr_get_exp(LOW(result))) < MAX_RATIONAL_BITS))) {
+            (is_zero(result) ||
+             (mpfr_number_p(LOW(result)) && labs(mpfr_get_exp(LOW(result))) < MAX_RATIONAL_BITS))) {
             mpfr_get_q(result->rational, LOW(result));
             enclose_rational(result);
         }

@@ -117,7 +117,8 @@ static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **
             Outcome *outcome = &report->outcomes[row][build];
             *outcome = (Outcome){runs[row].missing, runs[row].modelled};
             /* A card computes something all the same, but it means nothing. */
-            if (!outcome->missing && (results[row].undefined || report->outcomes[row][BUILD_CPU].missing))
+            if (!outcome->missing &&
+                (results[row].undefined || report->outcomes[row][BUILD_CPU].missing))
                 outcome->missing = _("undefined in C");
             if (!outcome->missing)
                 outcome->reading = reading_new(program_type(runs[row].program), results[row],
@@ -128,7 +129,8 @@ static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **
 }
 
 /* Leaves trace->slots NULL if the build cannot be traced. */
-static gboolean get_trace(Evaluation *evaluation, Row row, Build build, Trace *trace, GError **error)
+static gboolean get_trace(Evaluation *evaluation, Row row, Build build, Trace *trace,
+                          GError **error)
 {
     const Program *program = evaluation->programs[row];
     const Outcome *outcome = &evaluation->report->outcomes[row][build];
@@ -159,15 +161,18 @@ static gboolean find_difference(Evaluation *evaluation, Focus focus, GArray *fin
     Trace cpu, gpu, usual = {0};
     if (!get_trace(evaluation, focus.row, focus.cpu, &cpu, error) ||
         !get_trace(evaluation, focus.row, focus.gpu, &gpu, error) ||
-        (focus.gpu == BUILD_GPU_FAST && !get_trace(evaluation, focus.row, BUILD_GPU, &usual, error)))
+        (focus.gpu == BUILD_GPU_FAST &&
+         !get_trace(evaluation, focus.row, BUILD_GPU, &usual, error)))
         return FALSE;
     /* With no trace, the builds' results still show which option made the difference. */
     const Outcome *outcomes = evaluation->report->outcomes[focus.row];
     Slot result = outcomes[focus.gpu].reading.slot;
     *cause = gpu.slots ? explain_difference(&cpu, &gpu, usual.slots ? &usual : NULL, findings)
-             : focus.gpu == BUILD_GPU_FAST && !slot_same(result, outcomes[BUILD_GPU].reading.slot) ? CAUSE_INTRINSIC
-             : slot_same(outcomes[BUILD_CPU].reading.slot, outcomes[BUILD_GPU_NO_FMA].reading.slot) ? CAUSE_FMA
-                                                                                                    : CAUSE_LIBRARY;
+             : focus.gpu == BUILD_GPU_FAST && !slot_same(result, outcomes[BUILD_GPU].reading.slot)
+                 ? CAUSE_INTRINSIC
+             : slot_same(outcomes[BUILD_CPU].reading.slot, outcomes[BUILD_GPU_NO_FMA].reading.slot)
+                 ? CAUSE_FMA
+                 : CAUSE_LIBRARY;
     return TRUE;
 }
 
@@ -207,7 +212,8 @@ static char *describe_error(const Evaluation *evaluation, const Reading *reading
     g_autofree char *exact = exact_text(exact_result(evaluation), SENTENCE_DIGITS);
     if (exact_result(evaluation)->state == EXACT_UNDEFINED)
         return g_strdup_printf(_("the result is %s, and there is no true value"), reading->text);
-    if (cause == CAUSE_NONE || (!evaluation->report->is_settled && cause <= CAUSE_NOT_REPRESENTABLE))
+    if (cause == CAUSE_NONE ||
+        (!evaluation->report->is_settled && cause <= CAUSE_NOT_REPRESENTABLE))
         return g_strdup_printf(evaluation->report->is_settled
                                    ? _("%s is exact")
                                    : _("the result is %s, and the true value is undecided"),
@@ -215,10 +221,11 @@ static char *describe_error(const Evaluation *evaluation, const Reading *reading
     if (cause == CAUSE_NOT_REPRESENTABLE)
         return g_strdup_printf(_("%s has no exact %s"), exact, type_name(reading->type));
     if (!evaluation->report->is_settled)
-        return g_strdup_printf(_("the result is %s, because of %s"), reading->text, eval_cause_title(cause));
-    if (reading->error < 0.5 || reading->error > 9999 || type_is_whole(reading->type))
-        return g_strdup_printf(_("the result is %s and not %s, because of %s"), reading->text, exact,
+        return g_strdup_printf(_("the result is %s, because of %s"), reading->text,
                                eval_cause_title(cause));
+    if (reading->error < 0.5 || reading->error > 9999 || type_is_whole(reading->type))
+        return g_strdup_printf(_("the result is %s and not %s, because of %s"), reading->text,
+                               exact, eval_cause_title(cause));
     return g_strdup_printf(_("the result is %s ULP from the true value, because of %s"),
                            ULPS_TEXT(reading->error), eval_cause_title(cause));
 }
@@ -283,7 +290,8 @@ static gboolean note_other_builds(Evaluation *evaluation, GError **error)
             continue;
         g_autoptr(GArray) unused = findings_new();
         Cause cause = build == BUILD_CPU_X87 || present == BUILD_CPU_X87 ? CAUSE_NARROWER_FORMAT
-                      : present == BUILD_GPU_FAST ? CAUSE_NONE : CAUSE_FMA;
+                      : present == BUILD_GPU_FAST                        ? CAUSE_NONE
+                                                                         : CAUSE_FMA;
         if (build == BUILD_GPU_FAST && !find_difference(evaluation, focus, unused, &cause, error))
             return FALSE;
         finding_add(report->findings, cause, -1, _(sentences[build]), outcomes[build].reading.text,
@@ -300,10 +308,11 @@ static gboolean note_other_rows(Evaluation *evaluation, GError **error)
     const Reading *wide = &report->outcomes[ROW_F64][BUILD_CPU].reading;
     if (!report->outcomes[row][BUILD_CPU].missing && here->type < TYPE_F64 &&
         !slot_same(here->slot, wide->slot))
-        finding_add(report->findings, CAUSE_NARROWER_FORMAT, -1,
-                    _("In double it is %s. If one side of your program has double and the other %s, "
-                      "it is the narrower format that differs, not the device."),
-                    wide->text, type_name(here->type));
+        finding_add(
+            report->findings, CAUSE_NARROWER_FORMAT, -1,
+            _("In double it is %s. If one side of your program has double and the other %s, "
+              "it is the narrower format that differs, not the device."),
+            wide->text, type_name(here->type));
 
     Trace as_c;
     g_autoptr(GArray) found = findings_new();
@@ -330,17 +339,18 @@ static void note_spelling(Evaluation *evaluation)
         const Step *step = &node->step;
         if (!noted_bits && step->op == OP_INPUT &&
             g_regex_match_simple("^0x([0-9a-f]{8}){1,2}$", node->text, G_REGEX_CASELESS, 0)) {
-            finding_add(findings, CAUSE_NONE, -1,
-                        _("%s is a whole number. For the number that has these bits, write bits(%s)."),
-                        node->text, node->text);
+            finding_add(
+                findings, CAUSE_NONE, -1,
+                _("%s is a whole number. For the number that has these bits, write bits(%s)."),
+                node->text, node->text);
             noted_bits = TRUE;
         } else if (!noted_call && (op_is_library(step->op) || step->op == OP_SQRT) &&
                    step->type == TYPE_F64 &&
                    expression->nodes[step->operands[0]].step.result == TYPE_F32) {
             const char *name = operation_of(step->op)->spelling;
             finding_add(findings, CAUSE_NONE, -1,
-                        _("In C, %s takes a float as a double. C++ and CUDA call %sf instead."), name,
-                        name);
+                        _("In C, %s takes a float as a double. C++ and CUDA call %sf instead."),
+                        name, name);
             noted_call = TRUE;
         }
     }
@@ -349,18 +359,21 @@ static void note_spelling(Evaluation *evaluation)
 static char *find_caveat(const EvalReport *report)
 {
     const Outcome *gpu = &report->outcomes[report->focus.row][report->focus.gpu];
-    if (report->device->kind == DEVICE_CPU || report->outcomes[report->focus.row][BUILD_CPU].missing)
+    if (report->device->kind == DEVICE_CPU ||
+        report->outcomes[report->focus.row][BUILD_CPU].missing)
         return NULL;
     if (gpu->missing)
         return g_strdup(report->device->kind == DEVICE_GPU
                             ? _("Fast intrinsics need NVRTC, which was not found.")
                             : _("CUDA’s maths library and fast intrinsics need a GPU."));
     if (!gpu->modelled ||
-        slot_same(gpu->reading.slot, report->outcomes[report->focus.row][BUILD_GPU_NO_FMA].reading.slot))
+        slot_same(gpu->reading.slot,
+                  report->outcomes[report->focus.row][BUILD_GPU_NO_FMA].reading.slot))
         return NULL;
-    return g_strdup(report->device->kind == DEVICE_GPU
-                        ? _("NVRTC was not found, so products are fused as nvcc usually does it.")
-                        : _("The emulator fuses as nvcc usually does. A card may fuse differently."));
+    return g_strdup(
+        report->device->kind == DEVICE_GPU
+            ? _("NVRTC was not found, so products are fused as nvcc usually does it.")
+            : _("The emulator fuses as nvcc usually does. A card may fuse differently."));
 }
 
 EvalReport *eval_run(const Expression *expression, Focus focus, gboolean find_remedies,

@@ -84,8 +84,8 @@ typedef struct {
     guint main_findings;
     char *caveat; /* what the device at hand cannot show, or NULL */
 
-    GArray *steps;  /* of StepReport, one for each node */
-    int first_part; /* the first step at which the sides differ, or −1 */
+    GArray *steps;    /* of StepReport, one for each node */
+    int first_part;   /* the first step at which the sides differ, or −1 */
     GArray *remedies; /* of Remedy; NULL unless they were asked for and the sides differ */
 } EvalReport;
 

@@ -87,7 +87,9 @@ static double width_exponent(const ExactValue *value)
 
 static double size_exponent(mpfr_srcptr number)
 {
-    return mpfr_zero_p(number) ? -INFINITY : mpfr_inf_p(number) ? INFINITY : mpfr_get_exp(number) - 1;
+    return mpfr_zero_p(number)  ? -INFINITY
+           : mpfr_inf_p(number) ? INFINITY
+                                : mpfr_get_exp(number) - 1;
 }
 
 /* That of the end nearer to zero. */
@@ -115,7 +117,8 @@ gboolean exact_settle(Exact *exact, Progress *progress, GError **error)
         gboolean settled = TRUE;
         for (guint i = 0; i < exact->expression->count; i++) {
             enclose_node(exact, i);
-            settled &= exact->values[i].state == EXACT_UNDEFINED || exact_is_settled(&exact->values[i]);
+            settled &=
+                exact->values[i].state == EXACT_UNDEFINED || exact_is_settled(&exact->values[i]);
             if (!progress_check(progress, error))
                 return FALSE;
         }

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const Expression *expression; /* borrowed */
     ExactValue *values;           /* one for each node */
-    double argument; /* the value of OP_ARGUMENT */
+    double argument;              /* the value of OP_ARGUMENT */
     mpfr_prec_t bits;             /* of the last pass */
 } Exact;
 

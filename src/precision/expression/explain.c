@@ -137,8 +137,8 @@ static Cause explain_range(const Trace *trace, int index, const char *label, GAr
         return CAUSE_UNDEFINED;
     }
     if (isinf(slot->high) && !has_operand(trace, step, is_nought)) {
-        finding_add(findings, CAUSE_OVERFLOW, index, _("%s overflows: the largest %s is %s."), label,
-                    type, NUMBER_DIGITS(5, float_traits(format_of(step->result))->largest));
+        finding_add(findings, CAUSE_OVERFLOW, index, _("%s overflows: the largest %s is %s."),
+                    label, type, NUMBER_DIGITS(5, float_traits(format_of(step->result))->largest));
         return CAUSE_OVERFLOW;
     }
     if (!type_is_whole(step->result) && !is_true_zero(trace, index) && error_of(trace, index) > 0 &&
@@ -199,8 +199,8 @@ static Cause explain_step(const Trace *trace, int index, GArray *findings)
                     reading.text);
     } else if (type_is_whole(step->type) && step->op == OP_DIVIDE) {
         finding_add(findings, cause = CAUSE_INTEGER_DIVISION, index,
-                    _("In C, %s divides integers and drops the remainder: it is %s, not %s."), label,
-                    reading.text, exact);
+                    _("In C, %s divides integers and drops the remainder: it is %s, not %s."),
+                    label, reading.text, exact);
     } else if (op_is_sum(step->op) && (cause = explain_sum(trace, index, label, findings))) {
         return cause;
     } else if (step->op == OP_INPUT || (step->op == OP_CAST && error <= 0.5)) {
@@ -208,11 +208,14 @@ static Cause explain_step(const Trace *trace, int index, GArray *findings)
                     _("%s has no exact %s, and is rounded before anything is computed."), label,
                     type_name(step->result));
     } else if (step->type == TYPE_F64 && error > HARMLESS_ULPS &&
-               ((trace->program->steps[step->operands[0]].result == TYPE_F32 && error_of(trace, step->operands[0]) > 0) ||
-                (trace->program->steps[step->operands[1]].result == TYPE_F32 && error_of(trace, step->operands[1]) > 0))) {
-        finding_add(findings, cause = CAUSE_NARROWER_FORMAT, index,
-                    _("%s is a double, but is made from a value that was already rounded to float."),
-                    label);
+               ((trace->program->steps[step->operands[0]].result == TYPE_F32 &&
+                 error_of(trace, step->operands[0]) > 0) ||
+                (trace->program->steps[step->operands[1]].result == TYPE_F32 &&
+                 error_of(trace, step->operands[1]) > 0))) {
+        finding_add(
+            findings, cause = CAUSE_NARROWER_FORMAT, index,
+            _("%s is a double, but is made from a value that was already rounded to float."),
+            label);
     } else if (op_is_library(step->op) && inherited == 0 && error > 0.5) {
         finding_add(findings, cause = CAUSE_LIBRARY, index,
                     _("The maths library rounds %s to a neighbour of the best %s."), label,
@@ -235,7 +238,9 @@ static gboolean *find_live_steps(const Trace *trace)
     live[count - 1] = TRUE;
     for (int i = (int)count - 1; i >= 0; i--) {
         const Step *step = &trace->program->steps[i];
-        int skipped = step->op != OP_SELECT ? -1 : trace->slots[step->operands[0]].high != 0 ? 2 : 1;
+        int skipped = step->op != OP_SELECT                       ? -1
+                      : trace->slots[step->operands[0]].high != 0 ? 2
+                                                                  : 1;
         for (int k = 0; live[i] && k < operation_of(step->op)->arity; k++)
             live[step->operands[k]] |= k != skipped;
     }
@@ -252,9 +257,9 @@ static gboolean cancels_absorbed(const Trace *trace, const int *step_of)
 Cause explain_error(const Trace *trace, GArray *findings)
 {
     static const Cause gravest_first[] = {
-        CAUSE_UNDEFINED,    CAUSE_INTEGER_DIVISION, CAUSE_OVERFLOW,      CAUSE_COMPARISON,
-        CAUSE_UNDERFLOW,    CAUSE_CANCELLATION,     CAUSE_AMPLIFICATION, CAUSE_NARROWER_FORMAT,
-        CAUSE_ABSORPTION,   CAUSE_LIBRARY,
+        CAUSE_UNDEFINED,  CAUSE_INTEGER_DIVISION, CAUSE_OVERFLOW,      CAUSE_COMPARISON,
+        CAUSE_UNDERFLOW,  CAUSE_CANCELLATION,     CAUSE_AMPLIFICATION, CAUSE_NARROWER_FORMAT,
+        CAUSE_ABSORPTION, CAUSE_LIBRARY,
     };
     int last = (int)trace->program->count - 1, step_of[G_N_ELEMENTS(causes)];
     double error = error_of(trace, last);
@@ -271,7 +276,8 @@ Cause explain_error(const Trace *trace, GArray *findings)
         step_of[CAUSE_CANCELLATION] = -1;
     for (gsize i = 0; i < G_N_ELEMENTS(gravest_first); i++) {
         int step = step_of[gravest_first[i]];
-        if (step >= 0 && (!(error <= 0.5) || step == last || type_is_whole(program_type(trace->program))))
+        if (step >= 0 &&
+            (!(error <= 0.5) || step == last || type_is_whole(program_type(trace->program))))
             return gravest_first[i];
     }
     return isnan(error) ? CAUSE_NONE : error <= 0.5 ? CAUSE_NOT_REPRESENTABLE : CAUSE_ROUNDING;
@@ -299,7 +305,8 @@ static Cause explain_parting(const Trace *cpu, const Trace *gpu, const Trace *us
     Cause cause;
     if (fast && touches_subnormal(cpu, index) && (step->type != TYPE_F64 || !op_is_sum(step->op))) {
         finding_add(findings, cause = CAUSE_FLUSH, index,
-                    _("%s meets a float below 1.2e-38, which --use_fast_math flushes to zero."), label);
+                    _("%s meets a float below 1.2e-38, which --use_fast_math flushes to zero."),
+                    label);
     } else if (step->flags & STEP_INTRINSIC || (fast && !op_is_sum(step->op))) {
         finding_add(findings, cause = CAUSE_INTRINSIC, index,
                     _("The GPU computes %s with a fast, approximate instruction."), label);
@@ -313,7 +320,8 @@ static Cause explain_parting(const Trace *cpu, const Trace *gpu, const Trace *us
                     _("The x87 computes %s with 80 bits, where the GPU rounds it to %s."), label,
                     type_name(step->type));
     } else {
-        gboolean cpu_fuses = cpu->build == BUILD_CPU_FMA, gpu_fuses = gpu->build != BUILD_GPU_NO_FMA;
+        gboolean cpu_fuses = cpu->build == BUILD_CPU_FMA,
+                 gpu_fuses = gpu->build != BUILD_GPU_NO_FMA;
         finding_add(findings, cause = CAUSE_FMA, index,
                     cpu_fuses && gpu_fuses
                         ? _("Both sides fuse products into sums, but not the same ones in %s.")

@@ -457,8 +457,9 @@ Expression *expression_parse(const char *text, const char *variables, gboolean h
     g_autoptr(Expression) all = g_new0(Expression, 1);
     all->nodes = g_new0(Node, EXPRESSION_MAX_NODES);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Parser parser = {all, names, .in_variables = TRUE, .wants_argument = has_argument,
-                     .place = place, .error = error};
+    Parser parser = {
+        all,           names, .in_variables = TRUE, .wants_argument = has_argument, .place = place,
+        .error = error};
     if (variables && parse_text(&parser, variables) == FAILED)
         return NULL;
     parser.in_variables = FALSE;

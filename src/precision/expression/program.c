@@ -9,15 +9,20 @@ static const struct {
     const char *name;
     ValueType type;
 } rows[ROW_COUNT] = {
-    {"f16", TYPE_F16},            {"bf16", TYPE_BF16}, {"tf32", TYPE_TF32}, {"f32", TYPE_F32},
-    {"double-single", TYPE_PAIR}, {"f64", TYPE_F64},   {"c", TYPE_F64},
+    {"f16", TYPE_F16}, {"bf16", TYPE_BF16},          {"tf32", TYPE_TF32},
+    {"f32", TYPE_F32}, {"double-single", TYPE_PAIR}, {"f64", TYPE_F64},
+    {"c", TYPE_F64},
 };
 
 static const struct {
     const char *name, *title;
 } builds[BUILD_COUNT] = {
-    {"plain", N_("Plain")},     {"fma", "FMA"},           {"x87", "x87"},
-    {"default", N_("Default")}, {"no-fma", "--fmad=false"}, {"fast-math", "--use_fast_math"},
+    {"plain", N_("Plain")},
+    {"fma", "FMA"},
+    {"x87", "x87"},
+    {"default", N_("Default")},
+    {"no-fma", "--fmad=false"},
+    {"fast-math", "--use_fast_math"},
 };
 
 static Step retype(Step step, ValueType type)
@@ -124,7 +129,8 @@ const char *build_title(Build build)
 gboolean row_parse(const char *name, Row *row, GError **error)
 {
     for (*row = 0; *row < ROW_COUNT; (*row)++)
-        if (span_equals(span_of(name), row_name(*row)) || span_equals(span_of(name), row_title(*row)))
+        if (span_equals(span_of(name), row_name(*row)) ||
+            span_equals(span_of(name), row_title(*row)))
             return TRUE;
     g_autofree char *quoted = span_quote(span_of(name));
     return fail(error, LOCKSTEP_ERROR_INPUT,

@@ -43,7 +43,11 @@ char *ulps_format(char buffer[24], double ulps)
         g_ascii_formatd(buffer, 24, "%.0f", ulps);
     else
         g_ascii_formatd(buffer, 24,
-                        ulps < 10 ? "%.2f" : ulps < 100 ? "%.1f" : ulps < 1e6 ? "%.0f" : "%.2e", ulps);
+                        ulps < 10    ? "%.2f"
+                        : ulps < 100 ? "%.1f"
+                        : ulps < 1e6 ? "%.0f"
+                                     : "%.2e",
+                        ulps);
     return buffer;
 }
 
@@ -74,7 +78,8 @@ static void write_bits(Reading *reading)
     if (type == TYPE_INT)
         bits = (guint32)bits;
     else if (!type_is_whole(type))
-        bits = float_bits(type == TYPE_TF32 || type == TYPE_PAIR ? FLOAT_F32 : (FloatFormat)type, high);
+        bits = float_bits(type == TYPE_TF32 || type == TYPE_PAIR ? FLOAT_F32 : (FloatFormat)type,
+                          high);
     g_snprintf(reading->bits, sizeof reading->bits, "%0*" G_GINT64_MODIFIER "X", width, bits);
     if (type == TYPE_PAIR)
         g_snprintf(reading->bits + width, sizeof reading->bits - width, " %08X",

@@ -21,7 +21,8 @@ static const struct {
     {REWRITE_FUSE, N_("Write the fused operations out, on both sides.")},
     {REWRITE_FORBID_FUSING, N_("In the kernel, write the products so that nvcc cannot fuse them.")},
     {REWRITE_NO_INTRINSICS, N_("Call the library’s functions instead of the intrinsics.")},
-    {REWRITE_WIDE_FUNCTIONS, N_("Call the double functions and round their results, on both sides.")},
+    {REWRITE_WIDE_FUNCTIONS,
+     N_("Call the double functions and round their results, on both sides.")},
     {REWRITE_WIDE_FUNCTIONS | REWRITE_FUSE,
      N_("Call the double functions and write the fused operations out, on both sides.")},
     {REWRITE_WIDE, N_("Compute in double and round once at the end, on both sides.")},
@@ -46,7 +47,8 @@ static gboolean try_builds(EvalReport *report, Build cpu, Build gpu)
         return FALSE;
     Remedy remedy = {g_strconcat(*first ? _(first) : "", *first && *second ? " " : "",
                                  *second ? _(second) : "", NULL),
-                     {was.row, cpu, gpu}, .result = outcomes[cpu].reading};
+                     {was.row, cpu, gpu},
+                     .result = outcomes[cpu].reading};
     g_array_append_val(report->remedies, remedy);
     return TRUE;
 }
@@ -86,10 +88,12 @@ static gboolean try_rewrites(EvalReport *report, const Exact *exact, Queue *queu
         Remedy remedy = {.focus = {ROW_C, report->focus.cpu, report->focus.gpu}};
         rewrite(expression, program, changes, &remedy.expression, &remedy.variables);
         gboolean works = FALSE;
-        gboolean is_new = g_hash_table_add(seen, g_strconcat(remedy.variables, remedy.expression, NULL));
-        gboolean ran = !is_new || !changes || changes & worked ||
-                       (progress_step(progress, (double)i / G_N_ELEMENTS(rewrites), error) &&
-                        try_text(&remedy, &exact->values[expression->count - 1], queue, &works, error));
+        gboolean is_new =
+            g_hash_table_add(seen, g_strconcat(remedy.variables, remedy.expression, NULL));
+        gboolean ran =
+            !is_new || !changes || changes & worked ||
+            (progress_step(progress, (double)i / G_N_ELEMENTS(rewrites), error) &&
+             try_text(&remedy, &exact->values[expression->count - 1], queue, &works, error));
         if (works) {
             worked |= changes;
             remedy.advice = g_strdup(_(rewrites[i].advice));
@@ -109,8 +113,10 @@ gboolean remedies_find(EvalReport *report, const Exact *exact, Queue *queue, Pro
     report->remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
     g_array_set_clear_func(report->remedies, remedy_clear);
     Focus focus = report->focus;
-    gboolean found = try_builds(report, focus.cpu, BUILD_GPU) || try_builds(report, focus.cpu, BUILD_GPU_NO_FMA);
-    found |= try_builds(report, BUILD_CPU, focus.gpu) || try_builds(report, BUILD_CPU_FMA, focus.gpu);
+    gboolean found =
+        try_builds(report, focus.cpu, BUILD_GPU) || try_builds(report, focus.cpu, BUILD_GPU_NO_FMA);
+    found |=
+        try_builds(report, BUILD_CPU, focus.gpu) || try_builds(report, BUILD_CPU_FMA, focus.gpu);
     if (!found)
         try_builds(report, BUILD_CPU, BUILD_GPU_NO_FMA);
     /* C cannot spell the other rows' types. */

@@ -18,7 +18,8 @@ static void write_input(Writer *writer, int index)
     ValueType type = writer->steps[index].type;
     if (type == node->step.type && type != TYPE_F64) {
         g_string_append(writer->text, node->text);
-    } else if (g_regex_match_simple("^-?[0-9.]+(e[-+]?[0-9]+)?$", node->text, G_REGEX_CASELESS, 0)) {
+    } else if (g_regex_match_simple("^-?[0-9.]+(e[-+]?[0-9]+)?$", node->text, G_REGEX_CASELESS,
+                                    0)) {
         g_string_append_printf(writer->text, "%s%s%s", node->text,
                                strpbrk(node->text, ".eE") ? "" : ".0", type == TYPE_F32 ? "f" : "");
     } else {
@@ -43,7 +44,8 @@ static int precedence_of(const Step *step)
     g_autofree char *function = operation_function_name(step);
     if (step->result == TYPE_F32 && step->type == TYPE_F64)
         return PRECEDENCE_UNARY;
-    return function ? PRECEDENCE_ATOM : operation_of(step->op == OP_FMOD ? OP_DIVIDE : step->op)->precedence;
+    return function ? PRECEDENCE_ATOM
+                    : operation_of(step->op == OP_FMOD ? OP_DIVIDE : step->op)->precedence;
 }
 
 static void write_step(Writer *writer, int index)
@@ -61,12 +63,15 @@ static void write_step(Writer *writer, int index)
         if (step->op == OP_CAST)
             g_string_append_printf(writer->text, "(%s)", type_name(step->type));
         g_string_append(writer->text, operation->spelling);
-        write_operand(writer, step->operands[0], PRECEDENCE_ATOM, step->op == OP_CAST ? TYPE_INT : step->type);
+        write_operand(writer, step->operands[0], PRECEDENCE_ATOM,
+                      step->op == OP_CAST ? TYPE_INT : step->type);
     } else {
         write_operand(writer, step->operands[0], precedence + (step->op == OP_SELECT), step->type);
         for (int k = 1; k < operation->arity; k++) {
             g_string_append_printf(writer->text, " %s ",
-                                   k == 2 ? ":" : step->op == OP_FMOD ? "%" : operation->spelling);
+                                   k == 2                ? ":"
+                                   : step->op == OP_FMOD ? "%"
+                                                         : operation->spelling);
             write_operand(writer, step->operands[k], precedence + 1, step->type);
         }
     }
@@ -99,8 +104,9 @@ static void write_operand(Writer *writer, int index, int precedence, ValueType w
         write_name(writer, index);
         return;
     }
-    gboolean bracketed = precedence_of(step) < precedence ||
-                         (precedence == PRECEDENCE_ATOM && step->op == OP_INPUT && node->text[0] == '-');
+    gboolean bracketed =
+        precedence_of(step) < precedence ||
+        (precedence == PRECEDENCE_ATOM && step->op == OP_INPUT && node->text[0] == '-');
     g_string_append(writer->text, bracketed ? "(" : "");
     write_step(writer, index);
     g_string_append(writer->text, bracketed ? ")" : "");
@@ -130,7 +136,8 @@ static void make_changes(Writer *writer)
 void rewrite(const Expression *expression, const Program *program, Rewrite changes, char **text,
              char **variables)
 {
-    g_autofree Step *steps = program_model(program, changes & REWRITE_FUSE ? BUILD_CPU_FMA : BUILD_CPU);
+    g_autofree Step *steps =
+        program_model(program, changes & REWRITE_FUSE ? BUILD_CPU_FMA : BUILD_CPU);
     Writer writer = {expression, program, steps, changes, g_string_new(NULL)};
     make_changes(&writer);
     for (guint i = 0; i < program->count; i++) {

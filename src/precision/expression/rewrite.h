@@ -4,8 +4,8 @@
 #include "precision/expression/program.h"
 
 typedef enum {
-    REWRITE_FUSE = 1,         /* a*b + c becomes fmaf(a, b, c) */
-    REWRITE_FORBID_FUSING = 2, /* and here __fmul_rn(a, b) + c */
+    REWRITE_FUSE = 1,           /* a*b + c becomes fmaf(a, b, c) */
+    REWRITE_FORBID_FUSING = 2,  /* and here __fmul_rn(a, b) + c */
     REWRITE_WIDE_FUNCTIONS = 4, /* sinf(x) becomes (float)sin(x) */
     REWRITE_NO_INTRINSICS = 8,
     REWRITE_WIDE = 16, /* floats come in and go out, and all between is double */

@@ -50,7 +50,8 @@ static void run_x87(const Program *program, Slot *slots, Slot argument, Slot *tr
         gboolean whole = type_is_whole(step->result);
         if (in_register && !whole)
             slots[i] = slot_of(step->result == TYPE_F32 ? (float)held[i] : (double)held[i]);
-        else if (in_register && !type_is_whole(program->steps[from[0]].result) + op_is_test(step->op))
+        else if (in_register &&
+                 !type_is_whole(program->steps[from[0]].result) + op_is_test(step->op))
             slots[i] = slot_of_whole((long long)held[i]);
         if (!in_register || whole || step->op == OP_CAST || step->flags & STEP_STORED ||
             i + 1 == program->count)

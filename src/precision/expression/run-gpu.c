@@ -98,7 +98,8 @@ gboolean run_interpreted(Queue *queue, Run *run, Build build, GError **error)
                           launch_covering(count, 1, (Dim3){THREADS, 1, 1}), parameters, error))
             return FALSE;
     }
-    gboolean closed = buffers_close(&buffers, queue, run->traced ? work : buffers.results, run, error);
+    gboolean closed =
+        buffers_close(&buffers, queue, run->traced ? work : buffers.results, run, error);
     queue_release(queue, steps);
     queue_release(queue, work);
     return closed;

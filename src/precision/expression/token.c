@@ -83,7 +83,8 @@ static void set_double(Node *node, double value, ValueType type)
 {
     node->step.type = node->step.result = type;
     node->special = value;
-    node->kind = isfinite(value) && (value != 0 || !signbit(value)) ? INPUT_RATIONAL : INPUT_SPECIAL;
+    node->kind =
+        isfinite(value) && (value != 0 || !signbit(value)) ? INPUT_RATIONAL : INPUT_SPECIAL;
     if (node->kind == INPUT_RATIONAL)
         mpq_set_d(node->rational, value);
 }
@@ -135,8 +136,8 @@ const char *token_read_number(Token token, Node *node, gboolean *has_suffix)
 
     if (g_str_equal(at, is_real ? "l" : "ul") || g_str_equal(at, "ull"))
         return _("Long double and unsigned long are not supported. Leave out the suffix.");
-    const char *const *suffixes = is_real ? (const char *[]){"", "f", NULL}
-                                          : (const char *[]){"", "u", "l", "ll", NULL};
+    const char *const *suffixes =
+        is_real ? (const char *[]){"", "f", NULL} : (const char *[]){"", "u", "l", "ll", NULL};
     if (digits->len == 0 || !g_strv_contains(suffixes, at))
         return _("This is not a number. A product needs its “*”, and raw bits are written as "
                  "bits(0x3F800000).");

@@ -20,7 +20,7 @@ struct CpuSum {
 CpuSum *cpu_sum_new(guint blocks)
 {
     CpuSum sum = {.blocks = blocks,
-                  .lanes = g_new0(float, (gsize)blocks * SUM_THREADS),
+                  .lanes = g_new0(float, (gsize)blocks *SUM_THREADS),
                   .scratch = g_new(float, SUM_BATCH / 2),
                   .batches = g_array_new(FALSE, FALSE, sizeof(float))};
     return g_memdup2(&sum, sizeof sum);
@@ -104,7 +104,8 @@ void add_tree(CpuSum *sum, const float *values, gsize count)
 {
     gsize threads = (gsize)sum->blocks * SUM_THREADS, lane = sum->taken / 4 % threads, i = 0;
     for (; i + 4 <= count; i += 4) {
-        sum->lanes[lane] = sum->lanes[lane] + values[i] + values[i + 1] + values[i + 2] + values[i + 3];
+        sum->lanes[lane] =
+            sum->lanes[lane] + values[i] + values[i + 1] + values[i + 2] + values[i + 3];
         lane = lane + 1 == threads ? 0 : lane + 1;
     }
     for (; i < count; i++)
@@ -161,7 +162,9 @@ static void read_total(mpfr_t number, const ExactTotal *total)
 double exact_total_round(const ExactTotal *total)
 {
     if (total->saw)
-        return total->saw == SAW_PLUS_INFINITY ? INFINITY : total->saw == SAW_MINUS_INFINITY ? -INFINITY : NAN;
+        return total->saw == SAW_PLUS_INFINITY    ? INFINITY
+               : total->saw == SAW_MINUS_INFINITY ? -INFINITY
+                                                  : NAN;
     MPFR_DECL_INIT(number, EXACT_BITS);
     read_total(number, total);
     return mpfr_get_flt(number, MPFR_RNDN);

@@ -77,7 +77,8 @@ gboolean launch_pairwise(const SumMethod *method, GpuSum *sum, double *result, G
 
 gboolean launch_tree(const SumMethod *method, GpuSum *sum, double *result, GError **error)
 {
-    return queue_prepare(sum->queue, method->second_kernel, error) && queue_begin(sum->queue, error) &&
+    return queue_prepare(sum->queue, method->second_kernel, error) &&
+           queue_begin(sum->queue, error) &&
            launch(sum, method->kernel, sum->blocks, sum->values, sum->count, sum->work, error) &&
            launch(sum, method->second_kernel, 1, sum->work, sum->blocks, second_half(sum), error) &&
            queue_end(sum->queue, &sum->seconds, error) &&
@@ -87,7 +88,8 @@ gboolean launch_tree(const SumMethod *method, GpuSum *sum, double *result, GErro
 gboolean launch_exact(const SumMethod *method, GpuSum *sum, double *result, GError **error)
 {
     ExactTotal total;
-    if (!queue_begin(sum->queue, error) || !queue_fill(sum->queue, sum->work, 0, sizeof total, error) ||
+    if (!queue_begin(sum->queue, error) ||
+        !queue_fill(sum->queue, sum->work, 0, sizeof total, error) ||
         !launch(sum, method->kernel, sum->blocks, sum->values, sum->count, sum->work, error) ||
         !queue_end(sum->queue, &sum->seconds, error) ||
         !queue_download(sum->queue, &total, sum->work, sizeof total, error))
@@ -99,6 +101,7 @@ gboolean launch_exact(const SumMethod *method, GpuSum *sum, double *result, GErr
 gboolean gpu_sum_run(const SumMethod *method, GpuSum *sum, double *result, GError **error)
 {
     sum->seconds = 0;
-    return progress_check(sum->progress, error) && queue_prepare(sum->queue, method->kernel, error) &&
+    return progress_check(sum->progress, error) &&
+           queue_prepare(sum->queue, method->kernel, error) &&
            method->launch(method, sum, result, error);
 }

@@ -16,9 +16,12 @@
 static const struct {
     const char *name, *title;
 } patterns[PATTERN_COUNT] = {
-    {"uniform", N_("Random, 0 to 1")}, {"signed", N_("Random, −1 to 1")},
-    {"ones", N_("All 1")},             {"tenths", N_("All 0.1")},
-    {"harmonic", N_("1, 1/2, 1/3…")},  {"cancelling", N_("Large terms that cancel")},
+    {"uniform", N_("Random, 0 to 1")},
+    {"signed", N_("Random, −1 to 1")},
+    {"ones", N_("All 1")},
+    {"tenths", N_("All 0.1")},
+    {"harmonic", N_("1, 1/2, 1/3…")},
+    {"cancelling", N_("Large terms that cancel")},
 };
 
 const char *sum_pattern_title(SumPattern pattern)
@@ -32,15 +35,18 @@ gboolean sum_pattern_parse(const char *name, SumPattern *pattern, GError **error
         if (span_equals(span_of(name), patterns[*pattern].name))
             return TRUE;
     g_autofree char *quoted = span_quote(span_of(name));
-    return fail(error, LOCKSTEP_ERROR_INPUT,
-                _("%s is not a pattern. Use uniform, signed, ones, tenths, harmonic or cancelling."), quoted);
+    return fail(
+        error, LOCKSTEP_ERROR_INPUT,
+        _("%s is not a pattern. Use uniform, signed, ones, tenths, harmonic or cancelling."),
+        quoted);
 }
 
 gboolean sum_count_parse(const char *text, gsize *count, GError **error)
 {
     g_autoptr(GRegex) grouping = g_regex_new("(?<=\\d)[ ,_'](?=\\d{3}(\\D|$))", 0, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *plain = g_strstrip(g_regex_replace_literal(grouping, valid, -1, 0, "", 0, NULL));
+    g_autofree char *plain =
+        g_strstrip(g_regex_replace_literal(grouping, valid, -1, 0, "", 0, NULL));
     gboolean is_power = g_str_has_prefix(plain, "2^");
     double value = 0;
     /* "1.000" is a thousand to some and one to others. */
@@ -49,8 +55,8 @@ gboolean sum_count_parse(const char *text, gsize *count, GError **error)
     value = is_power ? exp2(value) : value;
     g_autofree char *quoted = span_quote(span_of(text)), *most = text_count(SUM_MAX_COUNT);
     if (!parsed || !(value >= 1 && value <= SUM_MAX_COUNT) || value != floor(value))
-        return fail(error, LOCKSTEP_ERROR_INPUT, _("The count %s is not a whole number from 1 to %s."),
-                    quoted, most);
+        return fail(error, LOCKSTEP_ERROR_INPUT,
+                    _("The count %s is not a whole number from 1 to %s."), quoted, most);
     *count = (gsize)value;
     return TRUE;
 }
@@ -61,10 +67,12 @@ static gboolean is_same_list(const Log *log, const Table *table, const char *tex
     gsize extra = log->entries->len - MIN(table_count(table), log->entries->len);
     double first = log_entry(log, 0)->value;
     return extra == 0 || text[0] == ',' || (extra == 1 && first == (double)table_count(table)) ||
-           (extra == 2 && first == (double)table->rows && log_entry(log, 1)->value == (double)table->columns);
+           (extra == 2 && first == (double)table->rows &&
+            log_entry(log, 1)->value == (double)table->columns);
 }
 
-Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *progress, GError **error)
+Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *progress,
+                GError **error)
 {
     g_autoptr(GError) failure = NULL;
     g_autoptr(Table) table = table_read_bytes(bytes, name, notes, progress, &failure);
@@ -85,7 +93,8 @@ Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *pro
         g_propagate_error(error, g_steal_pointer(&failure));
     } else if (table_count(table) > SUM_MAX_COUNT) {
         g_autofree char *most = text_count(SUM_MAX_COUNT);
-        fail(error, LOCKSTEP_ERROR_TOO_LARGE, _("%s has more than the limit of %s numbers."), name, most);
+        fail(error, LOCKSTEP_ERROR_TOO_LARGE, _("%s has more than the limit of %s numbers."), name,
+             most);
         return NULL;
     }
     return g_steal_pointer(&table);

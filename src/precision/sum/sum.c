@@ -76,8 +76,8 @@ static gboolean run_cpu(Summing *summing, gboolean uploads, Progress *progress, 
             report->cpu[id].seconds[report->cpu[id].runs] += stopwatch_now() - start;
         }
         if (!progress_step(progress, (double)first / (double)report->count, error) ||
-            (uploads && !queue_upload(summing->gpu.queue, (float *)summing->gpu.values + first, batch,
-                                      count * sizeof(float), error)))
+            (uploads && !queue_upload(summing->gpu.queue, (float *)summing->gpu.values + first,
+                                      batch, count * sizeof(float), error)))
             return FALSE;
     }
     cpu_sum_get_exact(sums->pdata[SUM_EXACT], &summing->exact);
@@ -91,14 +91,18 @@ static gboolean run_cpu(Summing *summing, gboolean uploads, Progress *progress, 
 static gboolean run_gpu(Summing *summing, SumMethodId id, GError **error)
 {
     SumOutcome *outcome = &summing->report->gpu[id];
-    guint most = summing->request->is_benchmark ? SUM_MAX_RUNS : id == SUM_ATOMIC ? ATOMIC_RUNS : USUAL_RUNS;
+    guint most = summing->request->is_benchmark ? SUM_MAX_RUNS
+                 : id == SUM_ATOMIC             ? ATOMIC_RUNS
+                                                : USUAL_RUNS;
     guint least = id == SUM_ATOMIC && !summing->request->is_benchmark ? LEAST_ATOMIC_RUNS : 1;
-    for (double spent = 0; outcome->runs < least || (outcome->runs < most && spent < ENOUGH_SECONDS);) {
+    for (double spent = 0;
+         outcome->runs < least || (outcome->runs < most && spent < ENOUGH_SECONDS);) {
         double total;
         if (!gpu_sum_run(&sum_methods[id], &summing->gpu, &total, error))
             return FALSE;
         spent += outcome->seconds[outcome->runs] = summing->gpu.seconds;
-        outcome->readings[outcome->runs++] = reading_new(TYPE_F32, slot_of((float)total), &summing->exact);
+        outcome->readings[outcome->runs++] =
+            reading_new(TYPE_F32, slot_of((float)total), &summing->exact);
     }
     return TRUE;
 }
@@ -136,41 +140,53 @@ static void add_notes(SumReport *report)
     const SumOutcome *atomic = &report->gpu[SUM_ATOMIC], *tree = &report->gpu[SUM_TREE];
     const SumOutcome *exact = &report->gpu[SUM_EXACT];
     if (atomic->distinct > 1)
-        ADD_NOTE(report, _("atomicAdd gave %u different totals in %u runs, from %s to %s."), atomic->distinct,
-                 atomic->runs, NUMBER_DIGITS(9, atomic->least), NUMBER_DIGITS(9, atomic->most));
+        ADD_NOTE(report, _("atomicAdd gave %u different totals in %u runs, from %s to %s."),
+                 atomic->distinct, atomic->runs, NUMBER_DIGITS(9, atomic->least),
+                 NUMBER_DIGITS(9, atomic->most));
     else if (atomic->runs)
-        ADD_NOTE(report, _("atomicAdd gave one total in %u runs, but nothing promises that."), atomic->runs);
+        ADD_NOTE(report, _("atomicAdd gave one total in %u runs, but nothing promises that."),
+                 atomic->runs);
     if (exact->runs && tree->runs && report->verdict != VERDICT_WRONG)
         ADD_NOTE(report,
                  report->device->kind == DEVICE_GPU
-                     ? _("The order-independent sum is %s on both sides, and takes %s times as long as the tree.")
+                     ? _("The order-independent sum is %s on both sides, and takes %s times as "
+                         "long as the tree.")
                      : _("The order-independent sum is %s on both sides."),
-                 sum_worst(exact)->text, g_ascii_formatd((char[16]){0}, 16, "%.1f", exact->median_seconds / tree->median_seconds));
+                 sum_worst(exact)->text,
+                 g_ascii_formatd((char[16]){0}, 16, "%.1f",
+                                 exact->median_seconds / tree->median_seconds));
     g_autofree char *rounded = text_count(report->rounded_count);
     if (report->rounded_count)
-        ADD_NOTE(report,
-                 ngettext("%s number was rounded to float first; the exact sum is that of the floats.",
-                          "%s numbers were rounded to float first; the exact sum is that of the floats.",
-                          report->rounded_count),
-                 rounded);
+        ADD_NOTE(
+            report,
+            ngettext("%s number was rounded to float first; the exact sum is that of the floats.",
+                     "%s numbers were rounded to float first; the exact sum is that of the floats.",
+                     report->rounded_count),
+            rounded);
     if (report->device->kind == DEVICE_EMULATOR)
-        ADD_NOTE(report, "%s", _("The emulator’s times, and its order of atomics, are not a GPU’s."));
+        ADD_NOTE(report, "%s",
+                 _("The emulator’s times, and its order of atomics, are not a GPU’s."));
 }
 
 static char *describe(const SumReport *report)
 {
-    const Reading *serial = sum_worst(&report->cpu[SUM_SERIAL]), *tree = sum_worst(&report->gpu[SUM_TREE]);
+    const Reading *serial = sum_worst(&report->cpu[SUM_SERIAL]),
+                  *tree = sum_worst(&report->gpu[SUM_TREE]);
     if (isnan(sum_worst(&report->cpu[SUM_EXACT])->error))
         return g_strdup(_("The floats include an infinity or a NaN, so there is no true sum"));
     if (!report->gpu[SUM_TREE].runs)
-        return g_strdup_printf(_("On the CPU, a serial sum is %s ULP from the true one"), ULPS_TEXT(serial->error));
+        return g_strdup_printf(_("On the CPU, a serial sum is %s ULP from the true one"),
+                               ULPS_TEXT(serial->error));
     if (slot_same(serial->slot, tree->slot))
-        return g_strdup_printf(serial->error == 0 ? _("The CPU’s loop and the GPU’s tree both give %s, which is exact")
-                                                  : _("The CPU’s loop and the GPU’s tree both give %s, %s ULP from the true sum"),
-                               serial->text, ULPS_TEXT(serial->error));
-    return g_strdup_printf(_("Rounding: the order of additions puts the CPU’s loop %s ULP from the true sum, "
-                             "and the GPU’s tree %s ULP"),
-                           ULPS_TEXT(serial->error), ULPS_TEXT(tree->error));
+        return g_strdup_printf(
+            serial->error == 0
+                ? _("The CPU’s loop and the GPU’s tree both give %s, which is exact")
+                : _("The CPU’s loop and the GPU’s tree both give %s, %s ULP from the true sum"),
+            serial->text, ULPS_TEXT(serial->error));
+    return g_strdup_printf(
+        _("Rounding: the order of additions puts the CPU’s loop %s ULP from the true sum, "
+          "and the GPU’s tree %s ULP"),
+        ULPS_TEXT(serial->error), ULPS_TEXT(tree->error));
 }
 
 static void judge(SumReport *report)
@@ -178,15 +194,18 @@ static void judge(SumReport *report)
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
         summarise(&report->cpu[id]);
         summarise(&report->gpu[id]);
-        if (sum_methods[id].same_order && !agree(&report->cpu[id], &report->gpu[id]) && !report->sentence)
-            report->sentence = g_strdup_printf(_("Wrong: “%s” has to give the same bits on both sides, and did not"),
-                                               _(sum_methods[id].title));
+        if (sum_methods[id].same_order && !agree(&report->cpu[id], &report->gpu[id]) &&
+            !report->sentence)
+            report->sentence = g_strdup_printf(
+                _("Wrong: “%s” has to give the same bits on both sides, and did not"),
+                _(sum_methods[id].title));
     }
     const SumOutcome *serial = &report->cpu[SUM_SERIAL];
-    report->verdict = report->sentence ? VERDICT_WRONG
-                      : agree(serial, &report->gpu[SUM_TREE]) && agree(serial, &report->gpu[SUM_ATOMIC])
-                          ? VERDICT_IDENTICAL
-                          : VERDICT_ROUNDING;
+    report->verdict =
+        report->sentence ? VERDICT_WRONG
+        : agree(serial, &report->gpu[SUM_TREE]) && agree(serial, &report->gpu[SUM_ATOMIC])
+            ? VERDICT_IDENTICAL
+            : VERDICT_ROUNDING;
     if (!report->sentence)
         report->sentence = describe(report);
     add_notes(report);
@@ -198,15 +217,19 @@ static gboolean open_gpu(GpuSum *gpu, const Device *device, GError **error)
     return queue_check_memory(device, (double)bytes, _("This sum"), error) &&
            (gpu->queue = queue_new(device, gpu->progress, error)) &&
            (gpu->values = queue_alloc(gpu->queue, bytes, error)) &&
-           (gpu->work = queue_alloc(gpu->queue, gpu_sum_work_bytes(gpu->count, gpu->blocks), error));
+           (gpu->work =
+                queue_alloc(gpu->queue, gpu_sum_work_bytes(gpu->count, gpu->blocks), error));
 }
 
-SumReport *sum_run(const SumRequest *request, const Device *device, Progress *progress, GError **error)
+SumReport *sum_run(const SumRequest *request, const Device *device, Progress *progress,
+                   GError **error)
 {
     gsize count = request->source.count;
     g_return_val_if_fail(count >= 1 && count <= SUM_MAX_COUNT, NULL);
-    g_auto(Summing) summing = {request, g_new0(SumReport, 1),
-                               {.progress = progress, .count = count, .blocks = sum_blocks_for(device, count)}};
+    g_auto(Summing) summing = {
+        request,
+        g_new0(SumReport, 1),
+        {.progress = progress, .count = count, .blocks = sum_blocks_for(device, count)}};
     mpq_init(summing.exact.rational);
     mpfi_init2(summing.exact.range, EXACT_MAX_BITS);
     SumReport *report = summing.report;
@@ -222,9 +245,11 @@ SumReport *sum_run(const SumRequest *request, const Device *device, Progress *pr
         if (!run_cpu(&summing, has_gpu && run == 0, progress, error))
             return NULL;
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT && has_gpu; id++) {
-        g_autofree char *phase = g_strdup_printf("%s: %s", device_side_name(device), _(sum_methods[id].title));
+        g_autofree char *phase =
+            g_strdup_printf("%s: %s", device_side_name(device), _(sum_methods[id].title));
         double share = (1 - CPU_SHARE) / SUM_METHOD_COUNT;
-        progress_phase(progress, g_intern_string(phase), CPU_SHARE + id * share, CPU_SHARE + (id + 1) * share);
+        progress_phase(progress, g_intern_string(phase), CPU_SHARE + id * share,
+                       CPU_SHARE + (id + 1) * share);
         if (is_wanted(request, id) && !run_gpu(&summing, id, error))
             return NULL;
     }

@@ -35,7 +35,8 @@ typedef struct {
 } SumRequest;
 
 /* Worker thread. On the CPU device the GPU's side is not run. */
-SumReport *sum_run(const SumRequest *request, const Device *device, Progress *progress, GError **error);
+SumReport *sum_run(const SumRequest *request, const Device *device, Progress *progress,
+                   GError **error);
 void sum_report_free(SumReport *report);
 
 static inline const Reading *sum_worst(const SumOutcome *outcome)

@@ -52,7 +52,8 @@ static Ball *new_truths(const Expression *expression, const Program *reference)
         const Node *node = &expression->nodes[i];
         double value = reference->inputs[i].high;
         mpq_set_d(held, isfinite(value) ? value : 0);
-        gboolean is_exact = node->kind == INPUT_SPECIAL || (node->kind == INPUT_RATIONAL && mpq_equal(held, node->rational));
+        gboolean is_exact = node->kind == INPUT_SPECIAL ||
+                            (node->kind == INPUT_RATIONAL && mpq_equal(held, node->rational));
         truths[i] = ball_of(node->kind == INPUT_SPECIAL && value != 0 ? NAN : value,
                             is_exact ? 0 : fabs(value) * 0x1p-52 + 0x1p-1060);
     }
@@ -109,8 +110,8 @@ static void scan_on_cpu(gsize index, gpointer data)
             if (step->op == OP_ARGUMENT)
                 balls[k] = ball_of(x, 0);
             else if (step->op != OP_INPUT)
-                balls[k] = ball_step(apply_reference, step->op, operation_of(step->op)->arity, balls[from[0]],
-                                     balls[from[1]], balls[from[2]]);
+                balls[k] = ball_step(apply_reference, step->op, operation_of(step->op)->arity,
+                                     balls[from[0]], balls[from[1]], balls[from[2]]);
         }
         scan_note(&found, ordinal, slots[count - 1].high, balls[count - 1]);
     }
@@ -120,19 +121,22 @@ static void scan_on_cpu(gsize index, gpointer data)
 static gboolean scan_on_gpu(Scanner *scanner, guint count, double *seconds, GError **error)
 {
     Queue *queue = scanner->queue;
-    void *parameters[] = {&scanner->inputs_there, &scanner->truths_there, &scanner->pieces_there, &scanner->results_there};
-    return queue_upload(queue, scanner->pieces_there, &g_array_index(scanner->pieces, ScanPiece, scanner->first),
+    void *parameters[] = {&scanner->inputs_there, &scanner->truths_there, &scanner->pieces_there,
+                          &scanner->results_there};
+    return queue_upload(queue, scanner->pieces_there,
+                        &g_array_index(scanner->pieces, ScanPiece, scanner->first),
                         count * sizeof(ScanPiece), error) &&
            queue_begin(queue, error) &&
-           queue_launch(queue, &scanner->kernel, (Launch){{count, 1, 1}, {SCAN_THREADS, 1, 1}}, parameters, error) &&
+           queue_launch(queue, &scanner->kernel, (Launch){{count, 1, 1}, {SCAN_THREADS, 1, 1}},
+                        parameters, error) &&
            queue_end(queue, seconds, error) &&
            queue_download(queue, scanner->results + scanner->first, scanner->results_there,
                           count * sizeof(ScanResult), error);
 }
 
 /* `at_once` pieces go between two looks at Cancel. Adds a card's own time to `*busy`. */
-static gboolean scan(Scanner *scanner, gboolean exhaustive, guint at_once, double *busy, Progress *progress,
-                     GError **error)
+static gboolean scan(Scanner *scanner, gboolean exhaustive, guint at_once, double *busy,
+                     Progress *progress, GError **error)
 {
     Search *search = scanner->search;
     double start = stopwatch_now();
@@ -170,9 +174,12 @@ static gboolean search_on_gpu(Scanner *scanner, Progress *progress, GError **err
     if (!runtime_module_find(scanner->module, "scan", &scanner->kernel, error) ||
         !(scanner->inputs_there = queue_alloc(queue, steps * sizeof(Slot), error)) ||
         !(scanner->truths_there = queue_alloc(queue, steps * sizeof(Ball), error)) ||
-        !(scanner->pieces_there = queue_alloc(queue, GPU_PIECES_AT_ONCE * sizeof(ScanPiece), error)) ||
-        !(scanner->results_there = queue_alloc(queue, GPU_PIECES_AT_ONCE * sizeof(ScanResult), error)) ||
-        !queue_upload(queue, scanner->inputs_there, search->program->inputs, steps * sizeof(Slot), error) ||
+        !(scanner->pieces_there =
+              queue_alloc(queue, GPU_PIECES_AT_ONCE * sizeof(ScanPiece), error)) ||
+        !(scanner->results_there =
+              queue_alloc(queue, GPU_PIECES_AT_ONCE * sizeof(ScanResult), error)) ||
+        !queue_upload(queue, scanner->inputs_there, search->program->inputs, steps * sizeof(Slot),
+                      error) ||
         !queue_upload(queue, scanner->truths_there, scanner->truths, steps * sizeof(Ball), error) ||
         !scan(scanner, FALSE, GPU_PIECES_AT_ONCE, &(double){0}, progress, error) ||
         !scan(scanner, FALSE, GPU_PIECES_AT_ONCE, &busy, progress, error))
@@ -182,15 +189,18 @@ static gboolean search_on_gpu(Scanner *scanner, Progress *progress, GError **err
         each * (double)sweep_range_count(search->range, 0, SWEEP_BINS) > GPU_EXHAUSTIVE_SECONDS)
         return TRUE;
     double in_a_tenth_of_a_second = 0.1 / (each * PIECE_LENGTH);
-    return scan(scanner, TRUE, (guint)CLAMP(in_a_tenth_of_a_second, 1, GPU_PIECES_AT_ONCE), &busy, progress, error);
+    return scan(scanner, TRUE, (guint)CLAMP(in_a_tenth_of_a_second, 1, GPU_PIECES_AT_ONCE), &busy,
+                progress, error);
 }
 
 gboolean search_run(Search *search, Queue *queue, Progress *progress, GError **error)
 {
-    g_auto(Scanner) scanner = {search, program_new(search->expression, ROW_F64),
+    g_auto(Scanner) scanner = {search,
+                               program_new(search->expression, ROW_F64),
                                program_model(search->program, search->build),
                                .pieces = g_array_new(FALSE, FALSE, sizeof(ScanPiece)),
-                               .bins = g_array_new(FALSE, FALSE, sizeof(int)), .queue = queue};
+                               .bins = g_array_new(FALSE, FALSE, sizeof(int)),
+                               .queue = queue};
     scanner.truths = new_truths(search->expression, scanner.reference);
     if (search->build >= BUILD_GPU)
         return !queue || search_on_gpu(&scanner, progress, error);

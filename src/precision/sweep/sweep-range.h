@@ -3,7 +3,8 @@
 
 #include "precision/sweep/sweep.h"
 
-gboolean sweep_range_init(SweepRange *range, FloatFormat format, double from, double to, GError **error);
+gboolean sweep_range_init(SweepRange *range, FloatFormat format, double from, double to,
+                          GError **error);
 
 double sweep_range_value(const SweepRange *range, gint64 ordinal);
 

@@ -77,12 +77,14 @@ static void choose_samples(Sweeping *sweeping, int bin)
     const SweepRange *range = &sweeping->report->range;
     const Search *search = &sweeping->searches[0];
     guint64 size = sweep_range_count(range, bin, bin + 1);
-    guint wanted = search->tried && !search->bins[bin].unsettled_count ? SAMPLES_WITH_SEARCH : SAMPLES_ALONE;
+    guint wanted =
+        search->tried && !search->bins[bin].unsettled_count ? SAMPLES_WITH_SEARCH : SAMPLES_ALONE;
     gboolean takes_all = sweeping->takes_all || size <= wanted;
     for (guint i = 0; i < (takes_all ? size : wanted); i++) {
         double part = (i + seeded_unit(SAMPLE_SEED, sweeping->arguments->len)) / wanted;
-        add_argument(sweeping, bin, takes_all ? sweep_range_value(range, range->edges[bin] + i)
-                                              : sweep_range_sample(range, bin, part));
+        add_argument(sweeping, bin,
+                     takes_all ? sweep_range_value(range, range->edges[bin] + i)
+                               : sweep_range_sample(range, bin, part));
     }
 }
 
@@ -109,7 +111,8 @@ static double measure(const ExactValue *exact, ValueType type, Slot result)
         return NAN;
     /* Where the true value is past the format, infinity is the right answer. */
     if (isinf(result.high) && exact->state == EXACT_ENCLOSED) {
-        double least = mpfr_get_d(result.high > 0 ? &exact->range->left : &exact->range->right, MPFR_RNDN);
+        double least =
+            mpfr_get_d(result.high > 0 ? &exact->range->left : &exact->range->right, MPFR_RNDN);
         if (float_round(type == TYPE_PAIR ? FLOAT_F32 : (FloatFormat)type, least) == result.high)
             return NAN;
     }
@@ -126,7 +129,8 @@ static void measure_share(gsize share, gpointer data)
     for (gsize i = first; i < MIN(first + SHARE, sweeping->arguments->len); i++) {
         if (!progress_check(sweeping->progress, NULL))
             return;
-        const ExactValue *value = exact_settle_at(exact, g_array_index(sweeping->arguments, double, i), type);
+        const ExactValue *value =
+            exact_settle_at(exact, g_array_index(sweeping->arguments, double, i), type);
         for (int side = 0; side < 2; side++)
             if (!sweeping->report->sides[side].missing)
                 sweeping->errors[side][i] = measure(value, type, sweeping->results[side][i]);
@@ -135,7 +139,8 @@ static void measure_share(gsize share, gpointer data)
 
 static gboolean run_and_measure(Sweeping *sweeping, GError **error)
 {
-    guint count = sweeping->arguments->len, at_once = parallel_thread_count() * SHARES_PER_THREAD * SHARE;
+    guint count = sweeping->arguments->len,
+          at_once = parallel_thread_count() * SHARES_PER_THREAD * SHARE;
     for (int side = 0; side < 2; side++) {
         sweeping->results[side] = g_new(Slot, count);
         sweeping->errors[side] = g_new(double, count);
@@ -146,7 +151,8 @@ static gboolean run_and_measure(Sweeping *sweeping, GError **error)
         sweeping->report->sides[side].missing = run.missing;
     }
     for (sweeping->first = 0; sweeping->first < count; sweeping->first += at_once) {
-        parallel_for(divide_up(MIN(at_once, count - sweeping->first), SHARE), measure_share, sweeping);
+        parallel_for(divide_up(MIN(at_once, count - sweeping->first), SHARE), measure_share,
+                     sweeping);
         if (!progress_step(sweeping->progress, (double)sweeping->first / count, error))
             return FALSE;
     }
@@ -158,7 +164,8 @@ static void find_worst(Sweeping *sweeping, int which)
     SweepSide *side = &sweeping->report->sides[which];
     guint worst = 0;
     for (guint i = 0; i < sweeping->arguments->len; i++) {
-        SweepPoint point = {g_array_index(sweeping->arguments, double, i), sweeping->errors[which][i]};
+        SweepPoint point = {g_array_index(sweeping->arguments, double, i),
+                            sweeping->errors[which][i]};
         int bin = g_array_index(sweeping->bins, int, i);
         side->unsettled += point.error < 0 && i < sweeping->samples;
         side->lost_count += isinf(point.error) && i < sweeping->samples;
@@ -215,16 +222,20 @@ static char *describe_side(const SweepReport *report, const SweepSide *side)
     g_autofree char *tried = text_count(side->tried), *all = text_count(report->count);
     g_autofree char *unsettled = text_count(side->unsettled);
     if (side->is_exhaustive)
-        return g_strdup_printf(ngettext("exhaustive: the %s input", "exhaustive: all %s inputs", report->count), all);
+        return g_strdup_printf(
+            ngettext("exhaustive: the %s input", "exhaustive: all %s inputs", report->count), all);
     if (side->tried == report->count)
-        return g_strdup_printf(_("partly sampled: all %s inputs ran, but the quick reference could not judge %s"), all, unsettled);
+        return g_strdup_printf(
+            _("partly sampled: all %s inputs ran, but the quick reference could not judge %s"), all,
+            unsettled);
     return g_strdup_printf(_("sampled: %s of %s inputs"), tried, all);
 }
 
 static char *describe_worst(const SweepSide *side)
 {
-    g_autofree char *error = g_strdup(side->worst.error < 1e4 ? g_ascii_formatd((char[16]){0}, 16, "%.4f", side->worst.error)
-                                                             : ULPS_TEXT(side->worst.error));
+    g_autofree char *error = g_strdup(
+        side->worst.error < 10 ? g_ascii_formatd((char[16]){0}, 16, "%.4f", side->worst.error)
+                               : ULPS_TEXT(side->worst.error));
     return side->lost_count      ? g_strdup(_("infinite"))
            : side->is_exhaustive ? g_strdup_printf("%s ULP", error)
                                  : g_strdup_printf(_("at least %s ULP"), error);
@@ -236,58 +247,76 @@ static void describe(Sweeping *sweeping)
     const SweepSide *cpu = &report->sides[0], *gpu = &report->sides[1];
     for (guint i = 0; i < sweeping->samples && !cpu->missing && !gpu->missing; i++) {
         report->compared++;
-        report->differing += !sweeping->results[0][i].undefined && !slot_same(sweeping->results[0][i], sweeping->results[1][i]);
+        report->differing += !sweeping->results[0][i].undefined &&
+                             !slot_same(sweeping->results[0][i], sweeping->results[1][i]);
     }
-    g_autofree char *compared = text_count(report->compared), *differing = text_count(report->differing);
+    g_autofree char *compared = text_count(report->compared),
+                    *differing = text_count(report->differing);
     if (report->compared)
-        report->comparison = g_strdup_printf(_("The sides differ at %s of %s inputs spread over the range."), differing, compared);
+        report->comparison = g_strdup_printf(
+            _("The sides differ at %s of %s inputs spread over the range."), differing, compared);
 
     g_autofree char *on_cpu = describe_worst(cpu), *on_gpu = describe_worst(gpu);
-    gboolean has_cpu = !isnan(cpu->worst.error) || cpu->lost_count, has_gpu = !isnan(gpu->worst.error) || gpu->lost_count;
+    gboolean has_cpu = !isnan(cpu->worst.error) || cpu->lost_count,
+             has_gpu = !isnan(gpu->worst.error) || gpu->lost_count;
     const char *gpu_name = device_side_name(report->device);
     if (has_cpu && has_gpu)
-        report->sentence = g_strdup_printf(_("The worst error is %s on the CPU and %s on the %s"), on_cpu, on_gpu, gpu_name);
+        report->sentence = g_strdup_printf(_("The worst error is %s on the CPU and %s on the %s"),
+                                           on_cpu, on_gpu, gpu_name);
     else if (has_cpu || has_gpu)
-        report->sentence = g_strdup_printf(_("The worst error is %s on the %s"), has_cpu ? on_cpu : on_gpu, has_cpu ? "CPU" : gpu_name);
+        report->sentence = g_strdup_printf(_("The worst error is %s on the %s"),
+                                           has_cpu ? on_cpu : on_gpu, has_cpu ? "CPU" : gpu_name);
     else
-        report->sentence = g_strdup(cpu->missing && gpu->missing ? _("Neither side can run this here")
-                                                                 : _("No input that was tried has a true value to measure against"));
+        report->sentence =
+            g_strdup(cpu->missing && gpu->missing
+                         ? _("Neither side can run this here")
+                         : _("No input that was tried has a true value to measure against"));
 }
 
 static gboolean search_both(Sweeping *sweeping, GError **error)
 {
     const SweepRequest *request = sweeping->request;
     const SweepReport *report = sweeping->report;
-    gboolean in_floats = report->range.format == FLOAT_F32 && program_type(sweeping->program) == TYPE_F32;
-    sweeping->takes_all = report->count <= (request->exhaustive && !in_floats ? MOST_ARGUMENTS : FEW_ARGUMENTS);
+    gboolean in_floats =
+        report->range.format == FLOAT_F32 && program_type(sweeping->program) == TYPE_F32;
+    sweeping->takes_all =
+        report->count <= (request->exhaustive && !in_floats ? MOST_ARGUMENTS : FEW_ARGUMENTS);
     if (request->exhaustive && !in_floats && !sweeping->takes_all) {
         g_autofree char *most = text_count(MOST_ARGUMENTS);
-        return fail(error, LOCKSTEP_ERROR_TOO_LARGE,
-                    _("In this type an exhaustive sweep takes at most %s inputs. Narrow the range."), most);
+        return fail(
+            error, LOCKSTEP_ERROR_TOO_LARGE,
+            _("In this type an exhaustive sweep takes at most %s inputs. Narrow the range."), most);
     }
     for (int side = 0; side < 2 && in_floats && !sweeping->takes_all; side++) {
         sweeping->searches[side] = (Search){request->expression, sweeping->program, &report->range,
                                             build_of(sweeping, side), request->exhaustive};
-        progress_phase(sweeping->progress, side ? _("Searching on the GPU") : _("Searching on the CPU"),
-                       side ? 0.6 : 0, side ? 0.8 : 0.6);
+        progress_phase(sweeping->progress,
+                       side ? _("Searching on the GPU") : _("Searching on the CPU"), side ? 0.6 : 0,
+                       side ? 0.8 : 0.6);
         if (!search_run(&sweeping->searches[side], sweeping->queue, sweeping->progress, error))
             return FALSE;
     }
     return TRUE;
 }
 
-SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progress *progress, GError **error)
+SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progress *progress,
+                       GError **error)
 {
     const Expression *expression = request->expression;
     Focus focus = focus_resolve(request->focus, expression);
-    g_auto(Sweeping) sweeping = {request, g_new0(SweepReport, 1), program_new(expression, focus.row),
-                                 .progress = progress, .arguments = g_array_new(FALSE, FALSE, sizeof(double)),
+    g_auto(Sweeping) sweeping = {request,
+                                 g_new0(SweepReport, 1),
+                                 program_new(expression, focus.row),
+                                 .progress = progress,
+                                 .arguments = g_array_new(FALSE, FALSE, sizeof(double)),
                                  .bins = g_array_new(FALSE, FALSE, sizeof(int))};
     SweepReport *report = sweeping.report;
     report->device = device;
     report->focus = focus;
     report->variable = g_strdup(expression_argument(expression));
-    FloatFormat format = focus.row < ROW_F32 ? (FloatFormat)focus.row : focus.row == ROW_F64 ? FLOAT_F64 : FLOAT_F32;
+    FloatFormat format = focus.row < ROW_F32    ? (FloatFormat)focus.row
+                         : focus.row == ROW_F64 ? FLOAT_F64
+                                                : FLOAT_F32;
     if (!sweep_range_init(&report->range, format, request->from, request->to, error))
         return NULL;
     report->count = sweep_range_count(&report->range, 0, SWEEP_BINS);

@@ -18,7 +18,7 @@ typedef struct {
     FloatFormat format; /* of the argument */
     double from, to;
     gboolean is_logarithmic;
-    double linear_within; /* not 0 if a logarithmic axis reaches or crosses zero */
+    double linear_within;         /* not 0 if a logarithmic axis reaches or crosses zero */
     gint64 edges[SWEEP_BINS + 1]; /* ordinals: bin i is from edges[i] up to before edges[i + 1] */
 } SweepRange;
 
@@ -57,7 +57,8 @@ typedef struct {
 gboolean sweep_parse_end(const char *text, double otherwise, double *end, GError **error);
 
 /* Worker thread. */
-SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progress *progress, GError **error);
+SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progress *progress,
+                       GError **error);
 void sweep_report_free(SweepReport *report);
 
 /* An argument as text that reads back exactly, in any type. */
