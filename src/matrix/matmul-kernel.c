@@ -112,6 +112,12 @@ gboolean matmul_kernel_takes(const MatmulKernel *kernel, FloatFormat type)
     return kernel->code[type] || kernel->library;
 }
 
+gboolean matmul_kernel_is_benchmarked(const MatmulKernel *kernel, FloatFormat type)
+{
+    return !kernel->for_teaching && (kernel->library == LIBRARY_CUBLAS ||
+                                     (type == FLOAT_F32) == matmul_kernel_takes(kernel, FLOAT_F32));
+}
+
 gboolean matmul_kernel_check(const MatmulKernel *kernel, FloatFormat type, const Device *device,
                              GError **error)
 {

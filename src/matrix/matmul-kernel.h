@@ -51,6 +51,14 @@ const char *matmul_kernel_source(const MatmulKernel *kernel);
 
 gboolean matmul_kernel_takes(const MatmulKernel *kernel, FloatFormat type);
 
+/* Benchmarks measure a kernel in f32 if it takes that, and otherwise in bf16; cuBLAS in both. */
+gboolean matmul_kernel_is_benchmarked(const MatmulKernel *kernel, FloatFormat type);
+
+static inline gboolean matmul_has_hopper_path(const Device *device)
+{
+    return device->capability == 90;
+}
+
 /* Worker threads. LOCKSTEP_ERROR_UNAVAILABLE says why it cannot run. */
 gboolean matmul_kernel_check(const MatmulKernel *kernel, FloatFormat type, const Device *device,
                              GError **error);

@@ -6,6 +6,7 @@ core_sources += files(
   'entry-evidence.c',
   'fill.c',
   'judge.c',
+  'ladder.c',
   'matmul-cpu.c',
   'matmul-device.c',
   'matmul-kernel.c',

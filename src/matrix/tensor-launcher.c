@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #define AMPERE 80
-#define HOPPER 90
 #define PREPARE_BLOCKS_PER_MULTIPROCESSOR 8
 
 /* Two halves hold 23 of a float's 24 bits. A sum shorter than this rounds too little to hide that.
@@ -43,7 +42,7 @@ TensorLauncher *tensor_launcher_new(const MatmulKernel *kernel, Queue *queue)
 {
     const Device *device = queue_get_device(queue);
     TensorLauncher self = {queue, device, kernel->tensor == TENSOR_SPLIT,
-                           device->capability == HOPPER && !kernel->avoids_hopper};
+                           matmul_has_hopper_path(device) && !kernel->avoids_hopper};
     return g_memdup2(&self, sizeof self);
 }
 

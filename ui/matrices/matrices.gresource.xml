@@ -3,6 +3,7 @@
   <gresource prefix="/org/lockstep/Lockstep">
     <file>data/examples/first/a.csv</file>
     <file>data/examples/first/b.csv</file>
+    <file>ui/matrices/benchmark/benchmark-view.ui</file>
     <file>ui/matrices/matrix-editor.ui</file>
     <file>ui/matrices/matrix-page.ui</file>
     <file>ui/matrices/style.css</file>

@@ -15,4 +15,6 @@ ui_sources += files(
 )
 ui_resources += files('matrices.gresource.xml')
 
+ui_sources += files('benchmark/benchmark-view.c', 'benchmark/ladder-chart.c')
+
 subdir('kernel')

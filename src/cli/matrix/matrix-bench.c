@@ -99,13 +99,13 @@ static gboolean time_kernel(Bench *bench, const Product *product, const MatmulKe
     return TRUE;
 }
 
-/* Unless they are named, the kernels that take floats are measured only in floats. */
 static gboolean is_wanted(const Bench *bench, GStrv names, const MatmulKernel *kernel,
                           FloatFormat type)
 {
-    gboolean chosen =
-        names ? g_strv_contains((const char *const *)names, kernel->name) : !kernel->for_teaching;
-    return chosen && (type == FLOAT_F32) == matmul_kernel_takes(kernel, FLOAT_F32) &&
+    gboolean named = names && g_strv_contains((const char *const *)names, kernel->name);
+    return (named || !names) &&
+           (matmul_kernel_is_benchmarked(kernel, type) ||
+            (named && kernel->for_teaching && type == FLOAT_F32)) &&
            matmul_kernel_check(kernel, type, bench->device, NULL);
 }
 

@@ -1,0 +1,221 @@
+#include "matrix/ladder.h"
+
+#include "base/errors.h"
+#include "base/number.h"
+#include "matrix/diagnosis/diagnosis.h"
+
+#include <glib/gi18n.h>
+
+#define SMALLEST_SIDE 8
+
+/* The part of the progress bar that the rungs take. The sizes take the rest. */
+#define RUNGS_SHARE 0.75
+
+static void row_clear(gpointer row)
+{
+    g_free(((LadderRow *)row)->obstacle);
+}
+
+static GArray *rows_new(void)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(LadderRow));
+    g_array_set_clear_func(rows, row_clear);
+    return rows;
+}
+
+void ladder_free(Ladder *ladder)
+{
+    g_array_unref(ladder->rows);
+    g_array_unref(ladder->best_by_size);
+    g_array_unref(ladder->cpu_by_size);
+    g_free(ladder->sentence);
+    g_free(ladder->detail);
+    g_free(ladder);
+}
+
+double ladder_row_rate(const LadderRow *row, gboolean with_copies)
+{
+    double side = (double)row->side,
+           seconds = rung_median(&row->rung) + (with_copies ? row->rung.copies : 0);
+    return row->rung.runs > 0 && seconds > 0 ? 2 * side * side * side / seconds : 0;
+}
+
+char *ladder_format_rate(double rate)
+{
+    gboolean tera = rate >= 0.9995e12;
+    return g_strconcat(NUMBER_DIGITS(3, rate / (tera ? 1e12 : 1e9)), tera ? " TFLOP/s" : " GFLOP/s",
+                       NULL);
+}
+
+/* With no kernel it is OpenBLAS. `done` is how far the whole benchmark has come. */
+static gboolean add_row(GArray *rows, const Device *device, const Product *product,
+                        const MatmulKernel *kernel, double done, Progress *progress, GError **error)
+{
+    LadderRow row = {ENTRANT_OPENBLAS, cpu_kernel_name(CPU_OPENBLAS), product->type, device_cpu(),
+                     product->m};
+    if (kernel)
+        row = (LadderRow){kernel->library ? ENTRANT_CUBLAS : ENTRANT_RUNG, kernel->name,
+                          product->type, device, product->m};
+    g_autofree char *phase = g_strdup_printf(_("Timing %s at %zu…"), row.name, row.side);
+    progress_phase(progress, phase, done, done);
+
+    g_autoptr(GError) obstacle = NULL;
+    if (kernel && !matmul_kernel_check(kernel, product->type, device, &obstacle))
+        row.obstacle = g_strdup(obstacle->message);
+    else if (!rung_measure(&row.rung, product, kernel, row.device, progress, error))
+        return FALSE;
+    if (row.rung.wrong)
+        row.obstacle = g_strdup(_("Its result is wrong."));
+    g_array_append_val(rows, row);
+    return TRUE;
+}
+
+static gboolean add_own(Ladder *ladder, const Product *product, const UserKernel *own,
+                        Progress *progress, GError **error)
+{
+    LadderRow row = {ENTRANT_OWN, "your-kernel", product->type, ladder->device, ladder->side};
+    MatmulRequest request = {product->a, product->b, product->type, CPU_OPENBLAS, ladder->device};
+    g_autoptr(GError) failure = NULL;
+    row.obstacle =
+        diagnosis_watchdog_warning(ladder->device, (Shape){row.side, row.side, row.side});
+    g_autoptr(Diagnosis) diagnosis =
+        row.obstacle ? NULL : diagnosis_run(&request, own, progress, &failure);
+    if (error_is_cancelled(failure))
+        return progress_check(progress, error);
+
+    if (failure) {
+        row.obstacle = g_strndup(failure->message, strcspn(failure->message, "\n"));
+    } else if (diagnosis && (!diagnosis->report || diagnosis->verdict == VERDICT_WRONG)) {
+        row.obstacle = g_strdup(diagnosis->sentence);
+    } else if (diagnosis) {
+        MatmulTimes times = diagnosis->report->sides[SIDE_GPU].times;
+        row.rung = (Rung){.error = diagnosis->report->measures.sides[SIDE_GPU].relative_error,
+                          .seconds = {times.kernel},
+                          .runs = 1,
+                          .copies = times.copy_in + times.copy_out};
+    }
+    g_array_append_val(ladder->rows, row);
+    return TRUE;
+}
+
+static gboolean add_rungs(Ladder *ladder, FloatFormat type, const UserKernel *own,
+                          Progress *progress, GError **error)
+{
+    g_auto(Product) product = {0};
+    if (!rung_make_product(&product, ladder->side, ladder->side, ladder->side, type, ladder->device,
+                           error))
+        return FALSE;
+    gsize kernels = 0;
+    while (matmul_kernels[kernels].name)
+        kernels++;
+    for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++) {
+        gboolean repeats_another = kernel->avoids_hopper && !matmul_has_hopper_path(ladder->device);
+        if (matmul_kernel_is_benchmarked(kernel, type) && !repeats_another &&
+            !add_row(ladder->rows, ladder->device, &product, kernel,
+                     RUNGS_SHARE * MIN(ladder->rows->len, kernels) / (double)kernels, progress,
+                     error))
+            return FALSE;
+    }
+    return type != FLOAT_F32 ||
+           (add_row(ladder->rows, NULL, &product, NULL,
+                    RUNGS_SHARE * ladder->rows->len / (double)kernels, progress, error) &&
+            (!own || add_own(ladder, &product, own, progress, error)));
+}
+
+static const LadderRow *fastest(const Ladder *ladder, Entrant entrant, const char *name)
+{
+    const LadderRow *best = NULL;
+    for (guint i = 0; i < ladder->rows->len; i++) {
+        const LadderRow *row = &g_array_index(ladder->rows, LadderRow, i);
+        if (row->entrant == entrant && row->type == FLOAT_F32 &&
+            (!name || g_str_equal(row->name, name)) &&
+            ladder_row_rate(row, FALSE) > (best ? ladder_row_rate(best, FALSE) : 0))
+            best = row;
+    }
+    return best;
+}
+
+static gboolean add_sizes(Ladder *ladder, const MatmulKernel *kernel, Progress *progress,
+                          GError **error)
+{
+    for (gsize side = SMALLEST_SIDE; side <= ladder->side; side *= 2) {
+        g_auto(Product) product = {0};
+        double done = RUNGS_SHARE + (1 - RUNGS_SHARE) * (double)side / (2.0 * (double)ladder->side);
+        if (!rung_make_product(&product, side, side, side, FLOAT_F32, ladder->device, error) ||
+            !add_row(ladder->best_by_size, ladder->device, &product, kernel, done, progress,
+                     error) ||
+            !add_row(ladder->cpu_by_size, NULL, &product, NULL, done, progress, error))
+            return FALSE;
+        guint last = ladder->cpu_by_size->len - 1;
+        gboolean ahead =
+            ladder->device->kind == DEVICE_GPU &&
+            ladder_row_rate(&g_array_index(ladder->best_by_size, LadderRow, last), TRUE) >
+                ladder_row_rate(&g_array_index(ladder->cpu_by_size, LadderRow, last), TRUE);
+        ladder->overtakes = !ahead ? 0 : ladder->overtakes ? ladder->overtakes : side;
+    }
+    return TRUE;
+}
+
+static void sum_up(Ladder *ladder, const LadderRow *best)
+{
+    const LadderRow *cublas = fastest(ladder, ENTRANT_CUBLAS, "cublas");
+    if (!best) {
+        ladder->sentence = g_strdup(_("No kernel could be timed."));
+        return;
+    }
+    if (ladder->device->kind != DEVICE_GPU) {
+        ladder->sentence =
+            g_strdup(_("These are the emulated GPU’s times, and say nothing about a real GPU."));
+        ladder->detail = g_strdup(_("The errors are the same as on a card."));
+        return;
+    }
+    double rate = ladder_row_rate(best, FALSE);
+    g_autofree char *speed = ladder_format_rate(rate);
+    if (cublas)
+        ladder->sentence =
+            g_strdup_printf(_("In f32, %s is the fastest rung: %s, or %.2f times cuBLAS."),
+                            best->name, speed, rate / ladder_row_rate(cublas, FALSE));
+    else
+        ladder->sentence =
+            g_strdup_printf(_("In f32, %s is the fastest rung: %s."), best->name, speed);
+    ladder->detail =
+        ladder->overtakes
+            ? g_strdup_printf(_("With its copies, it overtakes OpenBLAS from %zu×%zu on."),
+                              ladder->overtakes, ladder->overtakes)
+            : g_strdup(_("With its copies, it does not overtake OpenBLAS at these sizes."));
+}
+
+Ladder *ladder_run(const Device *device, gsize side, const UserKernel *own, Progress *progress,
+                   GError **error)
+{
+    g_autoptr(Ladder) ladder = g_new(Ladder, 1);
+    *ladder = (Ladder){device, side, rows_new(), rows_new(), rows_new()};
+    if (!add_rungs(ladder, FLOAT_F32, own, progress, error) ||
+        !add_rungs(ladder, FLOAT_BF16, NULL, progress, error))
+        return NULL;
+    const LadderRow *best = fastest(ladder, ENTRANT_RUNG, NULL);
+    if (best && !add_sizes(ladder, matmul_kernel_find(best->name, NULL), progress, error))
+        return NULL;
+    sum_up(ladder, best);
+    return g_steal_pointer(&ladder);
+}
+
+char *ladder_to_csv(const Ladder *ladder)
+{
+    GString *csv =
+        g_string_new("series,kernel,type,size,device,seconds,copy_seconds,flop_per_second,error\n");
+    const GArray *parts[] = {ladder->rows, ladder->best_by_size, ladder->cpu_by_size};
+    for (gsize part = 0; part < G_N_ELEMENTS(parts); part++) {
+        for (guint i = 0; i < parts[part]->len; i++) {
+            const LadderRow *row = &g_array_index(parts[part], LadderRow, i);
+            if (row->rung.runs > 0)
+                g_string_append_printf(
+                    csv, "%s,%s,%s,%zu,%s,%s,%s,%s,%s\n", part == 0 ? "ladder" : "sizes", row->name,
+                    float_traits(row->type)->name, row->side, row->device->id,
+                    NUMBER_DIGITS(6, rung_median(&row->rung)), NUMBER_DIGITS(6, row->rung.copies),
+                    NUMBER_DIGITS(6, ladder_row_rate(row, FALSE)),
+                    NUMBER_DIGITS(3, row->rung.error));
+        }
+    }
+    return g_string_free(csv, FALSE);
+}

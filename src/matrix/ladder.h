@@ -1,0 +1,42 @@
+/* The window's benchmark: every rung at one size, and the best of them against size. */
+#pragma once
+
+#include "matrix/diagnosis/user-kernel.h"
+#include "matrix/rung.h"
+
+typedef enum { ENTRANT_RUNG, ENTRANT_CUBLAS, ENTRANT_OPENBLAS, ENTRANT_OWN } Entrant;
+
+typedef struct {
+    Entrant entrant;
+    const char *name;
+    FloatFormat type;
+    const Device *device;
+    gsize side;
+    Rung rung;      /* it has no runs if it was wrong or could not run */
+    char *obstacle; /* why not, or NULL */
+} LadderRow;
+
+typedef struct {
+    const Device *device;
+    gsize side;
+    GArray *rows; /* of LadderRow: the f32 kernels, then the bf16 ones */
+    /* Of LadderRow, by growing size: the fastest f32 rung, and OpenBLAS. */
+    GArray *best_by_size, *cpu_by_size;
+    gsize overtakes; /* the size from which the GPU, with its copies, stays ahead; or 0 */
+    char *sentence, *detail;
+} Ladder;
+
+/* Square matrices of `side`. `own` may be NULL. Worker threads only. */
+Ladder *ladder_run(const Device *device, gsize side, const UserKernel *own, Progress *progress,
+                   GError **error);
+void ladder_free(Ladder *ladder);
+
+/* Floating-point operations a second, or 0 if it was not timed. */
+double ladder_row_rate(const LadderRow *row, gboolean with_copies);
+
+/* "51.2 TFLOP/s" */
+char *ladder_format_rate(double rate);
+
+char *ladder_to_csv(const Ladder *ladder);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ladder, ladder_free)

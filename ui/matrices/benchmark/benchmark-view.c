@@ -1,0 +1,202 @@
+#include "matrices/benchmark/benchmark-view.h"
+
+#include "base/errors.h"
+#include "base/file.h"
+#include "compat.h"
+#include "config.h"
+#include "device/fault.h"
+#include "matrices/benchmark/ladder-chart.h"
+#include "plot/plot-view.h"
+#include "verdict-banner.h"
+
+#include <glib/gi18n.h>
+
+/* The size picker offers "by device", and then this size and its doublings. */
+#define FIRST_SIDE 128
+#define SIDE_ON_A_GPU 4096
+
+struct _BenchmarkView {
+    GtkBox parent_instance;
+    GtkDropDown *size_picker;
+    VerdictBanner *summary;
+    LadderChart *chart;
+    GtkBox *charts;
+    PlotView *by_size;
+    LabPage *page;
+    KernelPanel *kernel;
+    Ladder *ladder;
+};
+
+G_DEFINE_FINAL_TYPE(BenchmarkView, benchmark_view, GTK_TYPE_BOX)
+
+typedef struct {
+    const char *device_id;
+    gsize side; /* 0 to suit the device */
+    UserKernel *own;
+} Job;
+
+static void add_curve(Plot *plot, const char *name, Color color, const GArray *rows,
+                      gboolean with_copies, gsize marked)
+{
+    plot_add_series(plot, name, PLOT_LINE, color);
+    for (guint i = 0; i < rows->len; i++) {
+        const LadderRow *row = &g_array_index(rows, LadderRow, i);
+        if (row->rung.runs > 0)
+            plot_add_point(plot,
+                           (PlotPoint){(double)row->side, ladder_row_rate(row, with_copies) / 1e9,
+                                       row->side == marked ? _("GPU overtakes") : NULL});
+    }
+}
+
+static Plot *plot_by_size(const Ladder *ladder)
+{
+    if (ladder->best_by_size->len == 0)
+        return NULL;
+    const char *kernel = g_array_index(ladder->best_by_size, LadderRow, 0).name;
+    g_autofree char *title =
+        g_strdup_printf(_("%s on %s, against size"), kernel, ladder->device->name);
+    Plot *plot = plot_new(title, (PlotAxis){_("Rows and columns"), NULL, PLOT_LOG},
+                          (PlotAxis){_("Speed"), "GFLOP/s", PLOT_LOG});
+    add_curve(plot, _("Kernel alone"), COLOR_GPU, ladder->best_by_size, FALSE, 0);
+    add_curve(plot, _("With copies"), COLOR_CAUTION, ladder->best_by_size, TRUE, ladder->overtakes);
+    add_curve(plot, _("OpenBLAS on the CPU"), COLOR_CPU, ladder->cpu_by_size, FALSE, 0);
+    return plot;
+}
+
+static void set_ladder(BenchmarkView *self, Ladder *ladder)
+{
+    ladder_chart_show(self->chart, ladder);
+    plot_view_set_plot(self->by_size, ladder ? plot_by_size(ladder) : NULL);
+    g_clear_pointer(&self->ladder, ladder_free);
+    self->ladder = ladder;
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "benchmark.save-csv", ladder != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "benchmark.save-picture", ladder != NULL);
+}
+
+static gpointer measure(gpointer data, Progress *progress, GError **error)
+{
+    const Job *job = data;
+    const Device *device = device_find(job->device_id, error);
+    if (!device)
+        return NULL;
+    gsize usual = device->kind == DEVICE_GPU ? SIDE_ON_A_GPU : FIRST_SIDE;
+    return ladder_run(device, job->side ? job->side : usual, job->own, progress, error);
+}
+
+static void measured(gpointer owner, gpointer result, const GError *error)
+{
+    BenchmarkView *self = owner;
+    Ladder *ladder = result;
+    if (ladder) {
+        set_ladder(self, ladder);
+        verdict_banner_show(self->summary,
+                            ladder->device->kind == DEVICE_GPU ? TONE_GOOD : TONE_CAUTION,
+                            ladder->sentence, ladder->detail);
+    } else if (error_is_cancelled(error)) {
+        verdict_banner_show(self->summary, TONE_NEUTRAL, _("Cancelled."), NULL);
+    } else {
+        verdict_banner_show(self->summary, TONE_BAD, _("Could not run the benchmark."),
+                            error->message);
+    }
+    if (fault_of(error))
+        lab_page_show_error(self->page, _("Could Not Run the Benchmark"), error);
+}
+
+static void job_free(gpointer job)
+{
+    user_kernel_free(((Job *)job)->own);
+    g_free(job);
+}
+
+static void run(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    static const WorkerTask task = {measure, measured, job_free, (GDestroyNotify)ladder_free};
+    BenchmarkView *self = BENCHMARK_VIEW(widget);
+    guint choice = gtk_drop_down_get_selected(self->size_picker);
+    Job job = {lab_page_get_device_id(self->page), choice ? (gsize)FIRST_SIDE << (choice - 1) : 0};
+    g_autoptr(GError) error = NULL;
+    if (!kernel_panel_is_plain(self->kernel) &&
+        !(job.own = kernel_panel_read(self->kernel, &error))) {
+        measured(self, NULL, error);
+        return;
+    }
+    worker_drop(lab_page_get_worker(self->page), &task, self);
+    worker_submit(lab_page_get_worker(self->page), &task, g_memdup2(&job, sizeof job), self);
+    verdict_banner_show(self->summary, TONE_NEUTRAL, _("Checking and timing each kernel…"), NULL);
+}
+
+static void on_csv_chosen(GtkWidget *widget, const char *path)
+{
+    BenchmarkView *self = BENCHMARK_VIEW(widget);
+    g_autofree char *csv = ladder_to_csv(self->ladder), *name = g_filename_display_basename(path);
+    g_autofree char *saved = g_strdup_printf(_("Saved %s"), name);
+    g_autoptr(GError) error = NULL;
+    if (file_save_text(path, csv, &error))
+        lab_page_toast(self->page, saved);
+    else
+        lab_page_show_error(self->page, _("Could Not Save"), error);
+}
+
+static void save_csv(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    compat_choose_to_save(widget, _("Export the Figures"), "benchmark.csv",
+                          (FileKind[]){{"CSV", "*.csv"}, {0}}, on_csv_chosen);
+}
+
+static void save_picture(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    ladder_chart_export(BENCHMARK_VIEW(widget)->chart);
+}
+
+static void go_back(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    g_signal_emit_by_name(widget, "closed");
+}
+
+BenchmarkView *benchmark_view_new(LabPage *page, KernelPanel *kernel)
+{
+    BenchmarkView *self = g_object_new(BENCHMARK_TYPE_VIEW, NULL);
+    self->page = page;
+    self->kernel = kernel;
+    return self;
+}
+
+static void benchmark_view_finalize(GObject *object)
+{
+    g_clear_pointer(&BENCHMARK_VIEW(object)->ladder, ladder_free);
+    G_OBJECT_CLASS(benchmark_view_parent_class)->finalize(object);
+}
+
+static void benchmark_view_class_init(BenchmarkViewClass *klass)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = benchmark_view_finalize;
+    g_signal_new("closed", BENCHMARK_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_type_ensure(LADDER_TYPE_CHART);
+    gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX
+                                                "/ui/matrices/benchmark/benchmark-view.ui");
+    gtk_widget_class_bind_template_child(widget, BenchmarkView, size_picker);
+    gtk_widget_class_bind_template_child(widget, BenchmarkView, summary);
+    gtk_widget_class_bind_template_child(widget, BenchmarkView, chart);
+    gtk_widget_class_bind_template_child(widget, BenchmarkView, charts);
+    gtk_widget_class_install_action(widget, "benchmark.run", NULL, run);
+    gtk_widget_class_install_action(widget, "benchmark.save-csv", NULL, save_csv);
+    gtk_widget_class_install_action(widget, "benchmark.save-picture", NULL, save_picture);
+    gtk_widget_class_install_action(widget, "benchmark.close", NULL, go_back);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_Return, GDK_CONTROL_MASK, "benchmark.run",
+                                        NULL);
+    gtk_widget_class_add_binding_action(widget, GDK_KEY_Escape, 0, "benchmark.close", NULL);
+}
+
+static void benchmark_view_init(BenchmarkView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->by_size = plot_view_new(_("Speed Against Size"), "speed-against-size");
+    gtk_box_append(self->charts, GTK_WIDGET(self->by_size));
+    set_ladder(self, NULL);
+    verdict_banner_show(self->summary, TONE_NEUTRAL,
+                        _("Run the benchmark to see how each idea speeds a kernel up."),
+                        _("Each kernel is checked, then timed beside cuBLAS and OpenBLAS. If your "
+                          "own kernel is the selected one, it runs too."));
+}
