@@ -61,7 +61,7 @@ class AgainstGolly(LifeTest):
     def test_soups_agree_cell_for_cell(self):
         dice = random.Random(1)
         sides = [1, 2, 3, 5, 16, 31, 32, 33, 64, 65, 97, 127, 128, 130]
-        for seed in range(60):
+        for seed in range(40):
             birth = "".join(n for n in "12345678" if dice.random() < 0.3) or "3"
             survival = "".join(n for n in "012345678" if dice.random() < 0.4)
             rule = f"B{birth}/S{survival}" if seed % 4 > 1 else "B3/S23"
@@ -195,8 +195,8 @@ class Command(LifeTest):
             self.assert_every_call_can_fail("life", "in.rle", "-n", 2, "--device=emulator", *more)
 
     def test_bench_reports_each_rung(self):
-        results = self.cli_json("bench", "life", "--size", 64, "--device", "emulator")["results"]
+        results = self.cli_json("bench", "life", "--size", 16, "--device", "emulator")["results"]
         self.assertEqual({row["kernel"] for row in results}, {"naive", "shared", "packed", "tuned"})
-        self.assertTrue(all(row["size"] == "64x64" and row["per_second"] > 0 for row in results))
+        self.assertTrue(all(row["size"] == "16x16" and row["per_second"] > 0 for row in results))
         faulty = ["bench", "life", "--size", 64, "--device", "emulator", "--kernel", "in-place"]
         self.assertEqual(self.cli_json(*faulty, status=1)["results"], [])

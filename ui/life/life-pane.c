@@ -24,6 +24,7 @@ struct _LifePane {
 
     /* Where the counts stood when the rates were last worked out. */
     double meter_time;
+    LifeMode meter_mode;
     guint64 meter_generation, meter_draws;
     double generations_per_second, frames_per_second;
 };
@@ -136,6 +137,10 @@ void life_pane_present(LifePane *self, const LifeReport *report)
         return;
     gtk_label_set_text(self->title, device_side_name(side->device));
     show_kernel(self, side->kernel);
+    /* A change of mode may have moved this side on without running it. */
+    if (report->mode != self->meter_mode)
+        self->meter_time = 0;
+    self->meter_mode = report->mode;
     read_meters(self, side);
     g_autofree char *rate = describe_rate(self, report), *place = describe_place(self->editor);
     gtk_label_set_text(self->rate, rate);

@@ -16,6 +16,7 @@
 #define GENERATIONS 1024
 /* A slow kernel runs fewer generations, so that one run takes about this long at most. */
 #define RUN_SECONDS 0.25
+#define WARM_UP_SECONDS 0.1
 #define GATES_PER_WORD 8
 #define OTHER_RULE "B3678/S34678"
 
@@ -85,7 +86,7 @@ static gboolean time_side(LifeSide *side, Progress *progress, guint64 *generatio
 {
     /* Warms the device up, and lets the side learn how long a turn can be. */
     double start = stopwatch_now();
-    while (stopwatch_now() - start < 0.1)
+    while (stopwatch_now() - start < WARM_UP_SECONDS)
         if (!life_side_advance(side, life_side_pace(side, 0.05), progress, error))
             return FALSE;
     *generations = (guint64)CLAMP(RUN_SECONDS / side->seconds_per_generation, 1, GENERATIONS);
