@@ -48,4 +48,5 @@ if get_option('window')
   window = executable('lockstep', ui_sources, dependencies: ui, export_dynamic: true, install: true)
 endif
 
+subdir('po')
 subdir('tests')
