@@ -1,3 +1,5 @@
+import csv
+
 from support.cli import decimal_comma_locale
 from support.window import WindowTest, text_of, xdotool
 
@@ -109,7 +111,7 @@ class Evidence(MatricesTest):
         self.shows("GPU Product", "1×1: 11")
         self.keys("ctrl+s")
         self.choose_file("Save the Product", self.folder / "c.csv")
-        self.see("Saved c.csv")
+        self.wait_until((self.folder / "c.csv").exists, "the file")
         self.assertEqual((self.folder / "c.csv").read_text(), "11\n")
 
         self.drop_file(self.folder / "c.csv", "Matrix B")
@@ -143,3 +145,21 @@ class LongRuns(MatricesTest):
         self.resize_matrix("B", 3, 1000000)
         self.press("Multiply")
         self.assertRegex(self.see("Multiplying 1000000×3"), "TB of memory.*available")
+
+
+class Benchmark(MatricesTest):
+    def test_ladder_on_the_emulator(self):
+        self.start(env={"CUDA_VISIBLE_DEVICES": ""})
+        self.press("Benchmark")
+        self.press("Run Benchmark")
+        self.see("say nothing about a real GPU")
+        self.shows("Speed of Each Kernel", "split, f32: This kernel needs a GPU.")
+        self.press("Export CSV…")
+        self.choose_file("Export the Figures", self.folder / "b.csv")
+        self.wait_until((self.folder / "b.csv").exists, "the file")
+        with open(self.folder / "b.csv") as file:
+            rows = {row["kernel"]: row for row in csv.DictReader(file) if row["series"] == "ladder"}
+        rungs = ["naive", "coalesced", "shared", "registers", "tuned"]
+        self.assertEqual(list(rows), [*rungs, "openblas"])
+        self.assertEqual({rows[rung]["device"] for rung in rungs}, {"emulator"})
+        self.assertEqual(len({rows[rung]["error"] for rung in rungs}), 1)

@@ -53,6 +53,10 @@ void matrix_page_outdate(MatrixPage *self);
 void matrix_page_show_verdict(MatrixPage *self);
 void matrix_page_show_selection(MatrixPage *self);
 
+/* matrix-page-benchmark.c */
+void matrix_page_add_benchmark(MatrixPage *self);
+void matrix_page_leave_benchmark(MatrixPage *self);
+
 /* matrix-page-examples.c */
 void matrix_page_list_examples(LabPage *page, GMenu *menu);
 void matrix_page_load_example(LabPage *page, const char *id);

@@ -41,6 +41,7 @@ static void on_draft_changed(gpointer data, Operand which, gboolean finished)
     matrix_editor_follow_draft(self->editors[which], finished);
     if (finished) {
         update_history_actions(self);
+        matrix_page_leave_benchmark(self);
         matrix_page_outdate(self);
     }
 }
@@ -349,6 +350,7 @@ static void matrix_page_init(MatrixPage *self)
     gtk_stack_add_titled(self->panels, GTK_WIDGET(self->errors_panel), NULL, _("Whole Product"));
     gtk_stack_add_titled(self->panels, GTK_WIDGET(self->entry_panel), NULL, _("One Entry"));
     matrix_page_add_kernel_panel(self);
+    matrix_page_add_benchmark(self);
     g_signal_connect_object(result_view_get_view(self->results), "selected",
                             G_CALLBACK(on_entry_selected), self, G_CONNECT_SWAPPED);
 }

@@ -6,6 +6,7 @@ ui_sources += files(
   'matrix-editor-typing.c',
   'matrix-editor.c',
   'matrix-files.c',
+  'matrix-page-benchmark.c',
   'matrix-page-examples.c',
   'matrix-page-kernel.c',
   'matrix-page-run.c',
