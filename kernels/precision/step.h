@@ -13,10 +13,12 @@
 // Each maths library rounds these in its own way.
 #define LIBRARY_UNARY(X)                                                                           \
     X(CBRT, cbrt)                                                                                  \
-    X(EXP, exp) X(EXP2, exp2) X(EXP10, exp10) X(EXPM1, expm1) X(LOG, log) X(LOG2, log2)            \
-        X(LOG10, log10) X(LOG1P, log1p) X(SIN, sin) X(COS, cos) X(TAN, tan) X(ASIN, asin)          \
-            X(ACOS, acos) X(ATAN, atan) X(SINH, sinh) X(COSH, cosh) X(TANH, tanh) X(ASINH, asinh)  \
-                X(ACOSH, acosh) X(ATANH, atanh) X(ERF, erf) X(ERFC, erfc) X(TGAMMA, tgamma)
+    X(EXP, exp)                                                                                    \
+    X(EXP2, exp2)                                                                                  \
+    X(EXP10, exp10) X(EXPM1, expm1) X(LOG, log) X(LOG2, log2) X(LOG10, log10) X(LOG1P, log1p)      \
+        X(SIN, sin) X(COS, cos) X(TAN, tan) X(ASIN, asin) X(ACOS, acos) X(ATAN, atan)              \
+            X(SINH, sinh) X(COSH, cosh) X(TANH, tanh) X(ASINH, asinh) X(ACOSH, acosh)              \
+                X(ATANH, atanh) X(ERF, erf) X(ERFC, erfc) X(TGAMMA, tgamma)
 #define LIBRARY_BINARY(X) X(POW, pow) X(ATAN2, atan2) X(HYPOT, hypot)
 
 #define COMPARISONS(X)                                                                             \

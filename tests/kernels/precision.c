@@ -163,6 +163,23 @@ static void test_evaluate(const Device *device, gconstpointer unused)
     }
 }
 
+/* One source under each build in turn, so that no cache can pass one build off as another. */
+static void test_builds(const Device *device, gconstpointer unused)
+{
+    static const double expected[][2] = {{0x1p-46, 0x1p-140}, {0, 0x1p-140}, {0x1p-46, 0}};
+    g_autoptr(Queue) queue = queue_new(device, NULL, NULL);
+    g_autoptr(Expression) expression =
+        expression_parse("x*x - (x > 1 ? 0x1.000004p0 : 0)", NULL, TRUE, NULL, NULL);
+    g_autoptr(Program) program = program_new(expression, ROW_F32);
+    for (Build build = BUILD_GPU; build < BUILD_COUNT; build++) {
+        Slot results[2];
+        Run run = {program, (double[]){0x1.000002p0, 0x1p-70}, 2, .results = results};
+        g_assert_true(run_on_gpu(queue, &run, 1, build, NULL));
+        g_assert_cmpfloat(results[0].high, ==, expected[build - BUILD_GPU][0]);
+        g_assert_cmpfloat(results[1].high, ==, expected[build - BUILD_GPU][1]);
+    }
+}
+
 void add_precision_kernel_tests(void)
 {
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
@@ -171,4 +188,5 @@ void add_precision_kernel_tests(void)
     }
     test_on_each_device("/precision/sum/extremes", test_exact_sum, NULL);
     test_on_each_device("/precision/evaluate", test_evaluate, NULL);
+    test_on_each_device("/precision/builds", test_builds, NULL);
 }

@@ -151,6 +151,7 @@ class Logs(CompareTest):
     def test_spellings(self):
         self.compare("x = 1,25 y = -inf", "x = 1.25f y = -1.#INF00", verdict="identical")
         self.compare("x = 0x1.8p1, y = 2", "\033[1mx\033[0m = 3.0e+00, y = 2", verdict="identical")
+        self.compare("x = -1.5 y = 2", "x\u00a0=\u00a0\u22121.5\u00a0y = 2", verdict="identical")
         self.compare("x = 1.5\ny = 2.5", "x = 1.5\ny = -nan(ind)", verdict="wrong")
         self.compare("CPU sum: 1.7999999523", "GPU sum: 1.8000000000", verdict="lower-precision")
 
@@ -159,6 +160,7 @@ class Logs(CompareTest):
         for expected, *arguments in [
             ("bad.csv:2", self.write("bad.csv", "1,2\n3,x\n5,6\n")),
             ("empty.txt", self.write("empty.txt", "nothing here\n")),
+            ("gap.csv:2", self.write("gap.csv", "1,2\n,4\n5,6\n")),
             ("missing.txt", "missing.txt"),
             ("not a part", good, "--tolerance=-1"),
         ]:

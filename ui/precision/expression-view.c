@@ -129,6 +129,9 @@ static void show_steps(ExpressionView *self)
 {
     const EvalReport *report = self->report;
     label_table_resize(self->steps, report->steps->len);
+    label_table_set_title(self->steps, STEP_LABEL,
+                          report->first_part < 0 ? _("Step") : _("Step (▸ sides part)"));
+    label_table_set_title(self->steps, STEP_GPU, device_side_name(report->device));
     for (guint i = 0; i < report->steps->len; i++) {
         const StepReport *step = &g_array_index(report->steps, StepReport, i);
         gboolean parts = (int)i == report->first_part;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "precision/compare/evidence.h"
 #include "precision/expression/operation.h"
+#include "precision/expression/reading.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -169,8 +170,7 @@ static char *describe_threshold(const CompareReport *report)
     guint kind = pairing_kind(pairing, report->worst);
     g_autofree char *first = printing_describe(&pairing->printings[0][kind]),
                     *second = printing_describe(&pairing->printings[1][kind]);
-    g_autofree char *ulps =
-        g_strdup(NUMBER_DIGITS(4, report->tolerance / float_ulp(report->format, 1)));
+    g_autofree char *ulps = g_strdup(ULPS_TEXT(report->tolerance / float_ulp(report->format, 1)));
     GString *text = g_string_new(NULL);
     g_string_append_printf(text,
                            _("Threshold: %s of the scale (%s %s ULP), where the scale is an "

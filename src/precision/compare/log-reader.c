@@ -44,19 +44,18 @@ static gboolean is_one_of(Span word, const char *const *words)
     return FALSE;
 }
 
-static gboolean is_letter(char character)
+static gboolean is_letter(const char *text)
 {
-    return g_ascii_isalpha(character) || character == '_' || character & 0x80;
+    return *text == '_' || g_unichar_isalpha(g_utf8_get_char(text));
 }
 
 static Span word_at(const char *text, const char *end)
 {
     const char *at = text;
     while (at < end &&
-           (is_letter(*at) || g_ascii_isdigit(*at) ||
-            (*at == '.' && at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]))) &&
-           !(at > text && g_str_has_prefix(at, MINUS_SIGN)))
-        at++;
+           (is_letter(at) || g_ascii_isdigit(*at) ||
+            (*at == '.' && at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]))))
+        at = g_utf8_next_char(at);
     return (Span){text, at - text};
 }
 
@@ -184,8 +183,7 @@ static gsize take_number(Reader *reader, const char *text, const char *end)
     }
     Span suffix = word_at(after, end);
     /* "3x3", "2nd" and "1.2.3" are words. */
-    if ((is_whole && suffix.length && !g_str_has_prefix(after, MINUS_SIGN)) ||
-        (*after == '.' && g_ascii_isdigit(after[1]))) {
+    if ((is_whole && suffix.length) || (*after == '.' && g_ascii_isdigit(after[1]))) {
         number.length += strspn(after, "0123456789.");
         number.length += word_at(text + number.length, end).length;
         add_word(reader->words, number);
@@ -248,16 +246,17 @@ static void read_line(Reader *reader, Span line)
             length = MIN(3 + strspn(at + 2, "0123456789;"), (gsize)(end - at));
         } else if ((length = take_number(reader, at, end))) {
             follows_name = FALSE;
-        } else if (is_letter(*at)) {
+        } else if (is_letter(at)) {
             Span word = word_at(at, end);
             take_word(reader, word);
             length = word.length;
             follows_name = TRUE;
         } else {
-            reader->log->is_plain_list &= strchr(" \t,;+[]{}", *at) != NULL;
+            gboolean is_empty_cell = strchr(",;", *at) && (at == line.start || at[-1] == *at);
+            reader->log->is_plain_list &= strchr(" \t,;+[]{}", *at) && !is_empty_cell;
             if (*at == '=' || *at == ':')
                 reader->sign = *at;
-            length = 1;
+            length = g_utf8_next_char(at) - at;
             follows_name = FALSE;
         }
         at += length;
@@ -303,7 +302,9 @@ Log *log_read(const char *text, const char *name, Progress *progress, GError **e
             return NULL;
         reader.line = lines.number;
         line = span_trim(line);
-        if (!span_has_prefix(line, "#"))
+        if (span_has_prefix(line, "#"))
+            log->is_plain_list = FALSE;
+        else
             read_line(&reader, line);
     }
     if (log->entries->len == 0) {

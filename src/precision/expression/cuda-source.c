@@ -195,7 +195,11 @@ static GBytes *compile(const char *source, Build build, int capability, GError *
         texts[i] = text_from_resource(path);
     }
     const char *options[] = {"--std=c++17", build == BUILD_GPU ? NULL : build_title(build), NULL};
-    RuntimeSource whole = {"expression.cu", source, options, names, texts};
+    /* With a driver, NVRTC keeps a cache of its own, and can answer a request for fast maths with
+     * the same source built without it. An empty kernel makes each build's source its own. */
+    g_autofree char *marked =
+        g_strdup_printf("%sextern \"C\" __global__ void build_%d() {}\n", source, build);
+    RuntimeSource whole = {"expression.cu", marked, options, names, texts};
     g_autoptr(RuntimeProgram) program = runtime_compile(&whole, capability, error);
     return program ? g_bytes_ref(program->image) : NULL;
 }

@@ -61,12 +61,12 @@ gboolean sum_count_parse(const char *text, gsize *count, GError **error)
     return TRUE;
 }
 
-/* Whether what a table's reader left out of the list is its row and column numbers, or its size. */
-static gboolean is_same_list(const Log *log, const Table *table, const char *text)
+/* Whether all that a table's reader left out of the list is its size. */
+static gboolean is_same_list(const Log *log, const Table *table)
 {
     gsize extra = log->entries->len - MIN(table_count(table), log->entries->len);
     double first = log_entry(log, 0)->value;
-    return extra == 0 || text[0] == ',' || (extra == 1 && first == (double)table_count(table)) ||
+    return extra == 0 || (extra == 1 && first == (double)table_count(table)) ||
            (extra == 2 && first == (double)table->rows &&
             log_entry(log, 1)->value == (double)table->columns);
 }
@@ -80,7 +80,7 @@ Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *pro
         /* Lines of unequal length make no table, but they do make a sum. */
         g_autofree char *text = text_from_bytes(bytes, name, NULL);
         g_autoptr(Log) log = text ? log_read(text, name, progress, NULL) : NULL;
-        if (log && log->is_plain_list && !(table && is_same_list(log, table, text))) {
+        if (log && log->is_plain_list && !(table && is_same_list(log, table))) {
             g_clear_pointer(&table, table_unref);
             g_clear_error(&failure);
             g_ptr_array_set_size(notes, 0);

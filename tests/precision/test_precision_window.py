@@ -1,0 +1,88 @@
+"""The Precision tab in the real window."""
+
+from xml.etree import ElementTree
+
+from PIL import Image
+
+from support.window import WindowTest
+
+
+class Precision(WindowTest):
+    view = None
+
+    def widgets(self, within=None):
+        return super().widgets(self.view if within is None else within)
+
+    def look_at(self, view):
+        """Reading the whole window is slow, so the tests read one view at a time."""
+        self.view = None
+        self.view = self.find(view, "panel") if view else None
+
+    def go_to(self, view):
+        self.look_at(None)
+        self.click(self.find(view, "page tab"))
+        self.look_at(view)
+
+    def export(self, name):
+        self.keys("ctrl+s")
+        self.choose_file("Export Image", self.folder / name)
+        self.wait_until((self.folder / name).exists, name)
+        return self.folder / name
+
+    def enter(self, name, text):
+        self.click(self.find(name, "text"))
+        self.keys("ctrl+a")
+        self.type(text + "\n")
+
+    def test_expression(self):
+        self.start()
+        self.keys("alt+3")
+        self.look_at("Expression")
+        self.see("Same on both; 1.8 has no exact float")
+        self.see("3FFCCCCCCCCCCCCD")
+        self.see("= 1.7999999523162841796875")
+        self.press("Exponent, bit 23")
+        self.see("= 0.89999997615814208984375")
+        self.enter("Expression", "1 +* 2")
+        self.see("Column 4")
+        self.enter("Expression", "a = 1.0000001f; a*a - 1.00000024f")
+        self.see("▸≠")
+        self.press("Make Them Match")
+        self.see("fmaf(a, a, -1.00000024f)")
+        self.press("Apply")
+        self.see("Same on both")
+
+    def test_sum_and_sweep(self):
+        self.start()
+        self.keys("alt+3")
+        self.go_to("Sum")
+        self.see("Exact sum of 1,000,000 floats")
+        self.enter("Count", "many")
+        self.see("not a whole number")
+        self.go_to("Sweep")
+        self.see("of 16,777,217 inputs")
+        self.point("Error over the range")
+        self.see("Click to open it in Expression")
+        self.click("Error over the range", 20, 5)
+        self.keys("plus")
+        self.see_no("of 16,777,217 inputs")
+        self.assertGreater(len(list(ElementTree.parse(self.export("sweep.svg")).iter())), 50)
+        self.click("Error over the range")
+        self.look_at("Expression")
+        self.see("Bits of x*x - 1 as float")
+
+    def test_compare(self):
+        self.start()
+        self.open_example("Two Tables That Disagree")
+        self.look_at("Compare")
+        self.see("9 of 27 differ, by 2,330 to 22,795 float ULP, the worst at row 2, column 2")
+        self.enter("Tolerance", "1%")
+        self.see("The size of rounding")
+        with Image.open(self.export("histogram.png")) as image:
+            self.assertGreater(len(image.getcolors(1 << 20)), 20)
+        # More than a text view could lay out.
+        self.set_clipboard("1.25 " * 60000)
+        for side in ("First", "Second"):
+            self.click(self.find(side, "text"))
+            self.keys("ctrl+a", "ctrl+v")
+        self.see("Identical: all 60,000 entries")
