@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from diagnosis.kernels import CORRECT, ENDLESS, EXAMPLES, NAIVE, TILED
-from support.cli import CLI, CliTest, has_gpu, needs_gpu
+from support.cli import CLI, ROOT, CliTest, has_gpu, needs_gpu
 
 
 class KernelTest(CliTest):
@@ -77,6 +77,11 @@ class Diagnoses(KernelTest):
                 report = self.diagnose(self.change(NAIVE, old, new))
                 self.assertEqual(report["findings"][0]["title"], title)
 
+    def test_a_wrong_result_of_no_known_shape(self):
+        report = self.diagnose(self.change(NAIVE, "= sum;", "= sum + 1;"))
+        self.assertEqual((report["verdict"], report["findings"]), ("wrong", []))
+        self.assertIn("15 of 15 entries", report["sentence"])
+
     def test_rounding_is_no_fault(self):
         halves = self.change(NAIVE, "A[row * K + k]", "__half2float(__float2half(A[row * K + k]))")
         report = self.diagnose(halves, whole=False, status=0)
@@ -89,6 +94,13 @@ class Diagnoses(KernelTest):
         first_gone = self.change(TILED, "        __syncthreads();\n", "\n")
         found = self.finding(self.diagnose(first_gone, shape=(16, 16, 16)), "race")
         self.assertEqual(found["array"], "As")
+
+        unpadded = self.change(
+            TILED, "Bs[y][x] = down < K && col < N ?", "if (down < K) Bs[y][x] = col < N ?"
+        )
+        self.assertEqual(
+            self.finding(self.diagnose(unpadded), "shared-read-before-write")["array"], "Bs"
+        )
 
         returns = self.change(TILED, "float sum = 0;", "float sum = 0; if (row >= M) return;")
         report = self.diagnose(returns, shape=(5, 16, 16))
@@ -163,12 +175,18 @@ class DiagnosesOnGpu(Diagnoses):
     device = "gpu"
 
     def test_a_kernel_that_only_a_card_can_run(self):
-        ptx = 'asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(sum) : "f"(A[row * K + k]), "f"(B[k * N + col]));'
+        operands = '"+f"(sum) : "f"(A[row * K + k]), "f"(B[k * N + col])'
+        ptx = f'asm("fma.rn.f32 %0, %1, %2, %0;" : {operands});'
         source = self.change(NAIVE, "sum += A[row * K + k] * B[k * N + col];", ptx)
         self.assertIn("not traced", " ".join(self.diagnose(source, status=0)["notes"]))
         self.finding(self.diagnose(self.change(source, "] = sum", "] += sum"), status=0), "reads-c")
         overrun = self.change(source, "row >= M", "row > M")
         self.assertEqual(self.finding(self.diagnose(overrun), "out-of-bounds-write")["index"], 15)
+
+    def test_tensor_cores(self):
+        source = ROOT / "tests/diagnosis/tensor-cores.cu"
+        report = self.diagnose(source, shape=(32, 48, 64), status=0)
+        self.assertEqual((report["verdict"], report["launch"]["block"]), ("identical", [32, 1, 1]))
 
 
 class Refusals(KernelTest):

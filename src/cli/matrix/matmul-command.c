@@ -122,7 +122,9 @@ static gboolean run_own_kernel(Matmul *self, GError **error)
     if (!self->diagnosis->report)
         return TRUE;
     self->report = matmul_report_ref(self->diagnosis->report);
-    return (self->report->verdict == VERDICT_WRONG && !self->entry) || gather_evidence(self, error);
+    return (self->report->verdict == VERDICT_WRONG && self->diagnosis->findings->len &&
+            !self->entry) ||
+           gather_evidence(self, error);
 }
 
 static gboolean run(Matmul *self, GError **error)

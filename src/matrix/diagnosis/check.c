@@ -224,8 +224,8 @@ static char *find_condition(const Subject *subject, const GArray *cases, const c
     return NULL;
 }
 
-static gboolean report_failure(Subject *subject, CheckOutcome *outcome, const GArray *cases,
-                               GPtrArray *findings, GError **error)
+static gboolean report_failure(Subject *subject, gboolean is_faulty, CheckOutcome *outcome,
+                               const GArray *cases, GPtrArray *findings, GError **error)
 {
     Shape shape = outcome->smallest_failure;
     g_autoptr(GPtrArray) there = findings_new();
@@ -237,7 +237,7 @@ static gboolean report_failure(Subject *subject, CheckOutcome *outcome, const GA
         outcome->failed, outcome->tried, shape.m, shape.k, shape.k, shape.n,
         why ? why->title : _("it fails only now and then"));
     char *condition = find_condition(subject, cases, &outcome->condition);
-    if (!condition && findings_first_fault(findings))
+    if (!condition && is_faulty)
         return TRUE;
     /* Where its faults are already known, the condition only adds to them. */
     gboolean is_news = !findings_first_fault(findings);
@@ -276,7 +276,8 @@ void check_outcome_free(CheckOutcome *outcome)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckOutcome, check_outcome_free)
 
-CheckOutcome *check_shapes(Subject *subject, GPtrArray *findings, GError **error)
+CheckOutcome *check_shapes(Subject *subject, gboolean is_faulty, GPtrArray *findings,
+                           GError **error)
 {
     g_autoptr(GArray) cases = awkward_shapes(subject);
     g_autoptr(CheckOutcome) outcome = g_new0(CheckOutcome, 1);
@@ -295,7 +296,7 @@ CheckOutcome *check_shapes(Subject *subject, GPtrArray *findings, GError **error
     g_array_set_size(cases, outcome->tried);
     if (outcome->failed == 0)
         outcome->sentence = success_sentence(subject, cases);
-    else if (!report_failure(subject, outcome, cases, findings, error))
+    else if (!report_failure(subject, is_faulty, outcome, cases, findings, error))
         return NULL;
     return g_steal_pointer(&outcome);
 }

@@ -278,7 +278,8 @@ static gboolean run_check(Work *work, GError **error)
     if (!asked && !(is_faulty && may_pass_elsewhere && check_is_quick(&work->subject)))
         return TRUE;
     progress_phase(work->subject.progress, _("Trying awkward shapes…"), 0.6, 1);
-    return (diagnosis->check = check_shapes(&work->subject, diagnosis->findings, error)) != NULL;
+    return (diagnosis->check =
+                check_shapes(&work->subject, is_faulty, diagnosis->findings, error)) != NULL;
 }
 
 static char *fault_sentence(const Finding *fault, gboolean lucky)
@@ -299,6 +300,10 @@ static void conclude(Work *work)
     gboolean lucky = !diagnosis->fault && report->verdict != VERDICT_WRONG;
     diagnosis->verdict = fault ? VERDICT_WRONG : report->verdict;
     diagnosis->sentence = fault ? fault_sentence(fault, lucky) : g_strdup(report->sentence);
+    if (!fault && report->verdict == VERDICT_WRONG)
+        g_ptr_array_insert(diagnosis->notes, 0,
+                           g_strdup(_("No stray access, race or common slip was found, so look at "
+                                      "the arithmetic: follow the worst entry term by term.")));
     if (diagnosis->fault)
         return;
     if (fault) {

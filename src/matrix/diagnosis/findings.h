@@ -28,8 +28,9 @@ void find_stray_nan(GPtrArray *findings, const Trial *trial, const Table *right)
 /* AccessPattern, from a trace that has its lines. */
 GPtrArray *patterns_from(const Trace *trace);
 
-/* Adds a finding if the kernel fails on any shape. */
-CheckOutcome *check_shapes(Subject *subject, GPtrArray *findings, GError **error);
+/* Adds a finding if the shapes on which it fails say more than `is_faulty` already does. */
+CheckOutcome *check_shapes(Subject *subject, gboolean is_faulty, GPtrArray *findings,
+                           GError **error);
 void check_outcome_free(CheckOutcome *outcome);
 
 /* Whether Check would take no more than a moment. */

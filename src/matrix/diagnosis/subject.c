@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define LARGEST_DEPTH_UNIT 64
+#define TENSOR_TILE 16
 
 gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError **error)
 {
@@ -141,7 +142,7 @@ gboolean subject_is_square(const Subject *subject)
 guint subject_depth_unit(const Subject *subject)
 {
     const GArray *sizes = subject->program->tile_sizes;
-    guint unit = 1;
+    guint unit = kernel_program_uses(subject->program, "wmma") ? TENSOR_TILE : 1;
     for (guint i = 0; i < sizes->len; i++) {
         guint64 wider = least_common_multiple(unit, g_array_index(sizes, guint, i));
         unit = wider <= LARGEST_DEPTH_UNIT ? wider : unit;

@@ -168,6 +168,9 @@ static void add_likely_blocks(GArray *blocks, const KernelProgram *program)
         g_array_prepend_vals(sides, usual, 1);
     g_array_append_vals(sides, usual, G_N_ELEMENTS(usual));
     const guint *side = (const guint *)sides->data;
+    /* A tensor core's operation takes a whole warp, whether or not the kernel reads threadIdx. */
+    if (kernel_program_uses(program, "wmma warpSize"))
+        g_array_append_val(blocks, ((Dim3){TRACE_WARP, 1, 1}));
     if (!axes->thread[1]) {
         add_block(blocks, axes, program->launch_bounds, 1);
         if (!program->has_shared)
@@ -194,7 +197,8 @@ static GArray *blocks_to_try(Subject *subject)
     Geometry given = subject_geometry(subject, subject->shape, TRUE);
     if (given.block_origin != ORIGIN_LOCKSTEP)
         return g_array_append_val(blocks, given.launch.block);
-    if (!axes->block[0] && !axes->block[1] && !axes->block_size[0]) {
+    if (!axes->block[0] && !axes->block[1] && !axes->block_size[0] &&
+        !subject->program->hardware_only) {
         subject->span = SPAN_ALL_OF_C;
         return g_array_append_val(blocks, ((Dim3){1, 1, 1}));
     }

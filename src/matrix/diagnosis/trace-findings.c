@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* An event, with the words that every sentence about it needs. */
 typedef struct {
@@ -164,11 +165,20 @@ static gboolean has_shared_race(const Trace *trace, guint array)
     return FALSE;
 }
 
+static gboolean shows_poison(const Scene *scene)
+{
+    const Trial *traced = scene->examination->traced;
+    for (gsize i = 0; i < table_count(traced->c); i++)
+        if (isnan(table_at(traced->c, i)) && !traced->untouched[i])
+            return TRUE;
+    return scalar_is_whole(binding_type(&scene->subject->binding, ROLE_C));
+}
+
 /* Threads outside C may harmlessly sum what nobody stored, and a race explains it better. */
 static gboolean is_worth_telling(const Scene *scene, const Trace *trace)
 {
     if (scene->event->kind == TRACE_READ_UNWRITTEN)
-        return scene->array->is_shared && scene->wrong &&
+        return scene->array->is_shared && scene->wrong && shows_poison(scene) &&
                !has_shared_race(trace, scene->event->array);
     if (scene->event->kind == TRACE_SAME_VALUE_TWICE)
         return !has_shared_race(trace, scene->event->array);

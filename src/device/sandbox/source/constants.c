@@ -104,8 +104,7 @@ static void add_tile_size(KernelProgram *program, Value value)
 
 static void read_shared_sides(KernelProgram *program, HostState *state, Tokens body)
 {
-    for (; (body.at = tokens_find(body, "__shared__")); body.at++) {
-        Tokens rest = body;
+    for (Tokens rest = body; (rest.at = tokens_find(rest, "__shared__"));) {
         while (!tokens_empty(rest) && !tokens_start_with(rest, ";")) {
             gboolean is_side = tokens_start_with(rest, "[");
             Tokens side = tokens_skip(&rest);
@@ -137,8 +136,10 @@ static Tokens definition_of(const ProgramDetail *detail, const char *name)
 
 static void add_constant(KernelProgram *program, const char *name, Value value)
 {
+    if (program->parameter_count == KERNEL_MAX_PARAMETERS)
+        return;
     Tokens definition = definition_of(program->detail, name);
-    if (tokens_empty(definition) || program->parameter_count == KERNEL_MAX_PARAMETERS)
+    if (tokens_empty(definition))
         return;
     for (guint i = 0; i < program->parameter_count; i++)
         if (g_str_equal(program->parameters[i].name, name))

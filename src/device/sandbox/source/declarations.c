@@ -114,6 +114,8 @@ static void find_in(Unit *unit, Tokens rest, const char *scope)
         const Token *keyword = tokens_find((Tokens){rest.at, brace}, "namespace");
         g_autofree char *name = tokens_join((Tokens){keyword ? keyword + 1 : brace, brace});
         g_autofree char *inner = g_strconcat(scope, name, *name ? "::" : "", NULL);
+        if (keyword)
+            g_hash_table_add(unit->namespaces, (char *)brace[-1].text);
         rest.at = brace;
         find_in(unit, tokens_skip(&rest), g_string_chunk_insert(unit->strings, inner));
     }
@@ -122,6 +124,11 @@ static void find_in(Unit *unit, Tokens rest, const char *scope)
 void unit_find_declarations(Unit *unit)
 {
     find_in(unit, tokens_of(unit->tokens), "");
+    for (guint i = unit->declarations->len; i-- > 0;) {
+        const Declaration *each = unit_declaration(unit, i);
+        if (each->has_body && each->name)
+            g_hash_table_insert(unit->functions, (char *)each->name->text, (gpointer)each);
+    }
 }
 
 GArray *declaration_members(const Declaration *type)

@@ -100,8 +100,11 @@ static void rewrite_all_shared(GArray *edits, const Declaration *declaration)
         Tokens statement = {rest.at, tokens_find_outside(rest, ";")};
         while (statement.at > declaration->all.at && !token_is(statement.at - 1, "; { } :"))
             statement.at--;
-        if (statement.end && is_plain(statement))
+        if (!statement.end)
+            return;
+        if (is_plain(statement))
             rewrite_shared(edits, statement, declaration->kind == DECLARES_OTHER);
+        rest.at = statement.end;
     }
 }
 

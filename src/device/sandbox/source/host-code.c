@@ -30,6 +30,7 @@ static gboolean next_launch(Tokens all, const char *kernel, LaunchSite *site)
         *site = (LaunchSite){.name = all.at};
         if (tokens_start_with(rest, "<"))
             site->template_arguments = tokens_skip_angles(&rest);
+        all.at = rest.at - 1;
         /* Visual Studio writes << <grid, block>> >, so the brackets are read in two parts. */
         if (!tokens_take(&rest, "<<") || !tokens_take(&rest, "<"))
             continue;
@@ -100,20 +101,10 @@ static Value look_up(Scope *scope, const char *name)
     return value;
 }
 
-static const Declaration *function_named(const Unit *unit, const char *name)
-{
-    for (guint i = 0; i < unit->declarations->len; i++) {
-        const Declaration *each = unit_declaration(unit, i);
-        if (each->has_body && each->name && g_str_equal(each->name->text, name))
-            return each;
-    }
-    return NULL;
-}
-
 static Value call(Scope *scope, const char *name, const Value *arguments, guint count)
 {
     HostState *state = (HostState *)scope;
-    const Declaration *function = function_named(state->unit, name);
+    const Declaration *function = g_hash_table_lookup(state->unit->functions, name);
     /* Only a helper such as a rounded-up division is worth following. */
     if (!function || count == 0 || !arguments[0].known)
         return (Value){0};

@@ -90,11 +90,8 @@ static gboolean is_always_needed(const Unit *unit, const Declaration *declaratio
     if (!tokens_start_with(declaration->all, "using") ||
         !tokens_find(declaration->all, "namespace"))
         return FALSE;
-    const Token *name = declarator_name(declaration->all);
-    for (guint i = 0; i < unit->declarations->len; i++)
-        if (g_str_has_prefix(unit_declaration(unit, i)->scope, name->text))
-            return TRUE;
-    return tokens_find(declaration->all, "cooperative_groups") != NULL;
+    return g_hash_table_contains(unit->namespaces, declarator_name(declaration->all)->text) ||
+           tokens_find(declaration->all, "cooperative_groups");
 }
 
 typedef struct {

@@ -125,6 +125,8 @@ Unit *unit_read(const char *text, const char *folder, GError **error)
     unit->macros = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     unit->directives = g_array_new(FALSE, FALSE, sizeof(Extent));
     unit->declarations = g_array_new(FALSE, FALSE, sizeof(Declaration));
+    unit->functions = g_hash_table_new(g_str_hash, g_str_equal);
+    unit->namespaces = g_hash_table_new(g_str_hash, g_str_equal);
 
     paste_headers(unit, text, folder);
     unit->raw_tokens = tokens_read(unit->text, unit->strings);
@@ -146,6 +148,8 @@ void unit_free(Unit *unit)
     g_hash_table_unref(unit->macros);
     g_array_unref(unit->directives);
     g_array_unref(unit->declarations);
+    g_hash_table_unref(unit->functions);
+    g_hash_table_unref(unit->namespaces);
     g_free(unit);
 }
 

@@ -40,8 +40,10 @@ typedef struct {
     GStringChunk *strings;
     GArray *raw_tokens, *tokens; /* before and after preprocessing */
     GHashTable *macros;
-    GArray *directives;   /* Extent: those that the compiler is to see */
-    GArray *declarations; /* Declaration */
+    GArray *directives;     /* Extent: those that the compiler is to see */
+    GArray *declarations;   /* Declaration */
+    GHashTable *functions;  /* name → the Declaration of its first definition */
+    GHashTable *namespaces; /* the names of those that it opens */
 } Unit;
 
 /* `folder` is where quoted headers are looked for, or NULL. Fails only past a limit. */
