@@ -135,6 +135,7 @@ static void test_nvrtc_takes_every_style(void)
         }
         if (i + 1 < texts->len) {
             g_assert_no_error(error);
+            g_assert_cmpuint(g_bytes_get_size(build->image), >, 0);
             continue;
         }
         g_autoptr(GArray) messages = compile_messages(error, "test.cu");

@@ -201,6 +201,10 @@ class Refusals(KernelTest):
         )
         self.assertRegex(self.refused(source), r"\nmine.cu:13: .*sun")
 
+    def test_a_slip_in_a_copy_of_a_builtin_is_a_compile_error(self):
+        source = self.change((ROOT / "kernels/matmul/naive.cu").read_text(), "= sum;", "= sun;")
+        self.assertIn("does not compile", self.refused(source))
+
     def test_what_cannot_be_run_says_why(self):
         for source, options, message in (
             ("int main() {}", [], "has no kernel"),

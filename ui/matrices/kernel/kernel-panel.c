@@ -14,7 +14,7 @@ static void update_title(KernelPanel *self)
     const MatmulKernel *builtin = self->builtin;
     g_autofree char *title = builtin
                                  ? g_strconcat(builtin->name, builtin->library ? "" : ".cu", NULL)
-                                 : g_strdup(self->name);
+                                 : g_path_get_basename(self->name);
     gtk_label_set_text(self->title, title);
     gtk_widget_set_visible(self->copy_button, builtin && !builtin->library);
     gtk_widget_set_sensitive(GTK_WIDGET(self->launch), !builtin || !builtin->library);

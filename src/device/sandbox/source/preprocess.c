@@ -21,6 +21,7 @@ typedef struct {
     GArray *branches;
     guint skipping; /* how many of the open branches are not being read */
     gsize budget;
+    guint undecided; /* how many depend on the compiler */
 } Preprocessor;
 
 static Macro *macro_named(Preprocessor *self, const Token *token)
@@ -167,6 +168,7 @@ static void branch(Preprocessor *self, const Token *directive, Tokens rest)
         state = g_array_index(self->branches, Branch, self->branches->len - 1);
         g_array_set_size(self->branches, self->branches->len - 1);
         self->skipping -= is_skipped(state);
+        self->undecided -= state == BRANCH_UNDECIDED;
         if (token_is(directive, "endif"))
             return;
     }
@@ -177,6 +179,7 @@ static void branch(Preprocessor *self, const Token *directive, Tokens rest)
         state = !value.known ? BRANCH_UNDECIDED : value.number != 0 ? BRANCH_TAKEN : BRANCH_WAITING;
     }
     self->skipping += is_skipped(state);
+    self->undecided += state == BRANCH_UNDECIDED;
     g_array_append_val(self->branches, state);
 }
 
@@ -203,6 +206,17 @@ static void obey(Preprocessor *self, Tokens line)
     g_array_append_val(self->unit->directives, extent);
 }
 
+static void read_code(Preprocessor *self, Tokens code)
+{
+    Unit *unit = self->unit;
+    guint first = unit->tokens->len;
+    expand(self, code, NULL, 0, unit->tokens);
+    Tokens added = tokens_of(unit->tokens);
+    if (self->undecided == 0 && unit->tokens->len > first)
+        unit->has_plain_asm |=
+            tokens_find((Tokens){added.at + first, added.end}, "asm __asm__ __asm") != NULL;
+}
+
 static gboolean starts_directive(const Token *token)
 {
     return token->starts_line && token_is(token, "#");
@@ -221,7 +235,7 @@ gboolean unit_preprocess(Unit *unit, GError **error)
         if (is_directive)
             obey(&self, part);
         else if (!self.skipping)
-            expand(&self, part, NULL, 0, unit->tokens);
+            read_code(&self, part);
         rest.at = part.end;
     }
     return self.budget > 0 ||

@@ -199,7 +199,7 @@ static void read_traits(KernelProgram *program)
     program->has_return = tokens_find(program->detail->kernel->body, "return") != NULL;
     if (kernel_program_uses(program, "wmma nvcuda"))
         program->hardware_only = _("tensor cores");
-    else if (kernel_program_uses(program, "asm __asm__ __asm"))
+    else if (unit->has_plain_asm && kernel_program_uses(program, "asm __asm__ __asm"))
         program->hardware_only = _("inline PTX");
 }
 

@@ -36,7 +36,8 @@ typedef struct {
     char *text; /* with the program's own headers pasted in */
     GArray
         *user_lines; /* guint: for each line of `text`, the user's line or that of its #include */
-    gboolean is_builtin; /* it includes a header of Lockstep's own kernels */
+    gboolean is_builtin;    /* it includes a header of Lockstep's own kernels */
+    gboolean has_plain_asm; /* inline assembly under no condition that depends on the compiler */
     GStringChunk *strings;
     GArray *raw_tokens, *tokens; /* before and after preprocessing */
     GHashTable *macros;
