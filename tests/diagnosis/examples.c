@@ -94,7 +94,7 @@ void add_example_tests(void)
     }
     for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++) {
         g_autofree char *path = g_strconcat("/copies/", kernel->name, NULL);
-        if (!kernel->library)
+        if (matmul_kernel_is_single(kernel))
             test_on_each_device(path, test_copy_of_builtin, kernel);
     }
 }

@@ -3,12 +3,16 @@ from support.window import WindowTest
 
 
 class OwnKernel(WindowTest):
+    def turn_to(self, page, widget):
+        self.press(page)
+        self.wait_until(lambda: self.box(widget)[2] > 0, f"the {page} page")
+
     def test_examples_show_their_fault_and_their_fix(self):
         self.start()
         self.see("Identical")
         self.open_example("Only the First Row Is Right")
         self.see("Wrong: 6 of 9 entries were never written, because no thread has y > 0.")
-        self.press("Coverage")
+        self.turn_to("Coverage", "Blocks Laid Over C")
         self.see("written once: 3; never: 6")
         self.click("Blocks Laid Over C", x=2, y=2)
         self.keys("Right", "Right")
@@ -16,7 +20,7 @@ class OwnKernel(WindowTest):
         self.press("Apply the Fix")
         self.see("Identical: all 9 entries")
 
-        self.press("Launch")
+        self.turn_to("Launch", "Time Limit")
         self.click(self.find("Block", "text"))
         self.type("33x33\r")
         self.see("The block has 1089 threads, but this device takes at most 1024")

@@ -53,15 +53,14 @@ UserKernel *user_kernel_open(const char *path, GError **error)
 
 UserKernel *user_kernel_from_builtin(const MatmulKernel *builtin, GError **error)
 {
-    const char *text = matmul_kernel_source(builtin);
-    if (!text) {
+    if (!matmul_kernel_is_single(builtin)) {
         fail(error, LOCKSTEP_ERROR_INPUT,
-             _("%s is a library, which has no source to show and chooses its own launch."),
+             _("%s is not a single launch of one kernel, so its launch cannot be set or traced."),
              builtin->name);
         return NULL;
     }
     g_autofree char *name = g_strconcat(builtin->name, ".cu", NULL);
-    UserKernel *kernel = user_kernel_new(name, text);
+    UserKernel *kernel = user_kernel_new(name, matmul_kernel_source(builtin));
     kernel->usual_block = builtin->block;
     return kernel;
 }

@@ -27,7 +27,7 @@ void user_kernel_free(UserKernel *kernel);
 /* Reads a .cu file, and runs nothing. */
 UserKernel *user_kernel_open(const char *path, GError **error);
 
-/* A copy of a built-in kernel. A library has no source, and is refused. */
+/* A copy of a built-in kernel. One that is not a single launch is refused. */
 UserKernel *user_kernel_from_builtin(const MatmulKernel *builtin, GError **error);
 
 typedef enum {

@@ -44,8 +44,9 @@ static void show_on_trace_pages(KernelPanel *self, FindingRow row)
 void kernel_panel_show_nothing(KernelPanel *self)
 {
     FindingRow row = {.detail = _("Press Multiply to run this kernel. Nothing runs until you do.")};
-    if (self->builtin && self->builtin->library)
-        row.detail = _("A library cannot be traced.");
+    if (self->builtin && !matmul_kernel_is_single(self->builtin))
+        row.detail =
+            _("This is not a single launch of one kernel, so it cannot be traced or copied.");
     else if (self->builtin)
         row = (FindingRow){
             .detail = _("A traced run shows which thread writes each entry and how warps use "

@@ -15,11 +15,12 @@ static void update_title(KernelPanel *self)
     g_autofree char *title = builtin
                                  ? g_strconcat(builtin->name, builtin->library ? "" : ".cu", NULL)
                                  : g_path_get_basename(self->name);
+    gboolean is_single = !builtin || matmul_kernel_is_single(builtin);
     gtk_label_set_text(self->title, title);
-    gtk_widget_set_visible(self->copy_button, builtin && !builtin->library);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->launch), !builtin || !builtin->library);
+    gtk_widget_set_visible(self->copy_button, builtin && is_single);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->launch), is_single);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.save", !builtin);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.check", !builtin || !builtin->library);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.check", is_single);
 }
 
 void kernel_panel_select(KernelPanel *self, const MatmulKernel *builtin)

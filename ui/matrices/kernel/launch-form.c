@@ -118,7 +118,7 @@ void launch_form_show(LaunchForm *self, const Diagnosis *diagnosis)
 void launch_form_show_builtin(LaunchForm *self, const MatmulKernel *kernel, gsize m, gsize n)
 {
     launch_form_show(self, NULL);
-    if (kernel->library)
+    if (!matmul_kernel_is_single(kernel))
         return;
     Launch launch = matmul_kernel_geometry(kernel, m, n);
     show_launch(self, &launch);

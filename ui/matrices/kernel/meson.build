@@ -4,6 +4,7 @@ ui_sources += files(
   'kernel-panel-files.c',
   'kernel-panel-results.c',
   'kernel-panel.c',
+  'late-scrollbar.c',
   'launch-form.c',
   'source-editor.c',
 )

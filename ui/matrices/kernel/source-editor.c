@@ -1,5 +1,6 @@
 #include "matrices/kernel/source-editor.h"
 
+#include "matrices/kernel/late-scrollbar.h"
 #include "palette.h"
 
 #include <glib/gi18n.h>
@@ -143,6 +144,25 @@ static void on_paste(SourceEditor *self)
     g_signal_emit_by_name(self->view, "select-all", TRUE);
 }
 
+static GtkWidget *frame_new(GtkWidget *view)
+{
+    GtkScrolledWindow *window =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hscrollbar-policy",
+                     GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_EXTERNAL, NULL);
+    GtkWidget *down =
+        late_scrollbar_new(GTK_ORIENTATION_VERTICAL, gtk_scrolled_window_get_vadjustment(window));
+    GtkWidget *across =
+        late_scrollbar_new(GTK_ORIENTATION_HORIZONTAL, gtk_scrolled_window_get_hadjustment(window));
+    gtk_widget_set_halign(down, GTK_ALIGN_END);
+    gtk_widget_set_valign(across, GTK_ALIGN_END);
+    GtkOverlay *frame =
+        g_object_new(GTK_TYPE_OVERLAY, "child", window, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_overlay_add_overlay(frame, down);
+    gtk_overlay_add_overlay(frame, across);
+    gtk_widget_add_css_class(GTK_WIDGET(frame), "pane");
+    return GTK_WIDGET(frame);
+}
+
 static void source_editor_finalize(GObject *object)
 {
     g_object_unref(SOURCE_EDITOR(object)->own);
@@ -167,14 +187,11 @@ static void source_editor_init(SourceEditor *self)
     self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "monospace", TRUE, "show-line-numbers", TRUE,
                               "show-line-marks", TRUE, "auto-indent", TRUE, "tab-width", 4,
                               "insert-spaces-instead-of-tabs", TRUE, "top-margin", 4,
-                              "bottom-margin", 4, NULL);
+                              "bottom-margin", 10, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->view), "kernel-source");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Kernel Source"), -1);
-    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
-                                                  "min-content-height", 90, NULL));
-    gtk_widget_add_css_class(GTK_WIDGET(self), "pane");
-    gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
+    adw_bin_set_child(ADW_BIN(self), frame_new(GTK_WIDGET(self->view)));
 
     g_signal_connect_object(self->own, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_swapped(self->view, "paste-clipboard", G_CALLBACK(on_paste), self);

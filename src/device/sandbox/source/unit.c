@@ -23,7 +23,7 @@ static char *builtin_header(const char *name)
 {
     g_autofree char *base = g_path_get_basename(name);
     static const char *const labs[] = {"matmul", "life"};
-    for (gsize lab = 0; lab < G_N_ELEMENTS(labs) && g_str_has_suffix(base, ".cuh"); lab++) {
+    for (gsize lab = 0; lab < G_N_ELEMENTS(labs) && !g_str_has_suffix(base, ".cu"); lab++) {
         g_autofree char *path = g_strdup_printf(RESOURCE_PREFIX "/kernels/%s/%s", labs[lab], base);
         g_autoptr(GBytes) bytes = g_resources_lookup_data(path, 0, NULL);
         if (bytes)
