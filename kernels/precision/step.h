@@ -4,28 +4,25 @@
 
 #include "portable.h"
 
+// clang-format off
 // IEEE 754 fixes the results of these, so every device agrees on them.
-#define EXACT_UNARY(X)                                                                             \
-    X(SQRT, sqrt)                                                                                  \
-    X(FABS, fabs) X(FLOOR, floor) X(CEIL, ceil) X(TRUNC, trunc) X(ROUND, round) X(RINT, rint)
+#define EXACT_UNARY(X) \
+    X(SQRT, sqrt) X(FABS, fabs) X(FLOOR, floor) X(CEIL, ceil) X(TRUNC, trunc) X(ROUND, round) \
+    X(RINT, rint)
 #define EXACT_BINARY(X) X(FMIN, fmin) X(FMAX, fmax) X(FMOD, fmod) X(COPYSIGN, copysign)
 
 // Each maths library rounds these in its own way.
-#define LIBRARY_UNARY(X)                                                                           \
-    X(CBRT, cbrt)                                                                                  \
-    X(EXP, exp)                                                                                    \
-    X(EXP2, exp2)                                                                                  \
-    X(EXP10, exp10) X(EXPM1, expm1) X(LOG, log) X(LOG2, log2) X(LOG10, log10) X(LOG1P, log1p)      \
-        X(SIN, sin) X(COS, cos) X(TAN, tan) X(ASIN, asin) X(ACOS, acos) X(ATAN, atan)              \
-            X(SINH, sinh) X(COSH, cosh) X(TANH, tanh) X(ASINH, asinh) X(ACOSH, acosh)              \
-                X(ATANH, atanh) X(ERF, erf) X(ERFC, erfc) X(TGAMMA, tgamma)
+#define LIBRARY_UNARY(X) \
+    X(CBRT, cbrt) X(EXP, exp) X(EXP2, exp2) X(EXP10, exp10) X(EXPM1, expm1) X(LOG, log) \
+    X(LOG2, log2) X(LOG10, log10) X(LOG1P, log1p) X(SIN, sin) X(COS, cos) X(TAN, tan) \
+    X(ASIN, asin) X(ACOS, acos) X(ATAN, atan) X(SINH, sinh) X(COSH, cosh) X(TANH, tanh) \
+    X(ASINH, asinh) X(ACOSH, acosh) X(ATANH, atanh) X(ERF, erf) X(ERFC, erfc) X(TGAMMA, tgamma)
 #define LIBRARY_BINARY(X) X(POW, pow) X(ATAN2, atan2) X(HYPOT, hypot)
 
-#define COMPARISONS(X)                                                                             \
+#define COMPARISONS(X) \
     X(LESS, <) X(LESS_EQUAL, <=) X(GREATER, >) X(GREATER_EQUAL, >=) X(EQUAL, ==) X(NOT_EQUAL, !=)
 
 #define OP_ENUMERATOR(op, spelling) OP_##op,
-// clang-format off
 typedef enum {
     OP_INPUT, OP_ARGUMENT, // a number from the text; the variable that a sweep runs over
     OP_CAST, OP_SELECT, OP_AND, OP_OR, OP_NOT,

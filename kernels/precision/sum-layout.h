@@ -6,7 +6,7 @@
 #define SUM_THREADS 256
 
 // The floats that a block of the pairwise sum turns into one.
-#define PAIRWISE_BLOCK (SUM_THREADS * 16)
+#define PAIRWISE_BLOCK 4096
 
 // The exact sum is an integer count of 2⁻¹⁴⁹, the least float, in limbs that each weigh 2¹⁶ times
 // the one before. Limbs overlap, so no carry has to travel while threads add to them.

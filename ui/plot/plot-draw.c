@@ -1,5 +1,6 @@
 #include "plot/plot-draw.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MARGIN 10
@@ -365,6 +366,8 @@ static void draw_heading(const PlotFrame *frame, cairo_t *cr)
     pango_cairo_show_layout(cr, title);
     cairo_new_path(cr);
 
+    gboolean has_crosses = FALSE;
+
     for (guint s = 0; s < frame->plot->series->len; s++) {
         const PlotSeries *series = plot_series(frame->plot, s);
         double width = series->style == PLOT_LINE ? SWATCH_WIDTH : 10;
@@ -382,7 +385,11 @@ static void draw_heading(const PlotFrame *frame, cairo_t *cr)
         palette_use(cr, COLOR_DIM_TEXT, 1);
         x += width + GAP;
         x += show_text(frame, cr, series->name, x, y, 0, 0.5) + 3 * GAP;
+        for (guint i = 0; i < series->points->len; i++)
+            has_crosses |= isinf(plot_point(frame->plot, s, i)->y) != 0;
     }
+    if (has_crosses)
+        show_text(frame, cr, _("× infinite"), x, y, 0, 0.5);
 }
 
 void plot_draw(const PlotFrame *frame, cairo_t *cr)

@@ -101,9 +101,9 @@ static Plot *new_histogram(const CompareReport *report)
 static void show_evidence(CompareView *self, CompareReport *report)
 {
     GridView *view = number_grid_get_view(self->grids[0]);
-    g_autoptr(CompareReport) old = g_steal_pointer(&self->report);
     for (int side = 0; side < 2; side++)
         number_grid_set_content(self->grids[side], NULL);
+    g_clear_pointer(&self->report, compare_report_free);
     grid_view_set_characters(view, 0);
     for (int side = 0; side < 2; side++)
         number_grid_set_content(self->grids[side],

@@ -44,10 +44,10 @@ static void update_hint(SourcePane *self)
     gtk_widget_set_visible(self->hint, gtk_text_buffer_get_char_count(self->buffer) == 0);
 }
 
-/* Either argument may be the pane's own. */
 static void hold(SourcePane *self, const char *path, const char *aside)
 {
-    g_autofree char *old_path = self->path, *old_aside = self->aside;
+    g_free(self->path);
+    g_free(self->aside);
     self->path = g_strdup(path);
     self->aside = g_strdup(aside);
     update_hint(self);

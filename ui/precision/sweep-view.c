@@ -93,10 +93,11 @@ static void show_worst(SweepView *self, int which)
 {
     const SweepSide *side = &self->report->sides[which];
     gtk_widget_set_visible(self->worst[which], !isnan(side->worst.error));
-    g_autofree char *label =
-        g_strdup_printf(_("%s’s worst: %s ULP at %s = %s"), side_name(self->report, which),
-                        ULPS_TEXT(side->worst.error), self->report->variable,
-                        NUMBER_TEXT(self->report->range.format, side->worst.x));
+    g_autofree char *label = g_strdup_printf(
+        side->lost_count ? _("%s’s worst finite: %s ULP at %s = %s")
+                         : _("%s’s worst: %s ULP at %s = %s"),
+        side_name(self->report, which), ULPS_TEXT(side->worst.error), self->report->variable,
+        NUMBER_TEXT(self->report->range.format, side->worst.x));
     gtk_button_set_label(GTK_BUTTON(self->worst[which]), label);
     gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(self->worst[which]))),
                             PANGO_ELLIPSIZE_END);

@@ -9,6 +9,14 @@
 static const char *const cuda_types[] = {"Half", "BFloat16", "Tf32",     "float",    "double",
                                          "Pair", "int",      "unsigned", "long long"};
 
+gboolean cuda_source_is_quick(const Program *program)
+{
+    int calls = 0;
+    for (guint i = 0; i < program->count; i++)
+        calls += op_is_library(program->steps[i].op);
+    return calls <= CUDA_SOURCE_MAX_LIBRARY_CALLS;
+}
+
 static char *load_slot(ValueType type, const char *slot)
 {
     if (type < TYPE_F32)

@@ -5,6 +5,10 @@
 #include "device/runtime-compiler.h"
 #include "precision/expression/run.h"
 
+/* The compiler cannot be cancelled, and takes tenths of a second for each of these. */
+#define CUDA_SOURCE_MAX_LIBRARY_CALLS 32
+gboolean cuda_source_is_quick(const Program *program);
+
 /* Kernels run_0, run_1…, each (const Slot *inputs, const double *arguments, int count, Slot *). */
 char *cuda_source_for_runs(const Run *runs, guint count);
 

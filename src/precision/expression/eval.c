@@ -94,8 +94,9 @@ static void describe_exact(Evaluation *evaluation)
 static void compile_ahead(gsize index, gpointer data)
 {
     const Evaluation *evaluation = data;
-    g_autoptr(GBytes) image = cuda_source_compile(evaluation->source, BUILD_GPU + index,
-                                                  evaluation->report->device->capability, NULL);
+    GBytes *image = cuda_source_compile(evaluation->source, BUILD_GPU + index,
+                                        evaluation->report->device->capability, NULL);
+    g_clear_pointer(&image, g_bytes_unref);
 }
 
 static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **error)
@@ -105,7 +106,7 @@ static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **
     Run runs[ROW_COUNT];
     for (Row row = 0; row < ROW_COUNT; row++)
         runs[row] = (Run){evaluation->programs[row], .results = &results[row]};
-    if (report->device->kind == DEVICE_GPU) {
+    if (report->device->kind == DEVICE_GPU && cuda_source_is_quick(runs[0].program)) {
         evaluation->source = cuda_source_for_runs(runs, ROW_COUNT);
         parallel_for(BUILD_COUNT - BUILD_GPU, compile_ahead, evaluation);
     }
@@ -364,7 +365,8 @@ static char *find_caveat(const EvalReport *report)
         return NULL;
     if (gpu->missing)
         return g_strdup(report->device->kind == DEVICE_GPU
-                            ? _("Fast intrinsics need NVRTC, which was not found.")
+                            ? _("Fast intrinsics have to be compiled. NVRTC is missing, or the "
+                                "expression is too long.")
                             : _("CUDA’s maths library and fast intrinsics need a GPU."));
     if (!gpu->modelled ||
         slot_same(gpu->reading.slot,
@@ -372,7 +374,8 @@ static char *find_caveat(const EvalReport *report)
         return NULL;
     return g_strdup(
         report->device->kind == DEVICE_GPU
-            ? _("NVRTC was not found, so products are fused as nvcc usually does it.")
+            ? _("NVRTC is missing or the expression too long, so products are fused as nvcc "
+                "usually does.")
             : _("The emulator fuses as nvcc usually does. A card may fuse differently."));
 }
 

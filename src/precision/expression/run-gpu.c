@@ -29,7 +29,7 @@ static const char *find_missing(const Device *device, const Program *program, Bu
         if (device->kind != DEVICE_GPU)
             return _("needs a GPU");
         if (step->flags & STEP_INTRINSIC || (build == BUILD_GPU_FAST && step->type != TYPE_F64))
-            return _("needs NVRTC");
+            return cuda_source_is_quick(program) ? _("needs NVRTC") : _("too long to compile");
     }
     return NULL;
 }
@@ -125,7 +125,8 @@ gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **
 {
     g_autofree char *source = cuda_source_for_runs(runs, count);
     g_autoptr(RuntimeModule) module = NULL;
-    if (!cuda_source_load(queue, source, build, &module, error))
+    if (cuda_source_is_quick(runs[0].program) &&
+        !cuda_source_load(queue, source, build, &module, error))
         return FALSE;
     for (guint i = 0; i < count; i++)
         if (!(module ? run_compiled(queue, module, i, &runs[i], error)

@@ -20,7 +20,8 @@ typedef struct {
 
 void run_on_cpu(Run *run, Build build);
 
-/* On a card, as NVRTC compiles them; without either, by interpreting them. */
+/* On a card, as NVRTC compiles them; without either, or if that would take long, by
+ * interpreting them. */
 gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **error);
 
 /* The second of those ways, whatever is at hand. */

@@ -203,7 +203,8 @@ gboolean search_run(Search *search, Queue *queue, Progress *progress, GError **e
                                .queue = queue};
     scanner.truths = new_truths(search->expression, scanner.reference);
     if (search->build >= BUILD_GPU)
-        return !queue || search_on_gpu(&scanner, progress, error);
+        return !queue || !cuda_source_is_quick(search->program) ||
+               search_on_gpu(&scanner, progress, error);
     if (search->build == BUILD_CPU_X87)
         return TRUE;
     double steps = (double)sweep_range_count(search->range, 0, SWEEP_BINS) * search->program->count;
