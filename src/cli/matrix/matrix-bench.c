@@ -30,8 +30,13 @@ static char *size_name(const Product *product)
 }
 
 /* Everything that a user waits for: both products, the copies, the reference and the verdict. */
-static gboolean time_whole_run(Bench *bench, const Product *product, GError **error)
+static gboolean time_whole_run(Bench *bench, const guint64 sides[3], GError **error)
 {
+    g_auto(Product) operands = {0};
+    const Product *product = &operands;
+    if (!rung_make_product(&operands, sides[0], sides[1], sides[2], FLOAT_F32, bench->device,
+                           error))
+        return FALSE;
     MatmulRequest request = {product->a, product->b, product->type, CPU_AUTO, bench->device};
     double seconds[WHOLE_RUNS], matrices = 0, relative_error = 0;
     g_autofree char *kernel = NULL, *size = size_name(product);
@@ -110,7 +115,7 @@ static gboolean is_wanted(const Bench *bench, GStrv names, const MatmulKernel *k
 }
 
 static gboolean time_ladder(Bench *bench, GStrv names, const guint64 sides[3], FloatFormat type,
-                            gboolean with_verdict, GError **error)
+                            GError **error)
 {
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
     const MatmulKernel *cublas = matmul_kernel_find("cublas", NULL);
@@ -127,8 +132,7 @@ static gboolean time_ladder(Bench *bench, GStrv names, const guint64 sides[3], F
         return TRUE;
 
     g_auto(Product) product = {0};
-    if (!rung_make_product(&product, sides[0], sides[1], sides[2], type, bench->device, error) ||
-        (with_verdict && !time_whole_run(bench, &product, error)))
+    if (!rung_make_product(&product, sides[0], sides[1], sides[2], type, bench->device, error))
         return FALSE;
     double baseline = 0;
     for (guint i = 0; i < kernels->len; i++)
@@ -161,8 +165,9 @@ gboolean bench_matmul(Bench *bench, GError **error)
         /* The whole run comes first, while the process's peak memory is still its own. */
         guint64 sides[3];
         if (!read_size(*size, sides, 3, error) ||
-            !time_ladder(bench, names, sides, FLOAT_F32, size == sizes && !names, error) ||
-            !time_ladder(bench, names, sides, FLOAT_BF16, FALSE, error))
+            (size == sizes && !names && !time_whole_run(bench, sides, error)) ||
+            !time_ladder(bench, names, sides, FLOAT_F32, error) ||
+            !time_ladder(bench, names, sides, FLOAT_BF16, error))
             return FALSE;
     }
     return TRUE;

@@ -35,16 +35,16 @@ typedef struct {
     UserKernel *own;
 } Job;
 
+/* With `only_side`, just that one point is marked. */
 static void add_curve(Plot *plot, const char *name, Color color, const GArray *rows,
-                      gboolean with_copies, gsize marked)
+                      gboolean with_copies, gsize only_side)
 {
-    plot_add_series(plot, name, PLOT_LINE, color);
+    plot_add_series(plot, name, only_side ? PLOT_POINTS : PLOT_LINE, color);
     for (guint i = 0; i < rows->len; i++) {
         const LadderRow *row = &g_array_index(rows, LadderRow, i);
-        if (row->rung.runs > 0)
+        if (row->rung.runs > 0 && (!only_side || row->side == only_side))
             plot_add_point(plot,
-                           (PlotPoint){(double)row->side, ladder_row_rate(row, with_copies) / 1e9,
-                                       row->side == marked ? _("GPU overtakes") : NULL});
+                           (PlotPoint){(double)row->side, ladder_row_rate(row, with_copies) / 1e9});
     }
 }
 
@@ -58,8 +58,11 @@ static Plot *plot_by_size(const Ladder *ladder)
     Plot *plot = plot_new(title, (PlotAxis){_("Rows and columns"), NULL, PLOT_LOG},
                           (PlotAxis){_("Speed"), "GFLOP/s", PLOT_LOG});
     add_curve(plot, _("Kernel alone"), COLOR_GPU, ladder->best_by_size, FALSE, 0);
-    add_curve(plot, _("With copies"), COLOR_CAUTION, ladder->best_by_size, TRUE, ladder->overtakes);
-    add_curve(plot, _("OpenBLAS on the CPU"), COLOR_CPU, ladder->cpu_by_size, FALSE, 0);
+    add_curve(plot, _("With copies"), COLOR_CAUTION, ladder->best_by_size, TRUE, 0);
+    add_curve(plot, "OpenBLAS", COLOR_CPU, ladder->cpu_by_size, FALSE, 0);
+    if (ladder->overtakes)
+        add_curve(plot, _("GPU overtakes"), COLOR_TEXT, ladder->best_by_size, TRUE,
+                  ladder->overtakes);
     return plot;
 }
 
