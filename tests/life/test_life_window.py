@@ -125,7 +125,7 @@ class Keyboard(LifeTest):
 
         self.keys("ctrl+s")
         self.choose_file("Save Board", self.folder / "saved.rle")
-        self.see("Saved saved.rle")
+        self.wait_until((self.folder / "saved.rle").exists, "the file")
         expected = "#CXRLE Pos=0,-1 Gen=0\nx = 3, y = 1, rule = B36/S23:T5,5\n3o!\n"
         self.assertEqual((self.folder / "saved.rle").read_text(), expected)
         self.keys("ctrl+o")
@@ -145,6 +145,10 @@ class Examples(LifeTest):
         self.open_example("A Kernel That Updates in Place")
         self.see("A bug: the boards first differ at generation 1")
         self.press("Use Two Boards")
+        self.see("Identical at generation")
+        self.keys("ctrl+r", "ctrl+g")
+        self.type("8\r")
+        self.see("Identical at generation 8")
         self.see("Both whole boards have 12 live cells")
 
     def test_a_device_error_keeps_the_board(self):
