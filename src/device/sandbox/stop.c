@@ -8,6 +8,9 @@
 
 #define LAUNCH_CALL "cuLaunchKernel"
 
+/* What a wild address raises when it happens to fall in the window of shared or local memory. */
+#define FAULT_INVALID_ADDRESS_SPACE 717
+
 static char *text_of(const char *field, gsize size)
 {
     return g_utf8_make_valid(field, (gssize)strnlen(field, size));
@@ -74,7 +77,10 @@ gboolean stop_explain(SandboxResult *result, const Reply *reply, const Device *d
     case STOP_CUDA_ERROR:
         if (reply->fault_code == FAULT_NONE)
             return fail(error, LOCKSTEP_ERROR_UNAVAILABLE, "%s", message);
-        fault_set(&result->fault, device, reply->fault_code, LAUNCH_CALL, message);
+        if (reply->fault_code == FAULT_INVALID_ADDRESS_SPACE)
+            fault_set(&result->fault, device, FAULT_ILLEGAL_ADDRESS, LAUNCH_CALL, NULL);
+        else
+            fault_set(&result->fault, device, reply->fault_code, LAUNCH_CALL, message);
         replace(&fault_of(result->fault)->details, text_of(reply->details, sizeof reply->details));
         break;
     }
