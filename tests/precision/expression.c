@@ -6,6 +6,7 @@
 #include "precision/expression/eval.h"
 #include "precision/expression/operation.h"
 #include "precision/expression/rewrite.h"
+#include "ui/precision/examples.h"
 
 #define HOPPER 90
 
@@ -326,6 +327,23 @@ static void test_generated_source(void)
     assert_compiles(scan, BUILD_GPU_NO_FMA);
 }
 
+static void test_examples(void)
+{
+    for (const Example *example = precision_examples; example->id; example++) {
+        g_autoptr(GVariant) inputs =
+            g_variant_parse(G_VARIANT_TYPE_VARDICT, example->inputs, NULL, NULL, NULL);
+        g_assert_nonnull(inputs);
+        const char *text, *variables = NULL;
+        g_variant_lookup(inputs, "variables", "&s", &variables);
+        if (g_variant_lookup(inputs, "expression", "&s", &text))
+            expression_free(parse(text, variables, g_str_equal(example->view, "sweep")));
+        const Example *next = precision_examples;
+        while (example->next && next->id && !g_str_equal(next->id, example->next))
+            next++;
+        g_assert_nonnull(next->id);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -339,5 +357,6 @@ int main(int argc, char **argv)
     g_test_add_func("/expression/mangled", test_mangled);
     g_test_add_func("/expression/wrong-digits", test_wrong_digits);
     g_test_add_func("/expression/generated-source", test_generated_source);
+    g_test_add_func("/expression/examples", test_examples);
     return g_test_run();
 }

@@ -149,6 +149,8 @@ class Logs(CompareTest):
         self.compare("CPU result:\n" + matrix, "GPU result (2x2):\n" + matrix, verdict="identical")
 
     def test_spellings(self):
+        stamped = "[2026-01-0{0} 12:30:0{0}.25] x = 1.5"
+        self.compare(stamped.format(1), stamped.format(2), verdict="identical")
         self.compare("x = 1,25 y = -inf", "x = 1.25f y = -1.#INF00", verdict="identical")
         self.compare("x = 0x1.8p1, y = 2", "\033[1mx\033[0m = 3.0e+00, y = 2", verdict="identical")
         self.compare("x = -1.5 y = 2", "x\u00a0=\u00a0\u22121.5\u00a0y = 2", verdict="identical")

@@ -1,4 +1,4 @@
-#include "precision/examples.h"
+#include "examples.h"
 
 #include <glib/gi18n.h>
 

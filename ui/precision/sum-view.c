@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 
 #define SOURCE_GIVEN PATTERN_COUNT
+#define POOR_ULPS 1e4
 
 struct _SumView {
     PrecisionView parent_instance;
@@ -150,8 +151,11 @@ static void on_done(gpointer self, gpointer result, const GError *error)
     g_autoptr(GString) detail = g_string_new(NULL);
     for (guint i = 0; i < report->notes->len; i++)
         g_string_append_printf(detail, "%s ", (char *)report->notes->pdata[i]);
-    precision_view_show_verdict(self, tone_of_verdict(report->verdict), report->sentence,
-                                detail->str);
+    /* The sides can agree on a sum that has lost most of its digits. */
+    gboolean is_poor = report->verdict != VERDICT_WRONG &&
+                       !(sum_worst(&report->cpu[SUM_SERIAL])->error < POOR_ULPS);
+    precision_view_show_verdict(self, is_poor ? TONE_CAUTION : tone_of_verdict(report->verdict),
+                                report->sentence, detail->str);
     sum_report_free(SUM_VIEW(self)->report);
     SUM_VIEW(self)->report = report;
     show_results(self, report);
@@ -251,7 +255,7 @@ static void sum_view_init(SumView *self)
 
     precision_view_lay_out(view, ROW(8, choosing, GTK_WIDGET(self->numbers)),
                            ROW(8, table, GTK_WIDGET(self->plot)));
-    g_object_set(table, "propagate-natural-height", TRUE, "valign", GTK_ALIGN_START, NULL);
+
     precision_view_add_input(view, "source", self->source, "selected");
     precision_view_add_input(view, "count", self->count, "text");
 }

@@ -223,6 +223,22 @@ static void take_word(Reader *reader, Span word)
         add_word(reader->words, word);
 }
 
+/* The length of the date or time of day at `text`, or 0. */
+static gsize stamp_length(const char *text)
+{
+    static const char *const shapes[] = {"0000-00-00T00:00:00", "0000-00-00", "00:00:00"};
+    for (gsize i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        const char *shape = shapes[i];
+        gsize length = 0;
+        while (shape[length] && (shape[length] == '0' ? g_ascii_isdigit(text[length])
+                                                      : text[length] == shape[length]))
+            length++;
+        if (!shape[length])
+            return length + strspn(text + length, ".0123456789Z");
+    }
+    return 0;
+}
+
 static void read_line(Reader *reader, Span line)
 {
     const char *at = line.start, *end = at + line.length;
@@ -244,6 +260,9 @@ static void read_line(Reader *reader, Span line)
             follows_name = TRUE;
         } else if (*at == '\033' && at[1] == '[') {
             length = MIN(3 + strspn(at + 2, "0123456789;"), (gsize)(end - at));
+        } else if ((length = stamp_length(at))) {
+            reader->log->timings++;
+            follows_name = FALSE;
         } else if ((length = take_number(reader, at, end))) {
             follows_name = FALSE;
         } else if (is_letter(at)) {
