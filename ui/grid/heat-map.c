@@ -10,12 +10,12 @@
 #define SHADES 256
 #define VALUES_PER_SHARE (1 << 20)
 
-/* Differences span at most this many powers of two, so that the largest stand out. */
+/* Differences span this many powers of two, so that the largest stand out. */
 #define OCTAVES 12
 #define NOT_FINITE 0xD633C8
 
 struct HeatMap {
-    const Table *table;
+    const Table *table, *other;
     gboolean of_differences;
     double alarming;
     gboolean surveyed, has_non_finite;
@@ -42,10 +42,11 @@ static guint32 ramp(gboolean of_differences, double position)
     return color;
 }
 
-HeatMap *heat_map_new(const Table *table, gboolean of_differences, double alarming)
+HeatMap *heat_map_new(const Table *table, const Table *other, gboolean of_differences,
+                      double alarming)
 {
     HeatMap *map = g_new(HeatMap, 1);
-    *map = (HeatMap){table, of_differences, alarming, .low = INFINITY, .high = -INFINITY};
+    *map = (HeatMap){table, other, of_differences, alarming, .low = INFINITY, .high = -INFINITY};
     g_mutex_init(&map->lock);
     for (int shade = 0; shade < SHADES; shade++)
         map->shades[shade] = ramp(of_differences, shade / (SHADES - 1.0));
@@ -66,14 +67,14 @@ static void survey_share(gsize share, gpointer data)
     gboolean has_non_finite = FALSE;
     gsize end = MIN((share + 1) * VALUES_PER_SHARE, table_count(map->table));
     for (gsize i = share * VALUES_PER_SHARE; i < end; i++) {
-        double value = table_at(map->table, i);
-        if (!isfinite(value)) {
-            has_non_finite = TRUE;
-            continue;
+        double values[] = {table_at(map->table, i), map->other ? table_at(map->other, i) : NAN};
+        has_non_finite |= !isfinite(values[0]);
+        for (gsize each = 0; each < G_N_ELEMENTS(values); each++) {
+            if (isfinite(values[each]) && !(map->of_differences && values[each] == 0)) {
+                high = MAX(high, values[each]);
+                low = MIN(low, values[each]);
+            }
         }
-        high = MAX(high, value);
-        double counted = map->of_differences && value == 0 ? INFINITY : value;
-        low = MIN(low, counted);
     }
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&map->lock);
     map->low = MIN(map->low, low);
@@ -89,7 +90,7 @@ static void survey(HeatMap *map)
     parallel_for((table_count(map->table) - 1) / VALUES_PER_SHARE + 1, survey_share, map);
     if (map->of_differences && map->low <= map->high) {
         map->high = MAX(map->high, map->alarming);
-        map->low = MAX(map->low, ldexp(map->high, -OCTAVES));
+        map->low = ldexp(map->high, -OCTAVES);
     }
 }
 

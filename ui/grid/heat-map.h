@@ -7,8 +7,9 @@
 /* A table's numbers as colours. It keeps its last picture until the view moves. */
 typedef struct HeatMap HeatMap;
 
-/* Borrows the table. GridContent describes the rest. */
-HeatMap *heat_map_new(const Table *table, gboolean of_differences, double alarming);
+/* Borrows the tables. `other`, unless NULL, is coloured on the same scale elsewhere. */
+HeatMap *heat_map_new(const Table *table, const Table *other, gboolean of_differences,
+                      double alarming);
 void heat_map_free(HeatMap *map);
 
 /* The cells from (first_column, first_row) on, at this many pixels each. */

@@ -192,7 +192,7 @@ void number_grid_set_content(NumberGrid *self, const GridContent *content)
     clear_content(self);
     self->content = held;
     if (held.table) {
-        self->map = heat_map_new(held.table, held.unit != NULL, held.alarming);
+        self->map = heat_map_new(held.table, held.other, held.unit != NULL, held.alarming);
         grid_view_set_size(self->view, held.table->rows, held.table->columns);
         int longest = longest_sampled(self);
         grid_view_set_characters(self->view, MAX(self->view->characters, longest));
