@@ -161,3 +161,10 @@ class Examples(LifeTest):
         self.see("Not compared: only the CPU has the board")
         self.press("Next Generation")
         self.see("Both whole boards have 4 live cells")
+
+
+class Dropping(LifeTest):
+    def test_a_board_dropped_on_another_tab_opens_here(self):
+        self.start()
+        self.drop_file(self.write("dropped.rle", EMPTY.replace("!", "3o!")), "Multiply")
+        self.see("24×16")

@@ -214,7 +214,7 @@ class WindowTest(CliTest):
         for offset in range(0, 60, 10):
             xdotool("mousemove", "--window", handle, 50 - offset, 60, "sleep", 0.05)
         for offset in range(4):
-            self.point(widget, 40 + offset, 40)
+            self.point(widget, 40 + offset)
             time.sleep(0.15)
         xdotool("mouseup", 1)
         self.focus("Lockstep")
