@@ -132,12 +132,26 @@ static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)
     show_page(self, self->pages[CLAMP(g_variant_get_int32(tab), 0, TAB_COUNT - 1)]);
 }
 
+/* A submenu that closes leaves the focus inside the hidden menu, where no key reaches the window.
+ */
+static gboolean reclaim_focus(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+    GtkWidget *page = GTK_WIDGET(current_page(LAB_WINDOW(widget)));
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(widget));
+    if (!focus || !gtk_widget_is_ancestor(focus, page)) {
+        gtk_window_set_focus(GTK_WINDOW(widget), NULL);
+        gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
+    }
+    return G_SOURCE_REMOVE;
+}
+
 static void load_example(GtkWidget *widget, const char *name, GVariant *example)
 {
     const char *type_name, *id;
     g_variant_get(example, "(&s&s)", &type_name, &id);
     LabPage *page = show_page(LAB_WINDOW(widget), page_of_type(LAB_WINDOW(widget), type_name));
     LAB_PAGE_GET_CLASS(page)->load_example(page, id);
+    gtk_widget_add_tick_callback(widget, reclaim_focus, NULL, NULL);
 }
 
 static void open_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)

@@ -83,7 +83,7 @@ class Evidence(MatricesTest):
         self.start()
         self.open_example("Right Answers That Differ", "Fused Multiply-Add")
         self.see("fuses each multiply and add")
-        self.press("Worst Entry")
+        self.keys("ctrl+j")
         self.see("They part at term 2")
         self.shows("Terms", "0 0 1 4097 4097")
 
