@@ -18,6 +18,7 @@ struct _CoverageView {
     const Coverage *coverage;
     gboolean has_cursor;
     gsize row, column;
+    double pointer_x, pointer_y;
 };
 
 G_DEFINE_FINAL_TYPE(CoverageView, coverage_view, GTK_TYPE_BOX)
@@ -211,8 +212,11 @@ void coverage_view_show(CoverageView *self, const Coverage *coverage)
 
 static void on_motion(CoverageView *self, double x, double y)
 {
-    if (!self->coverage)
+    /* GTK repeats the last motion after each layout, which would undo the arrow keys. */
+    if (!self->coverage || (x == self->pointer_x && y == self->pointer_y))
         return;
+    self->pointer_x = x;
+    self->pointer_y = y;
     Frame frame = frame_of(self);
     double row = (y - frame.top) / frame.height, column = (x - frame.left) / frame.width;
     self->has_cursor = row >= 0 && column >= 0 && row < (double)self->coverage->rows &&
