@@ -134,7 +134,9 @@ void compat_show_about(GtkWindow *parent)
 {
     adw_show_about_window(parent, "application-name", "Lockstep", "application-icon",
                           APPLICATION_ID, "version", VERSION, "license-type", GTK_LICENSE_MIT_X11,
-                          "developer-name", _("The Lockstep authors"), "comments",
+                          "developer-name", _("The Lockstep authors"),
+                          /* Translators: who made this translation, for the About dialog. */
+                          "translator-credits", _("translator-credits"), "comments",
                           _("Runs the same work on the CPU and a CUDA GPU, and says whether a "
                             "difference is a bug or rounding."),
                           NULL);

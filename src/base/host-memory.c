@@ -53,6 +53,8 @@ gboolean memory_refuse(const char *what, double needed, guint64 available, const
     g_autofree char *have = g_format_size(available);
     /* Translators: "A 9×9 matrix needs 2 GB of memory, but this computer has 1 GB available." */
     return fail(error, LOCKSTEP_ERROR_TOO_LARGE,
+                /* Translators: "A 9×9 matrix needs 2 GB of memory, but this computer has 1 GB
+                   available." */
                 _("%s needs %s of memory, but %s has %s available."), what, need, holder, have);
 }
 

@@ -55,6 +55,11 @@ void cli_print(const char *format, ...)
     va_end(arguments);
 }
 
+int cli_width(const char *text, int columns)
+{
+    return columns + (int)(strlen(text) - g_utf8_strlen(text, -1));
+}
+
 void cli_note(const char *format, ...)
 {
     va_list arguments;
@@ -129,6 +134,12 @@ static GStrv shield_operands(const char *name, char **arguments, const GOptionEn
     return shielded;
 }
 
+/* The translation of "" would be the catalogue's header. */
+static const char *parameters_of(const Command *command)
+{
+    return *command->parameters ? _(command->parameters) : "";
+}
+
 gboolean invocation_parse(Invocation *invocation, const Command *command, char **arguments,
                           const GOptionEntry *entries, guint least, guint most, GError **error)
 {
@@ -142,7 +153,7 @@ gboolean invocation_parse(Invocation *invocation, const Command *command, char *
     };
     g_autofree char *name = g_strconcat("lockstep-cli ", command->name, NULL);
     g_set_prgname(name);
-    g_autoptr(GOptionContext) context = g_option_context_new(command->parameters);
+    g_autoptr(GOptionContext) context = g_option_context_new(parameters_of(command));
     g_option_context_set_summary(context, _(command->summary));
     if (entries)
         g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
@@ -162,7 +173,7 @@ gboolean invocation_parse(Invocation *invocation, const Command *command, char *
     invocation->progress = progress_new(show_progress, NULL);
     return (invocation->operand_count >= least && invocation->operand_count <= most) ||
            fail(error, LOCKSTEP_ERROR_INPUT, _("Usage: %s %s\nSee “%s --help”."), name,
-                command->parameters, name);
+                parameters_of(command), name);
 }
 
 void invocation_clear(Invocation *invocation)

@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct Command {
     const char *name;
-    const char *parameters; /* "A B" */
+    const char *parameters; /* "A B"; untranslated, like the summary */
     const char *summary;    /* untranslated: mark it with N_() */
     /* Gets the arguments after the command's name. */
     Status (*run)(const struct Command *command, char **arguments);
@@ -46,6 +46,8 @@ void cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Results, for stdout, as UTF-8 whatever the locale. */
 void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* The printf width that pads `text` to `columns` characters: printf itself counts bytes. */
+int cli_width(const char *text, int columns);
 /* Sends results to stderr instead, for when "-o -" has taken stdout. */
 void cli_yield_stdout(void);
 

@@ -75,7 +75,7 @@ const char *cuda_list_devices(GPtrArray *devices)
         status = cudaGetDeviceCount(&count);
 
     g_autofree char *driver =
-        g_strdup_printf("CUDA driver %d.%d, runtime %d.%d", version / 1000, version % 1000 / 10,
+        g_strdup_printf(_("CUDA driver %d.%d, runtime %d.%d"), version / 1000, version % 1000 / 10,
                         CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
     for (int ordinal = 0; ordinal < count; ordinal++)
         status = describe(ordinal, driver, devices);

@@ -13,7 +13,8 @@ static LifeClassic read_classic(GKeyFile *file, const char *name)
     g_autofree char *kind = g_key_file_get_string(file, name, "kind", NULL);
     LifeClassic classic = {
         .name = g_strdup(name),
-        .discoverer = g_key_file_get_string(file, name, "discoverer", NULL),
+        .title = g_key_file_get_locale_string(file, name, "title", NULL, NULL),
+        .discoverer = g_key_file_get_locale_string(file, name, "discoverer", NULL, NULL),
         .year = g_key_file_get_integer(file, name, "year", NULL),
         .period = MAX(g_key_file_get_integer(file, name, "period", NULL), 1),
         .dx = g_key_file_get_integer(file, name, "dx", NULL),
@@ -22,6 +23,8 @@ static LifeClassic read_classic(GKeyFile *file, const char *name)
         .population = g_key_file_get_integer(file, name, "population", NULL),
         .rle = g_key_file_get_string(file, name, "cells", NULL),
     };
+    if (!classic.title)
+        classic.title = classic.name;
     while (classic.family < LIFE_METHUSELAH && !g_str_equal(kind, kinds[classic.family]))
         classic.family++;
     classic.pattern = life_pattern_parse(classic.rle, name, NULL, NULL);

@@ -12,7 +12,8 @@ typedef enum {
 } LifeFamily;
 
 typedef struct {
-    const char *name;
+    const char *name;  /* in English */
+    const char *title; /* in the user's language */
     LifeFamily family;
     const char *discoverer; /* NULL if nobody knows */
     int year;

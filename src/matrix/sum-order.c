@@ -53,6 +53,7 @@ gboolean sum_order_same_sequence(SumOrder first, SumOrder second)
 char *sum_order_describe(SumOrder order)
 {
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    /* Translators: these are joined by commas, and follow "as by adding". */
     g_autofree char *in_lanes = g_strdup_printf(_("in %u interleaved sums"), order.lanes);
     g_strv_builder_add(parts, order.lanes      ? in_lanes
                               : order.reversed ? _("last to first")

@@ -43,7 +43,7 @@ static GtkWidget *row_new(const LifeClassic *classic)
     g_autofree char *behaviour = life_classic_describe(classic);
     g_autofree char *credit = life_classic_credit(classic);
     g_autofree char *subtitle = g_markup_printf_escaped("%s\n%s", behaviour, credit);
-    g_autofree char *title = g_markup_escape_text(classic->name, -1);
+    g_autofree char *title = g_markup_escape_text(classic->title, -1);
     GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
                                   "activatable", TRUE, NULL);
 
@@ -57,7 +57,7 @@ static GtkWidget *row_new(const LifeClassic *classic)
     palette_watch(thumbnail);
     adw_action_row_add_prefix(ADW_ACTION_ROW(row), thumbnail);
 
-    g_autofree char *purpose = g_strdup_printf(_("Add %s to This Board"), classic->name);
+    g_autofree char *purpose = g_strdup_printf(_("Add %s to This Board"), classic->title);
     GtkWidget *place =
         g_object_new(GTK_TYPE_BUTTON, "icon-name", "list-add-symbolic", "valign", GTK_ALIGN_CENTER,
                      "has-frame", FALSE, "tooltip-text", purpose, NULL);
@@ -71,8 +71,10 @@ static GtkWidget *row_new(const LifeClassic *classic)
 static gboolean matches(GtkListBoxRow *row, gpointer data)
 {
     LifeLibrary *self = data;
-    g_autofree char *text = g_strjoin(" ", adw_preferences_row_get_title(ADW_PREFERENCES_ROW(row)),
-                                      adw_action_row_get_subtitle(ADW_ACTION_ROW(row)), NULL);
+    const char *english = life_classics()[gtk_list_box_row_get_index(row)].name;
+    g_autofree char *text =
+        g_strjoin(" ", english, adw_preferences_row_get_title(ADW_PREFERENCES_ROW(row)),
+                  adw_action_row_get_subtitle(ADW_ACTION_ROW(row)), NULL);
     return g_str_match_string(gtk_editable_get_text(self->search), text, TRUE);
 }
 

@@ -118,6 +118,7 @@ static void inspect_step(ExpressionView *self, guint index)
                          : type_is_whole(type) ? FLOAT_F64
                                                : (FloatFormat)type;
     g_autofree char *title =
+        /* Translators: a result that is a pair of floats: "x + 1, its high float". */
         g_strdup_printf(type == TYPE_PAIR ? _("%s, its high %s") : _("%s as %s"), step->label,
                         type_name((ValueType)format));
     bit_inspector_show(self->inspector, title, format,

@@ -21,7 +21,7 @@ static void print_finding(const Finding *finding)
 static void print_row(const char *label, const char *text)
 {
     if (text)
-        cli_print("%-10s %s\n", label, text);
+        cli_print("%-*s %s\n", cli_width(label, 12), label, text);
 }
 
 static void print_patterns(const Diagnosis *diagnosis)
@@ -59,7 +59,7 @@ void diagnosis_print(const Diagnosis *diagnosis)
     print_row(_("Host code"), host);
     print_row(_("Launch"), diagnosis->launch_sentence);
     print_row(_("Coverage"), coverage);
-    print_row(_("Check"), diagnosis->check ? diagnosis->check->sentence : NULL);
+    print_row(C_("noun", "Check"), diagnosis->check ? diagnosis->check->sentence : NULL);
     for (guint i = 0; i < diagnosis->notes->len; i++)
         print_row(_("Note"), diagnosis->notes->pdata[i]);
     print_patterns(diagnosis);

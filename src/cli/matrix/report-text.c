@@ -72,9 +72,14 @@ static void print_terms(const MatmulReport *report, const EntryEvidence *evidenc
     int width = format == FLOAT_F64 ? 24 : 15;
     cli_print("\n");
     cli_print(_("Row %zu, column %zu, term by term:"), evidence->row + 1, evidence->column + 1);
-    cli_print("\n%7s %24s %*s %*s %*s %*s\n", _("term"), _("exact sum"), width,
-              matmul_side_title(report, SIDE_CPU), width, matmul_side_title(report, SIDE_GPU),
-              width, _("from A"), width, _("from B"));
+    const char *titles[TERM_COLUMNS] = {_("exact sum"), matmul_side_title(report, SIDE_CPU),
+                                        matmul_side_title(report, SIDE_GPU), _("from A"),
+                                        _("from B")};
+    cli_print("\n%*s", cli_width(_("term"), 7), _("term"));
+    for (TermColumn column = 0; column < TERM_COLUMNS; column++)
+        cli_print(" %*s", cli_width(titles[column], column == TERM_EXACT ? 24 : width),
+                  titles[column]);
+    cli_print("\n");
     gsize first, count = report_shown_terms(evidence, MOST_TERMS, &first);
     for (gsize k = first; k < first + count; k++) {
         cli_print("%7zu", k + 1);

@@ -132,7 +132,7 @@ static void json_steps(JsonBuilder *json, const EvalReport *report)
         const StepReport *step = &g_array_index(report->steps, StepReport, i);
         json_object(json, NULL);
         json_text(json, "text", step->label);
-        json_text(json, "exact", step->exact);
+        json_text(json, "exact", exact_untranslated(step->exact));
         json_flag(json, "sides_part", (int)i == report->first_part);
         for (int side = 0; side <= step->has_gpu; side++) {
             json_object(json, side ? "gpu" : "cpu");
@@ -153,7 +153,7 @@ static void print_json(const EvalReport *report)
     json_text(json, "caveat", report->caveat);
     json_device(json, report->device);
     json_focus(json, report->focus);
-    json_text(json, "exact", report->exact);
+    json_text(json, "exact", exact_untranslated(report->exact));
     json_flag(json, "exact_settled", report->is_settled);
     json_array(json, "findings");
     for (guint i = 0; i < report->findings->len; i++) {

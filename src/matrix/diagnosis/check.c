@@ -128,6 +128,7 @@ static gboolean try_shape(Subject *subject, Shape shape, gboolean with_lines, GP
     if (wrong && !findings_first_fault(findings))
         findings_add(
             findings,
+            /* Translators: findings like this are clauses, with no capital or full stop. */
             (Finding){"wrong-result", TRUE, g_strdup(_("the result is wrong")), NULL,
                       g_strdup(_("Multiply matrices of that shape to see which entries differ."))});
     return TRUE;
@@ -166,6 +167,7 @@ static gboolean divides(const Condition *condition, const GArray *cases)
 static char *multiples_text(const Subject *subject, Shape multiple)
 {
     if (subject_is_square(subject) || (multiple.m == multiple.n && multiple.n == multiple.k))
+        /* Translators: this and the next two follow "the kernel is right only when". */
         return g_strdup_printf(_("every size is a multiple of %zu"), square_tile(multiple));
     GString *text = g_string_new(NULL);
     const gsize sides[] = {multiple.m, multiple.n, multiple.k};

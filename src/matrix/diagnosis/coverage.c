@@ -77,6 +77,7 @@ static char *index_text(Dim3 index)
 char *thread_text(const TracePlace *place)
 {
     g_autofree char *thread = index_text(place->thread), *block = index_text(place->block);
+    /* Translators: the subject or object of a sentence: "C[0][0] is written by …". */
     return g_strdup_printf(_("thread %s of block %s"), thread, block);
 }
 

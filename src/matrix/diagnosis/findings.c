@@ -164,6 +164,7 @@ static void explain_gap(Finding *finding, const Subject *subject, const Examinat
     }
     finding->line = line_of_grid(subject, &examination->geometry);
     if (lacks_y(subject, launch)) {
+        /* Translators: %s is "3 of 9 entries were never written". */
         finding->title = g_strdup_printf(_("%s, because no thread has y > 0"), what);
         finding->fix = two_dimensions_advice();
     } else if (cover.x != cover.y && grid.x >= cover.y && grid.y >= cover.x) {

@@ -20,6 +20,7 @@ static void pattern_free(gpointer data)
 static char *describe(const AccessPattern *pattern)
 {
     g_autofree char *what =
+        /* Translators: the subject of "%s is coalesced." and its like; %s is an array. */
         g_strdup_printf(pattern->is_write ? _("Writing %s") : _("Reading %s"), pattern->array);
     if (pattern->is_efficient)
         return g_strdup_printf(

@@ -55,6 +55,7 @@ static Finding out_of_bounds(const Scene *scene)
     g_autofree char *size = text_count(elements);
     GString *detail = g_string_new(NULL);
     g_string_printf(detail,
+                    /* Translators: a thread, an element such as A[9], the array and its length. */
                     ngettext("The first is %s, at %s; %s has %s element.",
                              "The first is %s, at %s; %s has %s elements.", elements),
                     scene->thread, scene->element, scene->array->name, size);

@@ -180,6 +180,7 @@ static char *describe_threshold(const CompareReport *report)
                            NUMBER_DIGITS(3, report->typical[kind]));
     g_string_append(text, first || second ? " " : "");
     if (first && second && !g_str_equal(first, second))
+        /* Translators: each %s is like "6 decimals". */
         g_string_append_printf(text, _("Printing to %s and to %s is allowed for."), first, second);
     else if (first || second)
         g_string_append_printf(text, _("Printing to %s is allowed for."), first ? first : second);
@@ -194,6 +195,7 @@ static char *describe_differences(const CompareReport *report)
     g_autofree char *place = compare_place(report, report->worst);
     const char *type = type_name((ValueType)report->format);
     if (report->least_ulps > report->most_ulps)
+        /* Translators: two counts, any ULP with their type, then a place: "row 2, column 3". */
         return g_strdup_printf(ngettext("%s of %s differs, at %s",
                                         "%s of %s differ, the first at %s", report->differing),
                                differing, count, place);
@@ -239,6 +241,7 @@ static char *explain(const CompareReport *report)
     g_autofree char *rest = g_strconcat(is_rest_same ? _("The rest match in every digit.") : "",
                                         is_rest_same ? " " : "", NULL);
     return part > AMPLIFIED_PART || report->structures->len
+               /* Translators: the first %s is another sentence, or nothing. */
                ? g_strdup_printf(_("%sThe worst is %s of the data’s scale."), rest, size)
                : g_strdup_printf(
                      _("%sThe worst is %s of the data’s scale, which %s rounding reaches only if "
@@ -279,7 +282,7 @@ static void judge(CompareReport *report)
         report->explanation = explain(report);
     } else {
         report->sentence = g_strdup_printf(
-            ngettext("Identical: the %s entry", "Identical: all %s entries", count), all);
+            ngettext("Identical: the one entry", "Identical: all %s entries", count), all);
     }
     report->threshold = describe_threshold(report);
 }

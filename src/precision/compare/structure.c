@@ -152,9 +152,9 @@ static gboolean find_stripes(CompareReport *report, const Profile *lines)
     if (lines->last == lines->count - 1 && lines->touched == lines->count - lines->first)
         return add(report, "tail",
                    lines->are_rows
-                       ? ngettext("Only the last %zu row is wrong.",
+                       ? ngettext("Only the last row is wrong.",
                                   "Only the last %zu rows are wrong.", lines->touched)
-                       : ngettext("Only the last %zu column is wrong.",
+                       : ngettext("Only the last column is wrong.",
                                   "Only the last %zu columns are wrong.", lines->touched),
                    lines->touched);
     g_autoptr(GString) named = g_string_new(NULL);

@@ -212,6 +212,7 @@ static char *describe_error(const Evaluation *evaluation, const Reading *reading
 {
     g_autofree char *exact = exact_text(exact_result(evaluation), SENTENCE_DIGITS);
     if (exact_result(evaluation)->state == EXACT_UNDEFINED)
+        /* Translators: these follow "Same on both;" or "On the CPU,". */
         return g_strdup_printf(_("the result is %s, and there is no true value"), reading->text);
     if (cause == CAUSE_NONE ||
         (!evaluation->report->is_settled && cause <= CAUSE_NOT_REPRESENTABLE))
@@ -220,6 +221,7 @@ static char *describe_error(const Evaluation *evaluation, const Reading *reading
                                    : _("the result is %s, and the true value is undecided"),
                                reading->text);
     if (cause == CAUSE_NOT_REPRESENTABLE)
+        /* Translators: a number and a type: "1.8 has no exact float". */
         return g_strdup_printf(_("%s has no exact %s"), exact, type_name(reading->type));
     if (!evaluation->report->is_settled)
         return g_strdup_printf(_("the result is %s, because of %s"), reading->text,

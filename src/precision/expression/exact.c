@@ -181,6 +181,13 @@ char *exact_text(const ExactValue *value, int digits)
     return g_strdup_printf("%.*s…%s", mantissa, text, text + mantissa);
 }
 
+const char *exact_untranslated(const char *text)
+{
+    return !g_strcmp0(text, _("undefined"))   ? "undefined"
+           : !g_strcmp0(text, _("undecided")) ? "undecided"
+                                              : text;
+}
+
 double exact_nearest(const ExactValue *value)
 {
     if (value->state != EXACT_ENCLOSED)

@@ -45,6 +45,8 @@ gboolean exact_is_settled(const ExactValue *value);
 
 /* The digits, with "…" if more follow; or "undefined" or "undecided", translated. */
 char *exact_text(const ExactValue *value, int digits);
+/* That text as data, for scripts: the two words are in English. */
+const char *exact_untranslated(const char *text);
 
 /* The nearest double, or NaN if the value is not enclosed. */
 double exact_nearest(const ExactValue *value);

@@ -15,6 +15,7 @@ static const struct {
     const char *name, *title;
 } causes[] = {
     {"none", ""},
+    /* Translators: these causes follow "because of". */
     {"not-representable", N_("not representable")},
     {"narrower-format", N_("a narrower format")},
     {"fma-contraction", N_("FMA contraction")},

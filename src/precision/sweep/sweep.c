@@ -223,7 +223,7 @@ static char *describe_side(const SweepReport *report, const SweepSide *side)
     g_autofree char *unsettled = text_count(side->unsettled);
     if (side->is_exhaustive)
         return g_strdup_printf(
-            ngettext("exhaustive: the %s input", "exhaustive: all %s inputs", report->count), all);
+            ngettext("exhaustive: the one input", "exhaustive: all %s inputs", report->count), all);
     if (side->tried == report->count)
         return g_strdup_printf(
             _("partly sampled: all %s inputs ran, but the quick reference could not judge %s"), all,
@@ -261,6 +261,7 @@ static void describe(Sweeping *sweeping)
              has_gpu = !isnan(gpu->worst.error) || gpu->lost_count;
     const char *gpu_name = device_side_name(report->device);
     if (has_cpu && has_gpu)
+        /* Translators: two errors, such as "at least 2 ULP", then "GPU". */
         report->sentence = g_strdup_printf(_("The worst error is %s on the CPU and %s on the %s"),
                                            on_cpu, on_gpu, gpu_name);
     else if (has_cpu || has_gpu)
