@@ -2,12 +2,10 @@
 <schemalist gettext-domain="lockstep">
   <schema id="org.lockstep.Lockstep" path="/org/lockstep/Lockstep/">
     <key name="window-width" type="i">
-      <range min="1" max="32767"/>
       <default>1200</default>
       <summary>Window width</summary>
     </key>
     <key name="window-height" type="i">
-      <range min="1" max="32767"/>
       <default>780</default>
       <summary>Window height</summary>
     </key>
@@ -17,11 +15,11 @@
     </key>
     <key name="style" type="s">
       <choices>
-        <choice value="system"/>
-        <choice value="light"/>
-        <choice value="dark"/>
+        <choice value="default"/>
+        <choice value="force-light"/>
+        <choice value="force-dark"/>
       </choices>
-      <default>'system'</default>
+      <default>'default'</default>
       <summary>Light or dark style</summary>
     </key>
   </schema>

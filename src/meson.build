@@ -7,6 +7,7 @@ subdir('device')
 subdir('matrix')
 subdir('life')
 subdir('precision')
+subdir('lab')
 
 foreach name : core_resources
   core_sources += gnome.compile_resources(

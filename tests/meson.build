@@ -11,6 +11,7 @@ subdir('matrix')
 subdir('diagnosis')
 subdir('life')
 subdir('precision')
+subdir('lab')
 
 test_support = static_library('test-support', 'support/each-device.c', 'support/guarded.c',
   include_directories: core_includes, dependencies: core_dependencies)
@@ -41,6 +42,7 @@ if get_option('window')
   in_display = find_program('support/in-display.sh')
   foreach script : window_tests
     test(fs.stem(script), in_display, args: [python.full_path(), tap, script], env: test_environment,
-      depends: [cli, window], protocol: 'tap', suite: 'window', timeout: 400)
+      depends: [cli, window], protocol: 'tap', suite: 'window', timeout: 400,
+      priority: 1)
   endforeach
 endif

@@ -103,7 +103,7 @@ void compat_accept_files(GtkWidget *target, GtkWidget *owner, FileChosen dropped
     gtk_widget_add_controller(target, GTK_EVENT_CONTROLLER(drop));
 }
 
-/* The second button's response is its action's name. */
+/* Every other button's response is its action's name. */
 static void on_alert_response(GtkWindow *parent, const char *response, GtkWindow *dialog)
 {
     if (g_str_equal(response, "close"))
@@ -118,7 +118,13 @@ void compat_alert(GtkWindow *parent, const Alert *alert)
     AdwMessageDialog *dialog =
         ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, alert->heading, alert->body));
     adw_message_dialog_set_extra_child(dialog, alert->extra);
-    adw_message_dialog_add_response(dialog, "close", _("_Close"));
+    adw_message_dialog_add_response(dialog, "close",
+                                    alert->discard_label ? _("_Cancel") : _("_Close"));
+    if (alert->discard_label) {
+        adw_message_dialog_add_response(dialog, alert->discard_name, alert->discard_label);
+        adw_message_dialog_set_response_appearance(dialog, alert->discard_name,
+                                                   ADW_RESPONSE_DESTRUCTIVE);
+    }
     adw_message_dialog_set_default_response(dialog, "close");
     if (alert->action_label) {
         adw_message_dialog_add_response(dialog, alert->action_name, alert->action_label);

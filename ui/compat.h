@@ -25,6 +25,8 @@ typedef struct {
     GtkWidget *extra;           /* shown under the body, or NULL */
     /* With a label there is a second button, which activates this action of the window. */
     const char *action_label, *action_name;
+    /* Likewise a third, for giving something up. Close then reads Cancel. */
+    const char *discard_label, *discard_name;
 } Alert;
 
 void compat_alert(GtkWindow *parent, const Alert *alert);

@@ -70,6 +70,24 @@ void lab_page_ensure_started(LabPage *self)
         LAB_PAGE_GET_CLASS(self)->start(self);
 }
 
+void lab_page_finish_typing(LabPage *self)
+{
+    if (LAB_PAGE_GET_CLASS(self)->finish_typing)
+        LAB_PAGE_GET_CLASS(self)->finish_typing(self);
+}
+
+gboolean lab_page_restore(LabPage *self, const Lab *lab, gboolean may_run)
+{
+    const char *const *section = LAB_PAGE_GET_CLASS(self)->sections;
+    while (*section && !lab_has_section(lab, *section))
+        section++;
+    if (!*section)
+        return FALSE;
+    LAB_PAGE_GET_CLASS(self)->restore_state(self, lab, may_run);
+    private_of(self)->started = TRUE;
+    return TRUE;
+}
+
 void lab_page_show_error(LabPage *self, const char *doing, const GError *error)
 {
     GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));

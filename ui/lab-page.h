@@ -2,6 +2,7 @@
 
 #include "base/worker.h"
 #include "device/device.h"
+#include "lab/lab.h"
 
 #include <adwaita.h>
 
@@ -15,7 +16,7 @@ typedef struct {
     const char *keys;  /* "<Control>z" */
 } LabShortcut;
 
-/* Any member may be NULL. */
+/* Any member but those of the lab and the report may be NULL. */
 struct _LabPageClass {
     AdwBinClass parent_class;
 
@@ -35,9 +36,16 @@ struct _LabPageClass {
     void (*list_examples)(LabPage *self, GMenu *menu);
     void (*load_example)(LabPage *self, const char *id);
 
-    /* The user's input, to carry it over a restart. Neither may use the device. */
-    void (*save_state)(LabPage *self, GVariantDict *state);
-    void (*restore_state)(LabPage *self, GVariantDict *state);
+    /* The tab's part of a Lab. Saving is done often, and must be quick. Restoring may come in
+     * place of `start`; it never runs a user's kernel, nor anything unless `may_run`. */
+    const char *const *sections;
+    void (*save_state)(LabPage *self, Lab *lab);
+    void (*restore_state)(LabPage *self, const Lab *lab, gboolean may_run);
+    /* Takes in what is half typed. */
+    void (*finish_typing)(LabPage *self);
+
+    /* Appends Markdown: verdict, inputs and evidence. FALSE if the inputs have no result. */
+    gboolean (*write_report)(LabPage *self, GString *document);
 
     const LabShortcut *shortcuts; /* for the shortcuts window; a row with no title ends it */
 };
@@ -62,6 +70,10 @@ void lab_page_offer_example(LabPage *self, GMenu *menu, const char *title, const
 void lab_page_ensure_started(LabPage *self);
 void lab_page_set_device(LabPage *self, const Device *device, gboolean chosen_by_user);
 gboolean lab_page_is_started(LabPage *self);
+void lab_page_finish_typing(LabPage *self);
+
+/* A tab that the lab says nothing about stays as it is, and returns FALSE. */
+gboolean lab_page_restore(LabPage *self, const Lab *lab, gboolean may_run);
 
 /* The phase that the worker is in, or NULL. The "progress" signal says when either changes. */
 const char *lab_page_get_progress(LabPage *self, double *fraction);

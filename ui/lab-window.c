@@ -1,32 +1,20 @@
-#include "lab-window.h"
+#include "lab-window-private.h"
 
 #include "base/file.h"
 #include "compat.h"
 #include "config.h"
-#include "device-picker.h"
+#include "lab/lab-file.h"
 #include "life/life-page.h"
 #include "matrices/matrix-page.h"
 #include "precision/precision-page.h"
-#include "progress-pill.h"
-#include "restart.h"
+#include "settings.h"
 #include "shortcuts.h"
 
 #include <glib/gi18n.h>
 
-enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT };
-
-struct _LabWindow {
-    AdwApplicationWindow parent_instance;
-    AdwViewStack *tabs;
-    DevicePicker *device_picker;
-    ProgressPill *progress;
-    GMenu *examples;
-    LabPage *pages[TAB_COUNT];
-};
-
 G_DEFINE_FINAL_TYPE(LabWindow, lab_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static LabPage *current_page(LabWindow *self)
+LabPage *lab_window_get_page(LabWindow *self)
 {
     return LAB_PAGE(adw_view_stack_get_visible_child(self->tabs));
 }
@@ -42,12 +30,12 @@ static LabPage *page_of_type(LabWindow *self, const char *type_name)
     for (int tab = 0; tab < TAB_COUNT; tab++)
         if (g_str_equal(G_OBJECT_TYPE_NAME(self->pages[tab]), type_name))
             return self->pages[tab];
-    return current_page(self);
+    return lab_window_get_page(self);
 }
 
 static void on_tab_changed(LabWindow *self)
 {
-    LabPage *page = current_page(self);
+    LabPage *page = lab_window_get_page(self);
     if (!page)
         return;
     lab_page_ensure_started(page);
@@ -74,7 +62,11 @@ static gboolean prefers(LabPage *page, const char *extension)
 void lab_window_open_file(LabWindow *self, const char *path)
 {
     g_autofree char *extension = file_extension(path);
-    LabPage *page = current_page(self);
+    if (g_str_equal(extension, LAB_FILE_EXTENSION)) {
+        lab_window_open_lab(self, path);
+        return;
+    }
+    LabPage *page = lab_window_get_page(self);
     for (int tab = 0; tab < TAB_COUNT && !prefers(page, extension); tab++)
         page = self->pages[tab];
     if (!prefers(page, extension))
@@ -88,42 +80,27 @@ static void on_file_dropped(GtkWidget *self, const char *path)
     lab_window_open_file(LAB_WINDOW(self), path);
 }
 
-static void restore_state(LabWindow *self, GVariant *state)
+Lab *lab_window_gather(LabWindow *self)
 {
-    for (int tab = 0; tab < TAB_COUNT; tab++) {
+    Lab *lab = lab_new();
+    for (guint tab = 0; tab < TAB_COUNT; tab++) {
         LabPage *page = self->pages[tab];
-        g_autoptr(GVariant) saved =
-            g_variant_lookup_value(state, G_OBJECT_TYPE_NAME(page), G_VARIANT_TYPE_VARDICT);
-        if (saved) {
-            g_autoptr(GVariantDict) entries = g_variant_dict_new(saved);
-            lab_page_ensure_started(page);
-            LAB_PAGE_GET_CLASS(page)->restore_state(page, entries);
-        }
+        if (page == lab_window_get_page(self))
+            lab_set_choice(lab, "window/tab", tab);
+        if (lab_page_is_started(page))
+            LAB_PAGE_GET_CLASS(page)->save_state(page, lab);
     }
-    const char *shown;
-    if (g_variant_lookup(state, "shown", "&s", &shown))
-        show_page(self, page_of_type(self, shown));
+    return lab;
 }
 
-static void restart(GtkWidget *widget, const char *name, GVariant *parameter)
+void lab_window_apply(LabWindow *self, const Lab *lab, gboolean may_run)
 {
-    LabWindow *self = LAB_WINDOW(widget);
-    g_autoptr(GVariantDict) tabs = g_variant_dict_new(NULL);
-    g_variant_dict_insert(tabs, "shown", "s", G_OBJECT_TYPE_NAME(current_page(self)));
-    for (int tab = 0; tab < TAB_COUNT; tab++) {
-        LabPage *page = self->pages[tab];
-        if (!lab_page_is_started(page) || !LAB_PAGE_GET_CLASS(page)->save_state)
-            continue;
-        g_autoptr(GVariantDict) entries = g_variant_dict_new(NULL);
-        LAB_PAGE_GET_CLASS(page)->save_state(page, entries);
-        g_variant_dict_insert_value(tabs, G_OBJECT_TYPE_NAME(page), g_variant_dict_end(entries));
-    }
-    g_autoptr(GVariant) state = g_variant_ref_sink(g_variant_dict_end(tabs));
-    g_autoptr(GError) error = NULL;
-    if (restart_request(state, &error))
-        gtk_window_destroy(GTK_WINDOW(self));
-    else
-        lab_page_show_error(current_page(self), _("Could Not Restart"), error);
+    guint shown;
+    for (guint tab = TAB_COUNT; tab-- > 0;)
+        if (lab_page_restore(self->pages[tab], lab, may_run) && !lab_get(lab, "window/tab"))
+            show_page(self, self->pages[tab]);
+    if (lab_get_choice(lab, "window/tab", &shown))
+        show_page(self, self->pages[shown]);
 }
 
 static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)
@@ -136,7 +113,7 @@ static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)
  */
 static gboolean reclaim_focus(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
-    GtkWidget *page = GTK_WIDGET(current_page(LAB_WINDOW(widget)));
+    GtkWidget *page = GTK_WIDGET(lab_window_get_page(LAB_WINDOW(widget)));
     GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(widget));
     if (!focus || !gtk_widget_is_ancestor(focus, page)) {
         gtk_window_set_focus(GTK_WINDOW(widget), NULL);
@@ -156,19 +133,19 @@ static void load_example(GtkWidget *widget, const char *name, GVariant *example)
 
 static void open_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    LabPage *page = current_page(LAB_WINDOW(widget));
+    LabPage *page = lab_window_get_page(LAB_WINDOW(widget));
     LAB_PAGE_GET_CLASS(page)->open(page);
 }
 
 static void save_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    LabPage *page = current_page(LAB_WINDOW(widget));
+    LabPage *page = lab_window_get_page(LAB_WINDOW(widget));
     LAB_PAGE_GET_CLASS(page)->save(page);
 }
 
 static void cancel_run(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    worker_cancel(lab_page_get_worker(current_page(LAB_WINDOW(widget))));
+    worker_cancel(lab_page_get_worker(lab_window_get_page(LAB_WINDOW(widget))));
 }
 
 static void show_shortcuts(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -181,13 +158,22 @@ static void show_about(GtkWidget *widget, const char *name, GVariant *parameter)
     compat_show_about(GTK_WINDOW(widget));
 }
 
+static void lab_window_dispose(GObject *object)
+{
+    lab_window_stop_keeping(LAB_WINDOW(object));
+    lab_window_forget_files(LAB_WINDOW(object));
+    G_OBJECT_CLASS(lab_window_parent_class)->dispose(object);
+}
+
 static void lab_window_class_init(LabWindowClass *klass)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = lab_window_dispose;
     g_type_ensure(DEVICE_TYPE_PICKER);
     g_type_ensure(PROGRESS_TYPE_PILL);
     gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX "/ui/lab-window.ui");
     gtk_widget_class_bind_template_child(widget, LabWindow, tabs);
+    gtk_widget_class_bind_template_child(widget, LabWindow, toasts);
     gtk_widget_class_bind_template_child(widget, LabWindow, device_picker);
     gtk_widget_class_bind_template_child(widget, LabWindow, progress);
     gtk_widget_class_bind_template_child(widget, LabWindow, examples);
@@ -198,9 +184,11 @@ static void lab_window_class_init(LabWindowClass *klass)
     gtk_widget_class_install_action(widget, "win.open", NULL, open_in_tab);
     gtk_widget_class_install_action(widget, "win.save", NULL, save_in_tab);
     gtk_widget_class_install_action(widget, "win.cancel", NULL, cancel_run);
-    gtk_widget_class_install_action(widget, "win.restart", NULL, restart);
+    gtk_widget_class_install_action(widget, "win.copy-report", NULL, lab_window_copy_report);
     gtk_widget_class_install_action(widget, "win.shortcuts", NULL, show_shortcuts);
     gtk_widget_class_install_action(widget, "win.about", NULL, show_about);
+    lab_window_install_file_actions(widget);
+    lab_window_install_keep_actions(widget);
 }
 
 static void add_tab(LabWindow *self, int tab, GType type, const char *title, const char *icon)
@@ -225,11 +213,12 @@ static void lab_window_init(LabWindow *self)
     g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);
 }
 
-LabWindow *lab_window_new(GtkApplication *application, GVariant *state)
+LabWindow *lab_window_open(GtkApplication *application, Autosave *autosave, const Lab *handed_over)
 {
     LabWindow *self = g_object_new(LAB_TYPE_WINDOW, "application", application, NULL);
+    self->autosave = autosave;
+    settings_bind_window(GTK_WINDOW(self));
+    lab_window_start_keeping(self, handed_over);
     on_tab_changed(self);
-    if (state)
-        restore_state(self, state);
     return self;
 }

@@ -1,12 +1,18 @@
 #pragma once
 
+#include "lab/autosave.h"
+
 #include <adwaita.h>
 
 #define LAB_TYPE_WINDOW (lab_window_get_type())
 G_DECLARE_FINAL_TYPE(LabWindow, lab_window, LAB, WINDOW, AdwApplicationWindow)
 
-/* `state` is what a window saved for a restart, or NULL. */
-LabWindow *lab_window_new(GtkApplication *application, GVariant *state);
+/* Shows a window with the work that a restart handed over, or if that is NULL with what `autosave`
+ * kept. The autosave must last until worker_join_all() has returned. */
+LabWindow *lab_window_open(GtkApplication *application, Autosave *autosave, const Lab *handed_over);
 
-/* Opens the file in the tab that it belongs to. */
+/* Opens a lab, or gives any other file to the tab that reads its kind. */
 void lab_window_open_file(LabWindow *self, const char *path);
+
+/* Keeps what can be kept and closes, asking nothing. */
+void lab_window_quit(LabWindow *self);

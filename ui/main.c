@@ -4,6 +4,7 @@
 #include "device/sandbox/sandbox.h"
 #include "lab-window.h"
 #include "restart.h"
+#include "settings.h"
 #include "shortcuts.h"
 
 #include <glib-unix.h>
@@ -14,13 +15,18 @@
 static const char *const style_sheets[] = {"style.css", "matrices/style.css", "life/style.css",
                                            "precision/style.css"};
 
-static GVariant *restart_state;
+static Lab *handed_over;
+static guint autosave_number;
+static Autosave *autosave;
 
 static gboolean close_window(gpointer application)
 {
-    GtkWindow *window = gtk_application_get_active_window(application);
-    if (window)
-        gtk_window_destroy(window);
+    for (GList *link = gtk_application_get_windows(application); link; link = link->next) {
+        if (LAB_IS_WINDOW(link->data)) {
+            lab_window_quit(link->data);
+            break;
+        }
+    }
     return G_SOURCE_CONTINUE;
 }
 
@@ -39,15 +45,17 @@ static void on_startup(GtkApplication *application)
                                                    GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
     }
     shortcuts_install(application);
+    settings_install(application);
+    g_unix_signal_add(SIGHUP, close_window, application);
     g_unix_signal_add(SIGINT, close_window, application);
     g_unix_signal_add(SIGTERM, close_window, application);
 }
 
 static void on_open(GtkApplication *application, GFile **files, int count)
 {
-    LabWindow *window = lab_window_new(application, restart_state);
-    g_clear_pointer(&restart_state, g_variant_unref);
-    gtk_window_present(GTK_WINDOW(window));
+    autosave = autosave_new(autosave_number);
+    LabWindow *window = lab_window_open(application, autosave, handed_over);
+    g_clear_pointer(&handed_over, lab_unref);
     for (int i = 0; i < count; i++)
         if (g_file_peek_path(files[i]))
             lab_window_open_file(window, g_file_peek_path(files[i]));
@@ -62,7 +70,7 @@ int main(int argc, char **argv)
 {
     startup();
     sandbox_enter(argv);
-    restart_state = restart_take_state();
+    handed_over = restart_take_lab(&autosave_number);
     g_set_application_name("Lockstep");
 
     /* Each launch is its own process, so that one lab's CUDA fault cannot reach another. */
@@ -75,6 +83,7 @@ int main(int argc, char **argv)
     int status = g_application_run(G_APPLICATION(application), argc, argv);
 
     worker_join_all();
+    g_clear_pointer(&autosave, autosave_free);
     restart_if_requested();
     return status;
 }

@@ -1,14 +1,14 @@
-/* Some CUDA errors cost a process the GPU for good. A restart replaces the process, and passes
- * the tabs' state to the new one in memory, so that nothing is left on disk. */
+/* Some CUDA errors cost a process the GPU for good. A restart replaces the process, and passes the
+ * lab to the new one in memory, so that inputs too large for the autosave come back too. */
 #pragma once
 
-#include <glib.h>
+#include "lab/lab.h"
 
-/* Keeps `state`, an a{sv}, for restart_if_requested(). */
-gboolean restart_request(GVariant *state, GError **error);
+/* Keeps the lab, and the number of the window's autosave, for restart_if_requested(). */
+gboolean restart_request(const Lab *lab, guint autosave_number, GError **error);
 
 /* The last thing main() does. Returns only if there is no restart to make. */
 void restart_if_requested(void);
 
-/* The state that the previous process left, or NULL. Call it before any thread starts. */
-GVariant *restart_take_state(void);
+/* What the previous process left, or NULL and 1. Call it before any thread starts. */
+Lab *restart_take_lab(guint *autosave_number);

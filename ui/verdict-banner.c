@@ -34,6 +34,16 @@ void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, c
     gtk_widget_set_visible(GTK_WIDGET(self->detail), detail && *detail);
 }
 
+const char *verdict_banner_get_sentence(VerdictBanner *self)
+{
+    return gtk_label_get_text(self->sentence);
+}
+
+const char *verdict_banner_get_detail(VerdictBanner *self)
+{
+    return gtk_label_get_text(self->detail);
+}
+
 void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name)
 {
     gtk_widget_set_visible(GTK_WIDGET(self->action), label != NULL);

@@ -15,5 +15,8 @@ Tone tone_of_verdict(Verdict verdict);
 /* Plain text. `detail` may be NULL. */
 void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail);
 
+const char *verdict_banner_get_sentence(VerdictBanner *self);
+const char *verdict_banner_get_detail(VerdictBanner *self);
+
 /* A button at the end that activates an action. A NULL label hides it. */
 void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name);

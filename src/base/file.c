@@ -119,7 +119,7 @@ static gboolean replace(const char *path, FileWriter writer, gconstpointer data,
         return fail_with_errno(error);
 
     g_autofree char *target = exists && !is_device ? realpath(path, NULL) : g_strdup(path);
-    g_autofree char *draft = g_strconcat(target, ".XXXXXX", NULL);
+    g_autofree char *draft = g_strconcat(target, FILE_DRAFT_MARK "XXXXXX", NULL);
     int descriptor = is_device ? open(path, O_WRONLY | O_CLOEXEC)
                                : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC,
                                                 exists ? (int)(old.st_mode & 0777) : 0666);

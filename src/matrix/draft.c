@@ -9,11 +9,6 @@
 /* Pasted text is remembered cell by cell up to this many cells. */
 #define MOST_REMEMBERED 1024
 
-typedef struct {
-    Table *table;
-    GHashTable *typed; /* place → text, for cells that were typed */
-} Sheet;
-
 /* What the sheet is not at present. Applying a step swaps the two, which also undoes it. */
 typedef struct {
     Operand which;
@@ -31,20 +26,10 @@ struct Draft {
     gpointer watcher;
 };
 
-static gpointer place(gsize row, gsize column)
-{
-    return GSIZE_TO_POINTER(row << 32 | column);
-}
-
-static GHashTable *typed_new(void)
-{
-    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
-}
-
 /* The typed cells that lie within the table, and outside a patch if there is one. */
 static GHashTable *typed_copy(const Sheet *sheet, const Table *within, const Step *patch)
 {
-    GHashTable *copy = typed_new();
+    GHashTable *copy = sheet_of(NULL).typed;
     GHashTableIter each;
     gpointer key, text;
     for (g_hash_table_iter_init(&each, sheet->typed); g_hash_table_iter_next(&each, &key, &text);) {
@@ -55,12 +40,6 @@ static GHashTable *typed_copy(const Sheet *sheet, const Table *within, const Ste
             g_hash_table_insert(copy, key, g_strdup(text));
     }
     return copy;
-}
-
-static void sheet_clear(Sheet *sheet)
-{
-    table_unref(sheet->table);
-    g_clear_pointer(&sheet->typed, g_hash_table_unref);
 }
 
 static void step_free(gpointer step)
@@ -75,7 +54,7 @@ Draft *draft_new(DraftWatch watch, gpointer watcher)
     *draft = (Draft){
         .steps = g_ptr_array_new_with_free_func(step_free), .watch = watch, .watcher = watcher};
     for (Operand which = 0; which < OPERAND_COUNT; which++)
-        draft->sheets[which] = (Sheet){table_new(1, 1, FLOAT_F64, NULL), typed_new()};
+        draft->sheets[which] = sheet_of(table_new(1, 1, FLOAT_F64, NULL));
     return draft;
 }
 
@@ -87,6 +66,11 @@ void draft_free(Draft *draft)
     g_free(draft);
 }
 
+const Sheet *draft_get_sheet(const Draft *draft, Operand which)
+{
+    return &draft->sheets[which];
+}
+
 Table *draft_get_table(const Draft *draft, Operand which)
 {
     return draft->sheets[which].table;
@@ -95,11 +79,7 @@ Table *draft_get_table(const Draft *draft, Operand which)
 const char *draft_get_text(const Draft *draft, Operand which, gsize row, gsize column,
                            char buffer[NUMBER_BUFFER_SIZE])
 {
-    const Sheet *sheet = &draft->sheets[which];
-    const char *typed = g_hash_table_lookup(sheet->typed, place(row, column));
-    return typed
-               ? typed
-               : number_format(buffer, sheet->table->format, table_get(sheet->table, row, column));
+    return sheet_get_text(&draft->sheets[which], row, column, buffer);
 }
 
 gboolean draft_is_exact(const Draft *draft, Operand which, gsize row, gsize column,
@@ -109,7 +89,7 @@ gboolean draft_is_exact(const Draft *draft, Operand which, gsize row, gsize colu
     double value = table_get(sheet->table, row, column);
     if (!float_same(float_round(type, value), value))
         return FALSE;
-    if (!g_hash_table_contains(sheet->typed, place(row, column)) &&
+    if (!g_hash_table_contains(sheet->typed, sheet_place(row, column)) &&
         (!sheet->table->from_decimal || (value == rint(value) && fabs(value) < 1e15)))
         return TRUE;
     char buffer[NUMBER_BUFFER_SIZE];
@@ -180,7 +160,12 @@ static gboolean take_step(Draft *draft, Step step, GError **error)
 
 void draft_replace(Draft *draft, Operand which, Table *table)
 {
-    take_step(draft, (Step){which, {table_ref(table), typed_new()}}, NULL);
+    take_step(draft, (Step){which, sheet_of(table_ref(table))}, NULL);
+}
+
+void draft_replace_sheet(Draft *draft, Operand which, const Sheet *sheet)
+{
+    take_step(draft, (Step){which, sheet_ref(sheet)}, NULL);
 }
 
 gboolean draft_resize(Draft *draft, Operand which, gsize rows, gsize columns, GError **error)
@@ -228,7 +213,7 @@ gboolean draft_type(Draft *draft, Operand which, gsize row, gsize column, const 
     Step step = {which, .row = row, .column = column};
     if (!patch_step(&step, draft, &(Table){1, 1, FLOAT_F64, .values = &value}, error))
         return FALSE;
-    g_hash_table_insert(step.other.typed, place(row, column), g_steal_pointer(&trimmed));
+    g_hash_table_insert(step.other.typed, sheet_place(row, column), g_steal_pointer(&trimmed));
     return take_step(draft, step, error);
 }
 
@@ -248,7 +233,7 @@ gboolean draft_paste(Draft *draft, Operand which, gsize row, gsize column, const
     gboolean pasted = patch_step(&step, draft, patch, error);
     for (gsize i = 0; pasted && remember && i < table_count(patch); i++)
         g_hash_table_insert(step.other.typed,
-                            place(row + i / patch->columns, column + i % patch->columns),
+                            sheet_place(row + i / patch->columns, column + i % patch->columns),
                             g_strdup(NUMBER_TEXT(patch->format, table_at(patch, i))));
     pasted = pasted && take_step(draft, step, error);
     if (!pasted && grows)

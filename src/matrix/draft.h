@@ -1,8 +1,7 @@
 /* A and B as the user is editing them, with one undo history for both. One thread only. */
 #pragma once
 
-#include "base/number.h"
-#include "base/table/table.h"
+#include "matrix/sheet.h"
 
 typedef enum { OPERAND_A, OPERAND_B, OPERAND_COUNT } Operand;
 
@@ -19,6 +18,7 @@ typedef void (*DraftWatch)(gpointer watcher, Operand which, gboolean finished);
 Draft *draft_new(DraftWatch watch, gpointer watcher);
 void draft_free(Draft *draft);
 
+const Sheet *draft_get_sheet(const Draft *draft, Operand which);
 Table *draft_get_table(const Draft *draft, Operand which);
 
 /* The cell as it was typed, or else its number. Valid until the next change, or as `buffer` is. */
@@ -34,6 +34,7 @@ gboolean draft_type(Draft *draft, Operand which, gsize row, gsize column, const 
                     GError **error);
 gboolean draft_resize(Draft *draft, Operand which, gsize rows, gsize columns, GError **error);
 void draft_replace(Draft *draft, Operand which, Table *table);
+void draft_replace_sheet(Draft *draft, Operand which, const Sheet *sheet);
 
 /* Lays `patch` over the matrix, which grows if it has to. */
 gboolean draft_paste(Draft *draft, Operand which, gsize row, gsize column, const Table *patch,

@@ -20,6 +20,7 @@ core_sources += files(
   'reference.c',
   'replay.c',
   'rung.c',
+  'sheet.c',
   'sum-order.c',
   'tensor-launcher.c',
   'tensor-map.c',

@@ -10,8 +10,8 @@ from support.window import WindowTest
 class Precision(WindowTest):
     view = None
 
-    def widgets(self, within=None):
-        return super().widgets(self.view if within is None else within)
+    def named_widgets(self, within=None):
+        return super().named_widgets(self.view if within is None else within)
 
     def look_at(self, view):
         """Reading the whole window is slow, so the tests read one view at a time."""

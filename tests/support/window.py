@@ -17,6 +17,7 @@ from support.cli import CLI, CliTest
 
 PROGRAM = Path(CLI).with_name("lockstep")
 PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
+DECORATIONS = {"GtkBuiltinIcon", "GtkImage", "GtkScrollbar"}
 PATIENCE = float(os.environ.get("LOCKSTEP_TEST_PATIENCE", 60))
 
 
@@ -25,11 +26,9 @@ def xdotool(*arguments):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def name_of(node):
+def is_called(name, wanted):
     """GTK 4.8 leaves a mnemonic's underscore in, and says a label twice if it is set twice."""
-    name = node.name.replace("_", "") if node.name.count("_") == 1 else node.name
-    half = name[: len(name) // 2]
-    return half if half and name == f"{half} {half}" else name
+    return name == wanted or name.replace("_", "") in (wanted, f"{wanted} {wanted}")
 
 
 def text_of(node):
@@ -42,15 +41,16 @@ def text_of(node):
 
 
 def descendants(node, hidden):
-    """Every call crosses the bus, so tabs that are not in view are passed over."""
+    """(widget, name) pairs. Every call crosses the bus, so what no test reads is passed over."""
     for index in range(node.childCount):
         child = node.getChildAtIndex(index)
-        if child is None or child.name in hidden:
+        name = None if child is None else child.name
+        if name is None or name in hidden:
             continue
-        if child.name in PAGES and child.getRoleName() == "page tab":
+        if name in PAGES and child.getRoleName() == "page tab":
             if not child.getState().contains(pyatspi.STATE_SELECTED):
-                hidden.add(PAGES[child.name])
-        yield child
+                hidden.add(PAGES[name])
+        yield child, name
         yield from descendants(child, hidden)
 
 
@@ -64,12 +64,13 @@ class WindowTest(CliTest):
             "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n"
         )
         scheme = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light"}
+        state = {"XDG_STATE_HOME": str(self.folder / "state")}
         self.log = self.folder / "window.log"
-        with self.log.open("w") as log:
+        with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [PROGRAM, *map(str, arguments)],
                 cwd=self.folder,
-                env={**os.environ, **scheme, **(env or {})},
+                env={**os.environ, **scheme, **state, **(env or {})},
                 stdout=log,
                 stderr=log,
             )
@@ -90,7 +91,7 @@ class WindowTest(CliTest):
         self.assertEqual(status, 0, output)
         self.assertNotRegex(output, "WARNING|CRITICAL|ERROR")
 
-    def wait_until(self, condition, what):
+    def wait_until(self, condition, what, may_end=False):
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             while GLib.MainContext.default().iteration(False):
@@ -101,26 +102,32 @@ class WindowTest(CliTest):
                     return result
             except GLib.Error:
                 pass  # a widget went away while it was being read
-            self.assertIsNone(self.process.poll(), f"ended before {what}: {self.log.read_text()}")
+            if self.process.poll() is not None and not may_end:
+                self.fail(f"ended before {what}: {self.log.read_text()}")
             time.sleep(0.05)
         self.fail(f"never saw {what}. On screen:\n" + "\n".join(self.texts()))
 
-    def widgets(self, within=None):
+    def named_widgets(self, within=None):
         roots = pyatspi.Registry.getDesktop(0) if within is None else [within]
         for root in roots:
             if root is not None and root.get_process_id() == self.process.pid:
                 root.clearCache()
-                yield from descendants(root, set())
+                yield from descendants(root, set(DECORATIONS))
+
+    def widgets(self, within=None):
+        return (node for node, _ in self.named_widgets(within))
+
+    def all_called(self, wanted, role=None, within=None):
+        for node, name in self.named_widgets(within):
+            if is_called(name, wanted) and (role is None or role == node.getRoleName()):
+                yield node
 
     def texts(self):
         return [text for text in map(text_of, self.widgets()) if text]
 
     def look(self, name, role=None, within=None):
         """The widget with exactly this accessible name, if it is there now."""
-        for node in self.widgets(within):
-            if name in (node.name, name_of(node)) and role in (None, node.getRoleName()):
-                return node
-        return None
+        return next(self.all_called(name, role, within), None)
 
     def find(self, name, role=None, within=None):
         return self.wait_until(lambda: self.look(name, role, within), name)
@@ -129,7 +136,12 @@ class WindowTest(CliTest):
         """Waits until some widget's text contains `part`, and returns all of that text."""
 
         def first_match():
-            return next((text for text in map(text_of, self.widgets()) if part in text), None)
+            others = []
+            for node, name in self.named_widgets():
+                if part in name:
+                    return text_of(node)
+                others += [node] if name else []
+            return next((text for text in map(text_of, others) if part in text), None)
 
         return self.wait_until(first_match, repr(part))
 
@@ -140,12 +152,11 @@ class WindowTest(CliTest):
         """Activates a button or menu item by name, wherever it is."""
 
         def try_it():
-            for node in self.widgets():
-                if name in (node.name, name_of(node)) and role in (None, node.getRoleName()):
-                    if node.getRoleName() != "label" and "Action" in node.get_interfaces():
-                        action = node.queryAction()
-                        if action.nActions and node.getState().contains(pyatspi.STATE_SENSITIVE):
-                            return action.doAction(0)
+            for node in self.all_called(name, role):
+                if node.getRoleName() != "label" and "Action" in node.get_interfaces():
+                    action = node.queryAction()
+                    if action.nActions and node.getState().contains(pyatspi.STATE_SENSITIVE):
+                        return action.doAction(0)
             return False
 
         self.wait_until(try_it, f"a way to press {name}")
@@ -173,29 +184,37 @@ class WindowTest(CliTest):
     def type(self, text):
         xdotool("type", "--delay", 25, "--", text)
 
+    def windows_called(self, title):
+        search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
+        return subprocess.run(search, capture_output=True).stdout.split()
+
     def focus(self, title):
         """There is no window manager, so a dialog gets keys only once it is given the focus."""
-        search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
-        found = self.wait_until(lambda: subprocess.run(search, capture_output=True).stdout, title)
-        window = int(found.split()[-1])
+        window = int(self.wait_until(lambda: self.windows_called(title), title)[-1])
         xdotool("windowfocus", "--sync", window)
         return window
 
-    def choose_file(self, title, path):
+    def dismiss(self, title):
+        self.focus(title)
+        self.keys("Escape")
+        self.wait_until(lambda: not self.windows_called(title), f"{title} close")
+        self.focus("Lockstep")
+
+    def choose_file(self, title, path, then="Lockstep"):
         """Answers the open or save dialog that has this title."""
         self.focus(title)
         self.keys("ctrl+l", "ctrl+a")
         self.type(str(path))
-        search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
 
         def accepted():
-            if subprocess.run(search, capture_output=True).returncode:
+            if not self.windows_called(title):
                 return True
             self.keys("Return")
             time.sleep(0.4)
 
-        self.wait_until(accepted, f"{title} close")
-        self.focus("Lockstep")
+        self.wait_until(accepted, f"{title} close", may_end=then is None)
+        if then:
+            self.focus(then)
 
     def resize(self, width, height):
         xdotool("windowsize", self.window, width, height)

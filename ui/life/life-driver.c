@@ -3,12 +3,13 @@
 #include "base/errors.h"
 #include "base/stopwatch.h"
 #include "device/fault.h"
+#include "lab/autosave.h"
 
 #include <glib/gi18n.h>
 
 #define TICK_MILLISECONDS 16
 #define FRAME_STEP_SECONDS 0.016
-#define KEEPSAKE_BYTES ((gsize)4 << 20)
+#define KEEPSAKE_SECONDS 0.25
 
 struct _LifeDriver {
     GObject parent_instance;
@@ -19,6 +20,7 @@ struct _LifeDriver {
     LifeReport report;
     LifeFrame frame;
     LifeBoard *keepsake;
+    double next_keepsake; /* while playing */
 
     LifeView view;
     LifePaneSize sizes[LIFE_SIDES];
@@ -112,8 +114,8 @@ static gboolean make_frame(LifeEngine *engine, LifeJob *job, GError **error)
             return FALSE;
         life_session_picture_marks(session, marks);
     }
-    if (job->flag && life_grid_bytes(report.grid) <= KEEPSAKE_BYTES)
-        job->board = life_session_extract(session, board, NULL);
+    if (job->flag && life_grid_bytes(report.grid) <= AUTOSAVE_BOARD_BYTES)
+        return (job->board = life_session_extract(session, board, error)) != NULL;
     return TRUE;
 }
 
@@ -155,10 +157,8 @@ static void on_frame_done(gpointer owner, gpointer result, const GError *cancell
         frame_clear(&self->frame);
         self->frame = parcel->frame;
         parcel->frame = (LifeFrame){0};
-        if (job->flag) {
-            life_board_unref(self->keepsake);
-            self->keepsake = g_steal_pointer(&job->board);
-        }
+        if (job->flag)
+            life_driver_set_keepsake(self, job->board);
     } else {
         /* Unless it was the picture that failed, and would only fail again. */
         self->wants_frame |= !job || job->count > 0 || error_is_cancelled(job->error);
@@ -173,10 +173,12 @@ static const WorkerTask frame_task = {run_parcel, on_frame_done, parcel_release,
 
 static void send_frame(LifeDriver *self, guint64 generations)
 {
+    gboolean keeps = self->ticker ? stopwatch_now() >= self->next_keepsake : self->wants_keepsake;
+    if (keeps)
+        self->next_keepsake = stopwatch_now() + KEEPSAKE_SECONDS;
     Parcel *parcel = g_atomic_rc_box_new0(Parcel);
-    parcel->job =
-        (LifeJob){make_frame, .failure = _("Could Not Run the Board"), .needs_no_gpu = TRUE,
-                  .count = generations, .flag = self->wants_keepsake && !self->ticker};
+    parcel->job = (LifeJob){make_frame, .failure = _("Could Not Run the Board"),
+                            .needs_no_gpu = TRUE, .count = generations, .flag = keeps};
     parcel->engine = self->engine;
     parcel->view = self->view;
     memcpy(parcel->sizes, self->sizes, sizeof self->sizes);
@@ -292,6 +294,12 @@ const LifeFrame *life_driver_get_frame(LifeDriver *self)
 LifeBoard *life_driver_get_keepsake(LifeDriver *self)
 {
     return self->keepsake;
+}
+
+void life_driver_set_keepsake(LifeDriver *self, LifeBoard *board)
+{
+    life_board_unref(self->keepsake);
+    self->keepsake = board ? life_board_ref(board) : NULL;
 }
 
 LifeDriver *life_driver_new(LabPage *page)

@@ -33,5 +33,6 @@ void life_driver_set_speed(LifeDriver *self, double generations_per_second);
 const LifeReport *life_driver_get_report(LifeDriver *self);
 const LifeFrame *life_driver_get_frame(LifeDriver *self);
 
-/* The board as it last stood still, for keeping over a restart. NULL if it is too large. */
+/* A copy of the board, at most a moment old. NULL if it is too large to be kept. */
 LifeBoard *life_driver_get_keepsake(LifeDriver *self);
+void life_driver_set_keepsake(LifeDriver *self, LifeBoard *board);

@@ -1,5 +1,4 @@
-/* Where the tab's boards come from and go to: files, examples, and the state kept over a restart.
- */
+/* Where the tab's boards come from and go to: files and examples. */
 #include "life/life-page-private.h"
 
 #include "compat.h"
@@ -8,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #define OPENING_GENERATIONS 150
-#define STATE_TYPE "(iibqqt@au)"
 
 typedef struct {
     const char *id, *title, *file, *kernel;
@@ -37,7 +35,7 @@ static const Example examples[] = {
       N_("Use Two Boards"), "life.mend-kernel"}},
 };
 
-static void use_kernel(LifePage *self, const char *name)
+void life_page_use_kernel(LifePage *self, const char *name)
 {
     LifeJob job = {life_job_set_kernel, .failure = _("Could Not Change the Kernel")};
     job.setup.kernels[LIFE_GPU] = life_kernel_find(name, FALSE, NULL);
@@ -48,13 +46,14 @@ void life_page_forget_board(LifePage *self)
 {
     /* An example's kernel is slow or wrong, and was not the user's choice. */
     if (g_steal_pointer(&self->lesson))
-        use_kernel(self, "tuned");
+        life_page_use_kernel(self, "tuned");
+    g_clear_pointer(&self->arriving, life_board_unref);
     life_plot_clear(self->plot);
     life_editor_cancel(self->editor);
     life_editor_select(self->editor, (LifeRect){0});
 }
 
-static void on_board_arrived(gpointer data, const LifeJob *job)
+void life_page_show_new_board(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
     if (job->error)
@@ -68,12 +67,12 @@ static void on_board_arrived(gpointer data, const LifeJob *job)
         life_editor_fit(self->editor, life_grid_rect(job->report.grid));
 }
 
-static void load(LifePage *self, LifeJob job)
+void life_page_load(LifePage *self, LifeJob job)
 {
     self->shows_opening = FALSE;
     job.phase = _("Reading the board");
     job.failure = _("Could Not Open the Board");
-    job.done = job.done ? job.done : on_board_arrived;
+    job.done = job.done ? job.done : life_page_show_new_board;
     job.owner = self;
     life_driver_set_playing(self->driver, FALSE);
     life_driver_submit(self->driver, job);
@@ -81,12 +80,12 @@ static void load(LifePage *self, LifeJob job)
 
 void life_page_open_text(LifePage *self, const char *text)
 {
-    load(self, (LifeJob){life_job_parse, .text = g_strdup(text)});
+    life_page_load(self, (LifeJob){life_job_parse, .text = g_strdup(text)});
 }
 
 static void open_file(LabPage *page, const char *path)
 {
-    load(LIFE_PAGE(page), (LifeJob){life_job_open, .text = g_strdup(path)});
+    life_page_load(LIFE_PAGE(page), (LifeJob){life_job_open, .text = g_strdup(path)});
 }
 
 static void on_chosen_to_open(GtkWidget *page, const char *path)
@@ -140,7 +139,7 @@ static void save(LabPage *page)
 static void on_reloaded(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
-    on_board_arrived(self, job);
+    life_page_show_new_board(self, job);
     if (!job->error)
         lab_page_toast(LAB_PAGE(self),
                        life_census_equal(self->saved, job->report.sides[job->report.lead].census)
@@ -153,7 +152,8 @@ static void on_saved_to_reload(gpointer data, const LifeJob *job)
     LifePage *self = data;
     self->saved = job->report.sides[job->report.lead].census;
     if (!job->error)
-        load(self, (LifeJob){life_job_open, .done = on_reloaded, .text = g_strdup(job->text)});
+        life_page_load(self,
+                       (LifeJob){life_job_open, .done = on_reloaded, .text = g_strdup(job->text)});
 }
 
 static void on_chosen_to_reload(GtkWidget *page, const char *path)
@@ -175,7 +175,7 @@ static void run(LifePage *self, guint64 generations)
 void life_page_mend_kernel(LifePage *self)
 {
     self->lesson = NULL;
-    use_kernel(self, "naive");
+    life_page_use_kernel(self, "naive");
     life_driver_submit(self->driver, (LifeJob){life_job_reset, .failure = _("Could Not Reset")});
     life_driver_set_playing(self->driver, TRUE);
 }
@@ -190,14 +190,14 @@ static void on_example_arrived(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
     const Example *example = &examples[job->count];
-    on_board_arrived(self, job);
+    life_page_show_new_board(self, job);
     if (job->error)
         return;
     self->lesson = &example->lesson;
     life_driver_submit(self->driver,
                        (LifeJob){life_job_set_mode, .failure = _("Could Not Copy the Board"),
                                  .setup.mode = LIFE_MODE_LOCKSTEP});
-    use_kernel(self, example->kernel);
+    life_page_use_kernel(self, example->kernel);
     run(self, example->generations);
 }
 
@@ -205,9 +205,9 @@ static void load_example(LabPage *page, const char *id)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(examples); i++)
         if (g_str_equal(examples[i].id, id))
-            load(LIFE_PAGE(page),
-                 (LifeJob){life_job_parse, .done = on_example_arrived, .count = i,
-                           .text = g_strdup(text_from_resource(examples[i].file))});
+            life_page_load(LIFE_PAGE(page),
+                           (LifeJob){life_job_parse, .done = on_example_arrived, .count = i,
+                                     .text = g_strdup(text_from_resource(examples[i].file))});
 }
 
 static void device_changed(LabPage *page)
@@ -229,48 +229,17 @@ static void on_first_frame(LifePage *self)
 static void on_opening_arrived(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
-    on_board_arrived(self, job);
+    life_page_show_new_board(self, job);
     g_signal_connect_swapped(self->driver, "frame", G_CALLBACK(on_first_frame), self);
 }
 
 static void start(LabPage *page)
 {
-    load(LIFE_PAGE(page),
-         (LifeJob){life_job_parse, .done = on_opening_arrived, .needs_no_gpu = TRUE,
-                   .text = g_strdup(text_from_resource("data/examples/life/opening.rle"))});
+    life_page_load(
+        LIFE_PAGE(page),
+        (LifeJob){life_job_parse, .done = on_opening_arrived, .needs_no_gpu = TRUE,
+                  .text = g_strdup(text_from_resource("data/examples/life/opening.rle"))});
     LIFE_PAGE(page)->shows_opening = TRUE;
-}
-
-static void save_state(LabPage *page, GVariantDict *state)
-{
-    const LifeBoard *board = life_driver_get_keepsake(LIFE_PAGE(page)->driver);
-    if (!board)
-        return;
-    LifeGrid grid = board->grid;
-    g_variant_dict_insert(state, "board", STATE_TYPE, grid.width, grid.height, grid.wraps,
-                          grid.rule.birth, grid.rule.survival, board->generation,
-                          g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, board->cells,
-                                                    life_grid_bytes(grid) / sizeof(guint32),
-                                                    sizeof(guint32)));
-}
-
-static void restore_state(LabPage *page, GVariantDict *state)
-{
-    LifeJob job = {life_job_start};
-    LifeGrid *grid = &job.start.grid;
-    g_autoptr(GVariant) cells = NULL;
-    if (!g_variant_dict_lookup(state, "board", STATE_TYPE, &grid->width, &grid->height,
-                               &grid->wraps, &grid->rule.birth, &grid->rule.survival,
-                               &job.start.generation, &cells))
-        return;
-    gboolean is_sound = MIN(grid->width, grid->height) > 0 &&
-                        MAX(grid->width, grid->height) <= LIFE_MAX_SIDE &&
-                        g_variant_get_size(cells) == life_grid_bytes(*grid) &&
-                        !(grid->rule.birth & 1) && job.start.generation <= LIFE_MAX_GENERATION;
-    if (!is_sound || !(job.board = life_board_new(*grid, NULL)))
-        return;
-    g_variant_store(cells, job.board->cells);
-    load(LIFE_PAGE(page), job);
 }
 
 void life_page_install_file_methods(LabPageClass *class)
@@ -284,6 +253,4 @@ void life_page_install_file_methods(LabPageClass *class)
     class->extensions = extensions;
     class->list_examples = list_examples;
     class->load_example = load_example;
-    class->save_state = save_state;
-    class->restore_state = restore_state;
 }

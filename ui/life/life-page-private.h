@@ -32,7 +32,10 @@ struct _LifePage {
     double presented_at;
     gboolean shows_opening; /* the first example, which has yet to be run */
     const LifeLesson *lesson;
-    LifeCensus saved; /* of the board that the torus example wrote */
+    LifeCensus saved;    /* of the board that the torus example wrote */
+    LifeBoard *arriving; /* from a lab, until the worker has it */
+    LifeBoardFetched fetched;
+    gpointer fetcher;
 };
 
 /* life-page-actions.c */
@@ -42,11 +45,18 @@ const LabShortcut *life_page_shortcuts(void);
 
 /* life-page-files.c */
 void life_page_install_file_methods(LabPageClass *class);
+/* Sends a job that makes a board. Unless it has a `done` of its own, the next one follows. */
+void life_page_load(LifePage *self, LifeJob job);
+void life_page_show_new_board(gpointer data, const LifeJob *job);
+void life_page_use_kernel(LifePage *self, const char *name);
 void life_page_open_text(LifePage *self, const char *text);
 /* Drops what belonged to the last board: its plot, selection and example. */
 void life_page_forget_board(LifePage *self);
 void life_page_save_and_reload(LifePage *self);
 void life_page_mend_kernel(LifePage *self);
+
+/* life-page-state.c */
+void life_page_install_state_methods(LabPageClass *class);
 
 /* life-page.c */
 void life_page_focus_board(LifePage *self);

@@ -180,6 +180,7 @@ static void life_page_dispose(GObject *object)
     }
     g_clear_handle_id(&self->present_source, g_source_remove);
     G_OBJECT_CLASS(life_page_parent_class)->dispose(object);
+    g_clear_pointer(&self->arriving, life_board_unref);
     g_clear_object(&self->actions);
     g_clear_object(&self->editor);
     g_clear_object(&self->driver);
@@ -191,6 +192,7 @@ static void life_page_class_init(LifePageClass *klass)
     G_OBJECT_CLASS(klass)->dispose = life_page_dispose;
     widget->map = life_page_map;
     life_page_install_file_methods(LAB_PAGE_CLASS(klass));
+    life_page_install_state_methods(LAB_PAGE_CLASS(klass));
     LAB_PAGE_CLASS(klass)->shortcuts = life_page_shortcuts();
 
     g_type_ensure(LIFE_TYPE_BOARD_FORM);

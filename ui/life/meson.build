@@ -8,6 +8,7 @@ ui_sources += files(
   'life-library.c',
   'life-page-actions.c',
   'life-page-files.c',
+  'life-page-state.c',
   'life-page.c',
   'life-pane.c',
   'life-plot.c',

@@ -80,6 +80,18 @@ void matrix_page_load_kernel_example(MatrixPage *self, const KernelExample *exam
     matrix_page_multiply(self);
 }
 
+void matrix_page_set_example(MatrixPage *self, const char *id)
+{
+    gsize i = 0;
+    while (i + 1 < G_N_ELEMENTS(examples) && !g_str_equal(examples[i].id, id))
+        i++;
+    g_autoptr(Table) a = prepare(&examples[i].operands[OPERAND_A]);
+    g_autoptr(Table) b = prepare(&examples[i].operands[OPERAND_B]);
+    set_operands(self, a, b);
+    kernel_picker_set_kernel(self->kernel_picker, matmul_kernel_find(examples[i].kernel, NULL));
+    matrix_page_follow_kernel_picker(self);
+}
+
 void matrix_page_load_example(LabPage *page, const char *id)
 {
     MatrixPage *self = MATRIX_PAGE(page);
@@ -87,15 +99,8 @@ void matrix_page_load_example(LabPage *page, const char *id)
         matrix_page_load_kernel_example(self, kernel_example_find(id));
         return;
     }
-    gsize i = 0;
-    while (i + 1 < G_N_ELEMENTS(examples) && !g_str_equal(examples[i].id, id))
-        i++;
-    g_autoptr(Table) a = prepare(&examples[i].operands[OPERAND_A]);
-    g_autoptr(Table) b = prepare(&examples[i].operands[OPERAND_B]);
     self->is_loading = TRUE;
-    set_operands(self, a, b);
-    kernel_picker_set_kernel(self->kernel_picker, matmul_kernel_find(examples[i].kernel, NULL));
-    matrix_page_follow_kernel_picker(self);
+    matrix_page_set_example(self, id);
     self->is_loading = FALSE;
     matrix_page_multiply(self);
 }

@@ -34,6 +34,7 @@ struct _MatrixPage {
     KernelPanel *kernel_panel;
     Draft *draft;
     MatmulReport *report;
+    char *failure;       /* why the inputs as they are gave no report, or NULL */
     gboolean is_current; /* the report is of the inputs as they are, and no run is under way */
     gboolean is_loading; /* several inputs are being set, and none should start a run */
     RunKind held_run;    /* the one that waits for the user to accept a warning */
@@ -44,6 +45,9 @@ struct _MatrixPage {
 FloatFormat matrix_page_get_input_type(MatrixPage *self);
 void matrix_page_set_input_type(MatrixPage *self, FloatFormat type);
 void matrix_page_show_panel(MatrixPage *self, gpointer panel);
+void matrix_page_run_if_harmless(MatrixPage *self);
+/* Once the first inputs are in. */
+void matrix_page_begin(MatrixPage *self);
 
 /* matrix-page-run.c */
 void matrix_page_multiply(MatrixPage *self);
@@ -60,6 +64,7 @@ void matrix_page_leave_benchmark(MatrixPage *self);
 /* matrix-page-examples.c */
 void matrix_page_list_examples(LabPage *page, GMenu *menu);
 void matrix_page_load_example(LabPage *page, const char *id);
+void matrix_page_set_example(MatrixPage *self, const char *id);
 void matrix_page_load_kernel_example(MatrixPage *self, const KernelExample *example);
 
 /* matrix-page-kernel.c */
@@ -68,5 +73,8 @@ void matrix_page_install_kernel_actions(GtkWidgetClass *widget);
 void matrix_page_follow_kernel_picker(MatrixPage *self);
 
 /* matrix-page-state.c */
-void matrix_page_save_state(LabPage *page, GVariantDict *state);
-void matrix_page_restore_state(LabPage *page, GVariantDict *state);
+void matrix_page_save_state(LabPage *page, Lab *lab);
+void matrix_page_restore_state(LabPage *page, const Lab *lab, gboolean may_run);
+
+/* matrix-page-report.c */
+gboolean matrix_page_write_report(LabPage *page, GString *document);

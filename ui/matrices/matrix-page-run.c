@@ -153,6 +153,13 @@ static void show_stop(MatrixPage *self, const Diagnosis *diagnosis)
                         fault);
 }
 
+static char *describe_failure(const GError *error)
+{
+    if (!error || error_is_cancelled(error))
+        return NULL;
+    return g_strjoin("\n", error->message, fault_of(error) ? fault_of(error)->details : NULL, NULL);
+}
+
 static void multiplied(gpointer owner, gpointer result, const GError *error)
 {
     MatrixPage *self = owner;
@@ -166,6 +173,9 @@ static void multiplied(gpointer owner, gpointer result, const GError *error)
     }
     MatmulReport *report = outcome.diagnosis ? outcome.diagnosis->report : outcome.report;
     self->is_current = report != NULL;
+    g_free(self->failure);
+    self->failure =
+        report ? NULL : describe_failure(outcome.diagnosis ? outcome.diagnosis->fault : error);
     set_report(self, report);
     if (report) {
         matrix_page_show_verdict(self);
@@ -202,6 +212,7 @@ void matrix_page_outdate(MatrixPage *self)
 {
     worker_drop(lab_page_get_worker(LAB_PAGE(self)), &multiply_task, self);
     self->is_current = FALSE;
+    g_clear_pointer(&self->failure, g_free);
     result_view_set_outdated(self->results, TRUE);
     kernel_panel_outdate(self->kernel_panel);
     matrix_page_show_selection(self);
@@ -238,6 +249,7 @@ void matrix_page_run(MatrixPage *self, RunKind kind, gboolean is_warned)
     worker_submit(worker, &multiply_task, job, self);
     kernel_panel_outdate(self->kernel_panel);
     self->is_current = FALSE;
+    g_clear_pointer(&self->failure, g_free);
     result_view_set_outdated(self->results, TRUE);
     say(self, TONE_NEUTRAL, _("Multiplying…"), NULL);
 }

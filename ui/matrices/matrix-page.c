@@ -46,7 +46,7 @@ static void on_draft_changed(gpointer data, Operand which, gboolean finished)
     }
 }
 
-static void on_setting_changed(MatrixPage *self)
+void matrix_page_run_if_harmless(MatrixPage *self)
 {
     const Table *a = draft_get_table(self->draft, OPERAND_A);
     double terms =
@@ -62,7 +62,7 @@ static void on_setting_changed(MatrixPage *self)
 static void on_kernel_changed(MatrixPage *self)
 {
     matrix_page_follow_kernel_picker(self);
-    on_setting_changed(self);
+    matrix_page_run_if_harmless(self);
 }
 
 static void check_kernels(MatrixPage *self)
@@ -74,24 +74,34 @@ static void on_type_changed(MatrixPage *self)
 {
     for (Operand which = 0; which < OPERAND_COUNT; which++)
         matrix_editor_set_type(self->editors[which], matrix_page_get_input_type(self));
-    on_setting_changed(self);
+    matrix_page_run_if_harmless(self);
     check_kernels(self);
 }
 
 static void device_changed(LabPage *page)
 {
-    on_setting_changed(MATRIX_PAGE(page));
+    matrix_page_run_if_harmless(MATRIX_PAGE(page));
     check_kernels(MATRIX_PAGE(page));
 }
 
-static void start(LabPage *page)
+void matrix_page_begin(MatrixPage *self)
 {
-    MatrixPage *self = MATRIX_PAGE(page);
-    matrix_page_load_example(page, "first");
     draft_forget_history(self->draft);
     update_history_actions(self);
     check_kernels(self);
     gtk_widget_grab_focus(GTK_WIDGET(matrix_editor_get_grid(self->editors[OPERAND_A])));
+}
+
+static void start(LabPage *page)
+{
+    matrix_page_load_example(page, "first");
+    matrix_page_begin(MATRIX_PAGE(page));
+}
+
+static void finish_typing(LabPage *page)
+{
+    for (Operand which = 0; which < OPERAND_COUNT; which++)
+        matrix_editor_commit(MATRIX_PAGE(page)->editors[which]);
 }
 
 /* Source code needs more room than figures do. Before the tab is laid out it has no width. */
@@ -270,6 +280,7 @@ static void matrix_page_finalize(GObject *object)
 {
     MatrixPage *self = MATRIX_PAGE(object);
     g_clear_pointer(&self->report, matmul_report_unref);
+    g_free(self->failure);
     draft_free(self->draft);
     G_OBJECT_CLASS(matrix_page_parent_class)->finalize(object);
 }
@@ -277,6 +288,7 @@ static void matrix_page_finalize(GObject *object)
 static void describe_page(LabPageClass *page)
 {
     static const char *const extensions[] = {"csv", "tsv", "mtx", "npy", "cu", "cuh", NULL};
+    static const char *const sections[] = {"matrices", "kernel", NULL};
     static const LabShortcut shortcuts[] = {
         {N_("Multiply"), "<Control>Return"},
         {N_("Jump to the Worst Entry"), "<Control>j"},
@@ -299,6 +311,9 @@ static void describe_page(LabPageClass *page)
     page->extensions = extensions;
     page->list_examples = matrix_page_list_examples;
     page->load_example = matrix_page_load_example;
+    page->sections = sections;
+    page->finish_typing = finish_typing;
+    page->write_report = matrix_page_write_report;
     page->save_state = matrix_page_save_state;
     page->restore_state = matrix_page_restore_state;
     page->shortcuts = shortcuts;
@@ -330,7 +345,7 @@ static void matrix_page_class_init(MatrixPageClass *klass)
     gtk_widget_class_bind_template_child(widget, MatrixPage, verdict);
     gtk_widget_class_bind_template_child(widget, MatrixPage, results);
     gtk_widget_class_bind_template_callback(widget, on_type_changed);
-    gtk_widget_class_bind_template_callback(widget, on_setting_changed);
+    gtk_widget_class_bind_template_callback(widget, matrix_page_run_if_harmless);
     gtk_widget_class_bind_template_callback(widget, on_kernel_changed);
     gtk_widget_class_bind_template_callback(widget, on_sidebar_toggled);
 }

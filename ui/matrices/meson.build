@@ -9,6 +9,7 @@ ui_sources += files(
   'matrix-page-benchmark.c',
   'matrix-page-examples.c',
   'matrix-page-kernel.c',
+  'matrix-page-report.c',
   'matrix-page-run.c',
   'matrix-page-state.c',
   'matrix-page.c',

@@ -103,10 +103,13 @@ void result_view_set_report(ResultView *self, MatmulReport *report)
         number_grid_set_content(self->grids[pane], NULL);
     g_clear_pointer(&self->report, matmul_report_unref);
     self->report = report ? matmul_report_ref(report) : NULL;
-    if (report)
+    if (report) {
         show_report(self);
-    else
+    } else {
+        gtk_label_set_text(self->titles[SIDE_CPU], _("CPU"));
+        gtk_label_set_text(self->titles[SIDE_GPU], _("GPU"));
         timing_bar_show(self->times, NULL, 0);
+    }
     result_view_set_outdated(self, FALSE);
 }
 

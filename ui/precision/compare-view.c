@@ -1,5 +1,6 @@
 #include "precision/compare-view.h"
 
+#include "base/markdown.h"
 #include "grid/number-grid.h"
 #include "plot/export.h"
 #include "plot/plot-view.h"
@@ -204,6 +205,22 @@ static void on_export_map(GtkWidget *self, const char *action, GVariant *paramet
     export_view(GTK_WIDGET(COMPARE_VIEW(self)->map), "differences", draw_map);
 }
 
+static void write_inputs(PrecisionView *view, GString *document)
+{
+    CompareView *self = COMPARE_VIEW(view);
+    markdown_item(document, _("Type"), parts_chosen_text(self->type));
+    markdown_item(document, _("Tolerance"), gtk_editable_get_text(GTK_EDITABLE(self->tolerance)));
+    for (int side = 0; side < 2; side++)
+        source_pane_write(self->sources[side], document);
+}
+
+static void write_evidence(PrecisionView *view, GString *document)
+{
+    CompareView *self = COMPARE_VIEW(view);
+    markdown_item(document, NULL, gtk_label_get_text(GTK_LABEL(self->entry)));
+    markdown_item(document, NULL, self->report->threshold);
+}
+
 static void compare_view_finalize(GObject *object)
 {
     compare_report_free(COMPARE_VIEW(object)->report);
@@ -214,6 +231,8 @@ static void compare_view_class_init(CompareViewClass *klass)
 {
     PrecisionViewClass *view = PRECISION_VIEW_CLASS(klass);
     view->run = compare_view_run;
+    view->write_inputs = write_inputs;
+    view->write_evidence = write_evidence;
     view->open = compare_view_open;
     view->open_file = compare_view_open_file;
     view->save = compare_view_save;

@@ -1,5 +1,6 @@
 #include "precision/expression-view.h"
 
+#include "base/markdown.h"
 #include "precision/bit-inspector.h"
 #include "precision/expression/operation.h"
 #include "precision/label-table.h"
@@ -189,13 +190,19 @@ static void show_remedies(ExpressionView *self)
 }
 
 /* The banner has the findings of the chief cause; the rest are notes under the table. */
+static gboolean is_in_banner(const EvalReport *report, guint finding)
+{
+    return finding < report->main_findings &&
+           g_array_index(report->findings, Finding, finding).cause == report->cause;
+}
+
 static void show_verdict(ExpressionView *self)
 {
     const EvalReport *report = self->report;
     g_autoptr(GString) detail = g_string_new(NULL), notes = g_string_new(NULL);
     for (guint i = 0; i < report->findings->len; i++) {
         const Finding *finding = &g_array_index(report->findings, Finding, i);
-        if (i < report->main_findings && finding->cause == report->cause)
+        if (is_in_banner(report, i))
             g_string_append_printf(detail, "%s ", finding->text);
         else
             g_string_append_printf(notes, "%s• %s", notes->len ? "\n" : "", finding->text);
@@ -308,6 +315,33 @@ static void set_property(GObject *self, guint id, const GValue *value, GParamSpe
     EXPRESSION_VIEW(self)->row = g_value_get_uint(value);
 }
 
+static void write_inputs(PrecisionView *view, GString *document)
+{
+    ExpressionView *self = EXPRESSION_VIEW(view);
+    parts_write_expression(document, self->text, self->variables);
+    markdown_item(document, "CPU", parts_chosen_text(self->builds[0]));
+    markdown_item(document, "GPU", parts_chosen_text(self->builds[1]));
+}
+
+static void write_evidence(PrecisionView *view, GString *document)
+{
+    ExpressionView *self = EXPRESSION_VIEW(view);
+    const EvalReport *report = self->report;
+    markdown_item(document, _("Exact value"), report->exact);
+    for (guint i = 0; i < report->findings->len; i++)
+        if (!is_in_banner(report, i))
+            markdown_item(document, NULL, g_array_index(report->findings, Finding, i).text);
+    for (guint i = 0; report->remedies && i < report->remedies->len; i++) {
+        const Remedy *remedy = &g_array_index(report->remedies, Remedy, i);
+        g_autofree char *text = g_strjoin(" ", remedy->advice, remedy->expression, NULL);
+        markdown_item(document, _("Made them match"), text);
+    }
+    label_table_write(self->results, document,
+                      (const char *[]){"CPU", device_side_name(report->device)});
+    markdown_heading(document, 4, row_title(report->focus.row));
+    label_table_write(self->steps, document, NULL);
+}
+
 static void expression_view_finalize(GObject *object)
 {
     eval_report_free(EXPRESSION_VIEW(object)->report);
@@ -321,6 +355,8 @@ static void expression_view_class_init(ExpressionViewClass *klass)
     object_class->set_property = set_property;
     object_class->finalize = expression_view_finalize;
     PRECISION_VIEW_CLASS(klass)->run = expression_view_run;
+    PRECISION_VIEW_CLASS(klass)->write_inputs = write_inputs;
+    PRECISION_VIEW_CLASS(klass)->write_evidence = write_evidence;
     g_object_class_install_property(
         object_class, 1,
         g_param_spec_uint("row", NULL, NULL, 0, ROW_COUNT, ROW_COUNT, G_PARAM_READWRITE));

@@ -1,5 +1,6 @@
 #include "precision/label-table.h"
 
+#include "base/markdown.h"
 #include "precision/parts.h"
 
 #include <glib/gi18n.h>
@@ -107,6 +108,25 @@ void label_table_select(LabelTable *self, int row)
     self->is_selecting = FALSE;
     if (gtk_list_box_get_adjustment(self->list))
         gtk_widget_add_tick_callback(GTK_WIDGET(self->list), scroll_to_selection, NULL, NULL);
+}
+
+static void write_line(GtkWidget *line, GString *document, const char *const *titles,
+                       gboolean is_heading)
+{
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (GtkWidget *cell = gtk_widget_get_first_child(line); cell;
+         cell = gtk_widget_get_next_sibling(cell))
+        g_ptr_array_add(
+            cells, (char *)(GTK_IS_LABEL(cell) ? gtk_label_get_text(GTK_LABEL(cell)) : *titles++));
+    markdown_table_row(document, (const char *const *)cells->pdata, is_heading);
+}
+
+void label_table_write(LabelTable *self, GString *document, const char *const *titles)
+{
+    write_line(self->titles, document, titles, TRUE);
+    for (guint row = 0; row < self->rows; row++)
+        write_line(gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(label_table_get_row(self, row))),
+                   document, titles, FALSE);
 }
 
 static void on_row_selected(LabelTable *self, GtkListBoxRow *row)

@@ -34,3 +34,6 @@ GtkWidget *label_table_get_row(LabelTable *self, guint row);
 
 /* Scrolls to the row too, and does not emit "chosen". −1 selects none. */
 void label_table_select(LabelTable *self, int row);
+
+/* Appends the rows as a Markdown table. `titles` stand in for those that are widgets. */
+void label_table_write(LabelTable *self, GString *document, const char *const *titles);

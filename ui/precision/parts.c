@@ -1,5 +1,6 @@
 #include "precision/parts.h"
 
+#include "base/markdown.h"
 #include "palette.h"
 
 #include <glib/gi18n.h>
@@ -134,4 +135,16 @@ char *parts_mark_bits(const char *bits, const char *other)
             g_string_append_c(markup, bits[i]);
     }
     return g_string_free(markup, FALSE);
+}
+
+const char *parts_chosen_text(GtkWidget *drop_down)
+{
+    return gtk_string_object_get_string(gtk_drop_down_get_selected_item(GTK_DROP_DOWN(drop_down)));
+}
+
+void parts_write_expression(GString *document, GtkWidget *text, GtkWidget *variables)
+{
+    g_autofree char *both = g_strjoin("\n", gtk_editable_get_text(GTK_EDITABLE(variables)),
+                                      gtk_editable_get_text(GTK_EDITABLE(text)), NULL);
+    markdown_code(document, "c", g_strstrip(both), 2);
 }

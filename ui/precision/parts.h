@@ -37,3 +37,9 @@ Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argu
  * from `other` (or NULL) underlined. */
 char *parts_mark_value(const Reading *reading);
 char *parts_mark_bits(const char *bits, const char *other);
+
+/* The title of a drop-down's choice. */
+const char *parts_chosen_text(GtkWidget *drop_down);
+
+/* Appends an expression and its variables, as two entries hold them, to a Markdown document. */
+void parts_write_expression(GString *document, GtkWidget *text, GtkWidget *variables);

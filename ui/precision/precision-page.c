@@ -1,5 +1,6 @@
 #include "precision/precision-page.h"
 
+#include "base/markdown.h"
 #include "precision/compare-view.h"
 #include "precision/examples.h"
 #include "precision/expression-view.h"
@@ -124,33 +125,39 @@ static void save(LabPage *page)
         lab_page_toast(page, _("This view has no plot to export"));
 }
 
-static void save_state(LabPage *page, GVariantDict *state)
+static void save_state(LabPage *page, Lab *lab)
 {
     PrecisionPage *self = PRECISION_PAGE(page);
-    g_variant_dict_insert(state, "view", "s", gtk_stack_get_visible_child_name(self->views));
+    lab_set(lab, "precision/view", gtk_stack_get_visible_child_name(self->views));
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
-        g_variant_dict_insert_value(state, views[i].name,
-                                    precision_view_get_inputs(view_named(self, views[i].name)));
+        precision_view_save(view_named(self, views[i].name), lab, views[i].name);
 }
 
-static void restore_state(LabPage *page, GVariantDict *state)
+static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
 {
     PrecisionPage *self = PRECISION_PAGE(page);
-    const char *in_sight = "";
-    g_variant_dict_lookup(state, "view", "&s", &in_sight);
+    const char *in_sight = lab_get(lab, "precision/view");
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
-        g_autoptr(GVariant) inputs =
-            g_variant_dict_lookup_value(state, views[i].name, G_VARIANT_TYPE_VARDICT);
-        if (inputs)
-            precision_view_set_inputs(view_named(self, views[i].name), inputs);
-        if (g_str_equal(in_sight, views[i].name))
-            gtk_stack_set_visible_child_name(self->views, in_sight);
+        if (!lab_has_section(lab, views[i].name))
+            continue;
+        precision_view_restore(view_named(self, views[i].name), lab, views[i].name, may_run);
+        in_sight = in_sight ? in_sight : views[i].name;
     }
+    gtk_stack_set_visible_child_name(self->views, in_sight);
+    end_lesson(self);
+}
+
+static gboolean write_report(LabPage *page, GString *document)
+{
+    markdown_heading(document, 2, _("Floating point on the CPU and the GPU"));
+    return precision_view_write_report(view_in_sight(page), document);
 }
 
 static void precision_page_class_init(PrecisionPageClass *klass)
 {
     static const char *const extensions[] = {"log", "out", NULL};
+    static const char *const sections[] = {"precision", "expression", "sum",
+                                           "sweep",     "compare",    NULL};
     static const LabShortcut shortcuts[] = {
         {N_("Go from point to point in a plot"), "Left Right"},
         {N_("Go to another series"), "Up Down"},
@@ -166,6 +173,8 @@ static void precision_page_class_init(PrecisionPageClass *klass)
     page->extensions = extensions;
     page->list_examples = list_examples;
     page->load_example = load_example;
+    page->sections = sections;
+    page->write_report = write_report;
     page->save_state = save_state;
     page->restore_state = restore_state;
     page->shortcuts = shortcuts;

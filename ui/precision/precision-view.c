@@ -1,6 +1,7 @@
 #include "precision/precision-view.h"
 
 #include "base/errors.h"
+#include "base/markdown.h"
 #include "device/fault.h"
 
 #include <glib/gi18n.h>
@@ -20,6 +21,7 @@ typedef struct {
     const WorkerTask *task;
     guint pause;
     gboolean is_due, is_setting;
+    gboolean has_outcome; /* the banner shows a verdict or an error */
 } PrecisionViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(PrecisionView, precision_view, ADW_TYPE_BIN)
@@ -62,6 +64,7 @@ void precision_view_submit(PrecisionView *self, const WorkerTask *task, gpointer
 {
     drop_job(self);
     private_of(self)->task = task;
+    private_of(self)->has_outcome = FALSE;
     gtk_widget_add_css_class(private_of(self)->evidence, "stale");
     gtk_widget_add_css_class(GTK_WIDGET(private_of(self)->banner), "stale");
     worker_submit(lab_page_get_worker(precision_view_get_page(self)), task, job, self);
@@ -70,6 +73,7 @@ void precision_view_submit(PrecisionView *self, const WorkerTask *task, gpointer
 void precision_view_show_verdict(PrecisionView *self, Tone tone, const char *sentence,
                                  const char *detail)
 {
+    private_of(self)->has_outcome = TRUE;
     verdict_banner_show(private_of(self)->banner, tone, sentence, detail);
     verdict_banner_set_action(private_of(self)->banner, NULL, NULL);
     gtk_widget_remove_css_class(private_of(self)->evidence, "stale");
@@ -78,6 +82,7 @@ void precision_view_show_verdict(PrecisionView *self, Tone tone, const char *sen
 void precision_view_show_prompt(PrecisionView *self, const char *sentence)
 {
     precision_view_show_verdict(self, TONE_NEUTRAL, sentence, NULL);
+    private_of(self)->has_outcome = FALSE;
     gtk_widget_add_css_class(private_of(self)->evidence, "stale");
 }
 
@@ -86,6 +91,7 @@ void precision_view_show_error(PrecisionView *self, const char *doing, const GEr
     gboolean cancelled = error_is_cancelled(error);
     precision_view_show_verdict(self, cancelled ? TONE_NEUTRAL : TONE_BAD,
                                 cancelled ? _("Cancelled") : error->message, NULL);
+    private_of(self)->has_outcome = !cancelled;
     gtk_widget_add_css_class(private_of(self)->evidence, "stale");
     if (cancelled || fault_of(error))
         verdict_banner_set_action(private_of(self)->banner, _("Run Again"), "view.run");
@@ -138,18 +144,7 @@ void precision_view_add_input(PrecisionView *self, const char *key, gpointer obj
                                 G_CONNECT_SWAPPED);
 }
 
-GVariant *precision_view_get_inputs(PrecisionView *self)
-{
-    GArray *inputs = private_of(self)->inputs;
-    g_auto(GVariantDict) values = G_VARIANT_DICT_INIT(NULL);
-    for (guint i = 0; i < inputs->len; i++) {
-        g_autoptr(GVariant) value = read_input(&g_array_index(inputs, Input, i));
-        g_variant_dict_insert_value(&values, g_array_index(inputs, Input, i).key, value);
-    }
-    return g_variant_dict_end(&values);
-}
-
-void precision_view_set_inputs(PrecisionView *self, GVariant *inputs)
+static void take_inputs(PrecisionView *self, GVariant *inputs)
 {
     PrecisionViewPrivate *view = private_of(self);
     g_autoptr(GVariant) given = g_variant_ref_sink(inputs);
@@ -169,7 +164,71 @@ void precision_view_set_inputs(PrecisionView *self, GVariant *inputs)
             g_object_set_property(input->object, input->property, &value);
     }
     view->is_setting = FALSE;
+}
+
+void precision_view_set_inputs(PrecisionView *self, GVariant *inputs)
+{
+    take_inputs(self, inputs);
     precision_view_run(self);
+}
+
+static gboolean is_text(const Input *input)
+{
+    return g_variant_is_of_type(input->usual, G_VARIANT_TYPE_STRING);
+}
+
+void precision_view_save(PrecisionView *self, Lab *lab, const char *section)
+{
+    GArray *inputs = private_of(self)->inputs;
+    for (guint i = 0; i < inputs->len; i++) {
+        const Input *input = &g_array_index(inputs, Input, i);
+        g_autofree char *key = g_strjoin("/", section, input->key, NULL);
+        g_autoptr(GVariant) value = read_input(input);
+        if (is_text(input))
+            lab_set(lab, key, g_variant_get_string(value, NULL));
+        else
+            lab_set_choice(lab, key, g_variant_get_uint32(value));
+    }
+}
+
+void precision_view_restore(PrecisionView *self, const Lab *lab, const char *section,
+                            gboolean may_run)
+{
+    PrecisionViewPrivate *view = private_of(self);
+    g_auto(GVariantDict) values = G_VARIANT_DICT_INIT(NULL);
+    for (guint i = 0; i < view->inputs->len; i++) {
+        const Input *input = &g_array_index(view->inputs, Input, i);
+        g_autofree char *key = g_strjoin("/", section, input->key, NULL);
+        guint choice;
+        if (is_text(input) && lab_get(lab, key))
+            g_variant_dict_insert(&values, input->key, "s", lab_get(lab, key));
+        else if (!is_text(input) && lab_get_choice(lab, key, &choice))
+            g_variant_dict_insert(&values, input->key, "u", choice);
+    }
+    take_inputs(self, g_variant_dict_end(&values));
+    if (may_run) {
+        precision_view_run(self);
+        return;
+    }
+    view->is_due = FALSE;
+    precision_view_show_prompt(self, _("These inputs have not been run yet."));
+    verdict_banner_set_action(view->banner, _("Run"), "view.run");
+}
+
+gboolean precision_view_write_report(PrecisionView *self, GString *document)
+{
+    PrecisionViewPrivate *view = private_of(self);
+    if (view->pause || !view->has_outcome)
+        return FALSE;
+    markdown_paragraph(document, verdict_banner_get_sentence(view->banner), TRUE);
+    markdown_paragraph(document, verdict_banner_get_detail(view->banner), FALSE);
+    markdown_heading(document, 3, _("Inputs"));
+    PRECISION_VIEW_GET_CLASS(self)->write_inputs(self, document);
+    if (!gtk_widget_has_css_class(view->evidence, "stale")) {
+        markdown_heading(document, 3, _("Evidence"));
+        PRECISION_VIEW_GET_CLASS(self)->write_evidence(self, document);
+    }
+    return TRUE;
 }
 
 void precision_view_lay_out(PrecisionView *self, GtkWidget *controls, GtkWidget *evidence)

@@ -12,6 +12,9 @@ struct _PrecisionViewClass {
 
     /* Starts a job on what the inputs now hold. */
     void (*run)(PrecisionView *self);
+    /* Both append Markdown; the evidence is of the last report. */
+    void (*write_inputs)(PrecisionView *self, GString *document);
+    void (*write_evidence)(PrecisionView *self, GString *document);
     /* These may be NULL. */
     void (*open)(PrecisionView *self);
     void (*open_file)(PrecisionView *self, const char *path);
@@ -26,9 +29,16 @@ void precision_view_lay_out(PrecisionView *self, GtkWidget *controls, GtkWidget 
 void precision_view_add_input(PrecisionView *self, const char *key, gpointer object,
                               const char *property);
 
-/* An a{sv} of the inputs. Those that `inputs` leaves out go back to their defaults. */
-GVariant *precision_view_get_inputs(PrecisionView *self);
+/* Takes an a{sv}. Inputs that it leaves out go back to their defaults. */
 void precision_view_set_inputs(PrecisionView *self, GVariant *inputs);
+
+/* The inputs as a section of a lab. */
+void precision_view_save(PrecisionView *self, Lab *lab, const char *section);
+void precision_view_restore(PrecisionView *self, const Lab *lab, const char *section,
+                            gboolean may_run);
+
+/* Markdown. FALSE if the inputs have no result. */
+gboolean precision_view_write_report(PrecisionView *self, GString *document);
 
 /* Runs now if the view is in sight, and else when it next is. */
 void precision_view_run(PrecisionView *self);

@@ -1,6 +1,7 @@
 #include "precision/source-pane.h"
 
 #include "base/file.h"
+#include "base/markdown.h"
 #include "base/table/table-file.h"
 #include "base/text.h"
 #include "compat.h"
@@ -11,6 +12,7 @@
 /* A text view takes seconds to lay out more than this, or a line much longer, so such a paste is
  * kept aside. */
 #define MAX_SHOWN_BYTES 200000
+#define MOST_LINES_REPORTED 20
 
 struct _SourcePane {
     GtkBox parent_instance;
@@ -130,6 +132,17 @@ void source_pane_choose_file(SourcePane *self)
     const FileKind kinds[] = {
         {_("Matrices and Logs"), "*.csv;*.tsv;*.txt;*.mtx;*.npy;*.log;*.out;*.dat;*.gz"}, {0}};
     compat_choose_to_open(GTK_WIDGET(self), _("Open Numbers"), kinds, on_file);
+}
+
+void source_pane_write(SourcePane *self, GString *document)
+{
+    g_autofree char *text = self->aside ? NULL : get_text(self);
+    if (*self->path) {
+        markdown_item(document, self->title, gtk_label_get_text(GTK_LABEL(self->hint)));
+        return;
+    }
+    markdown_paragraph(document, self->title, FALSE);
+    markdown_code(document, "", text ? text : self->aside, MOST_LINES_REPORTED);
 }
 
 Source source_pane_get(SourcePane *self)

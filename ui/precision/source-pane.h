@@ -16,6 +16,9 @@ void source_pane_set_file(SourcePane *self, const char *path);
 gboolean source_pane_has_file(SourcePane *self);
 gboolean source_pane_is_empty(SourcePane *self);
 
+/* Appends its start, or its file's name, to a Markdown document. */
+void source_pane_write(SourcePane *self, GString *document);
+
 /* A copy of what the pane holds, for a job. */
 typedef struct {
     char *name, *path, *text;

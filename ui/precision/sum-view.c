@@ -1,5 +1,6 @@
 #include "precision/sum-view.h"
 
+#include "base/markdown.h"
 #include "base/text.h"
 #include "plot/plot-view.h"
 #include "precision/label-table.h"
@@ -205,6 +206,23 @@ static void sum_view_save(PrecisionView *view)
     plot_view_export(SUM_VIEW(view)->plot);
 }
 
+static void write_inputs(PrecisionView *view, GString *document)
+{
+    SumView *self = SUM_VIEW(view);
+    if (gtk_widget_get_visible(GTK_WIDGET(self->numbers))) {
+        source_pane_write(self->numbers, document);
+        return;
+    }
+    markdown_item(document, _("Numbers"), parts_chosen_text(self->source));
+    markdown_item(document, _("How many"), gtk_editable_get_text(GTK_EDITABLE(self->count)));
+}
+
+static void write_evidence(PrecisionView *view, GString *document)
+{
+    markdown_item(document, _("Exact value"), SUM_VIEW(view)->report->exact);
+    label_table_write(SUM_VIEW(view)->results, document, NULL);
+}
+
 static void sum_view_finalize(GObject *object)
 {
     sum_report_free(SUM_VIEW(object)->report);
@@ -215,6 +233,8 @@ static void sum_view_class_init(SumViewClass *klass)
 {
     PrecisionViewClass *view = PRECISION_VIEW_CLASS(klass);
     view->run = sum_view_run;
+    view->write_inputs = write_inputs;
+    view->write_evidence = write_evidence;
     view->open = sum_view_open;
     view->open_file = sum_view_open_file;
     view->save = sum_view_save;

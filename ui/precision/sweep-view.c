@@ -1,5 +1,6 @@
 #include "precision/sweep-view.h"
 
+#include "base/markdown.h"
 #include "base/number.h"
 #include "plot/plot-view.h"
 #include "precision/parts.h"
@@ -211,6 +212,26 @@ static void sweep_view_save(PrecisionView *view)
     plot_view_export(SWEEP_VIEW(view)->plot);
 }
 
+static void write_inputs(PrecisionView *view, GString *document)
+{
+    SweepView *self = SWEEP_VIEW(view);
+    parts_write_expression(document, self->text, self->variables);
+    markdown_item(document, _("Type"), parts_chosen_text(self->row));
+    markdown_item(document, "CPU", parts_chosen_text(self->builds[0]));
+    markdown_item(document, "GPU", parts_chosen_text(self->builds[1]));
+}
+
+static void write_evidence(PrecisionView *view, GString *document)
+{
+    SweepView *self = SWEEP_VIEW(view);
+    const SweepRange *range = &self->report->range;
+    markdown_item(document, _("From"), NUMBER_TEXT(range->format, range->from));
+    markdown_item(document, _("To"), NUMBER_TEXT(range->format, range->to));
+    for (int side = 0; side < 2; side++)
+        if (gtk_widget_get_visible(self->worst[side]))
+            markdown_item(document, NULL, gtk_button_get_label(GTK_BUTTON(self->worst[side])));
+}
+
 static void sweep_view_finalize(GObject *object)
 {
     sweep_report_free(SWEEP_VIEW(object)->report);
@@ -221,6 +242,8 @@ static void sweep_view_class_init(SweepViewClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = sweep_view_finalize;
     PRECISION_VIEW_CLASS(klass)->run = sweep_view_run;
+    PRECISION_VIEW_CLASS(klass)->write_inputs = write_inputs;
+    PRECISION_VIEW_CLASS(klass)->write_evidence = write_evidence;
     PRECISION_VIEW_CLASS(klass)->save = sweep_view_save;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "sweep.exhaustive", NULL,
                                     on_exhaustive);

@@ -22,5 +22,8 @@ gboolean life_board_save(const LifeBoard *board, const char *path, Progress *pro
 /* A sentence on what a file of this kind would not keep of a board, or NULL if nothing matters. */
 const char *life_file_loss(LifeFileKind kind, LifeGrid grid);
 
+/* The text of an .rle file, which has the board and the generation too. */
+char *life_board_to_placed_rle(const LifeBoard *board);
+
 /* RLE for the clipboard: the cells and the rule, without a board. */
 char *life_board_to_rle(const LifeBoard *board);

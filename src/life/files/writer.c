@@ -71,19 +71,31 @@ static gboolean put_runs(Output *output, const LifeBoard *board, LifeRect box)
     return flush(output, 1);
 }
 
+static gboolean put_placed_rle(Output *output, const LifeBoard *board)
+{
+    LifeGrid grid = board->grid;
+    LifeRect box = life_census_bounds(life_board_census(board));
+    g_autofree char *rule = life_rule_text(grid.rule);
+    g_string_printf(output->text,
+                    "#CXRLE Pos=%d,%d Gen=%" G_GUINT64_FORMAT
+                    "\nx = %d, y = %d, rule = %s:%c%d,%d\n",
+                    box.x - grid.width / 2, box.y - grid.height / 2, board->generation, box.width,
+                    box.height, rule, grid.wraps ? 'T' : 'P', grid.width, grid.height);
+    return put_runs(output, board, box);
+}
+
 static gboolean write_rle(GOutputStream *stream, gconstpointer data, GError **error)
 {
     const LifeWriting *writing = data;
-    LifeGrid grid = writing->board->grid;
-    LifeRect box = life_census_bounds(life_board_census(writing->board));
     g_auto(Output) output = {g_string_new(NULL), 0, stream, writing->progress, error};
-    g_autofree char *rule = life_rule_text(grid.rule);
-    g_string_printf(output.text,
-                    "#CXRLE Pos=%d,%d Gen=%" G_GUINT64_FORMAT
-                    "\nx = %d, y = %d, rule = %s:%c%d,%d\n",
-                    box.x - grid.width / 2, box.y - grid.height / 2, writing->board->generation,
-                    box.width, box.height, rule, grid.wraps ? 'T' : 'P', grid.width, grid.height);
-    return put_runs(&output, writing->board, box);
+    return put_placed_rle(&output, writing->board);
+}
+
+char *life_board_to_placed_rle(const LifeBoard *board)
+{
+    Output output = {g_string_new(NULL)};
+    put_placed_rle(&output, board);
+    return g_string_free(output.text, FALSE);
 }
 
 char *life_board_to_rle(const LifeBoard *board)

@@ -6,6 +6,9 @@
 #include <glib/gi18n.h>
 
 #define OWN_NAME "kernel.cu"
+#define INVITATION                                                                                 \
+    N_("// Paste a kernel here, or the whole program round it, and press Multiply.\n"              \
+       "// It runs with your rights, so paste only code that you trust.\n")
 
 G_DEFINE_FINAL_TYPE(KernelPanel, kernel_panel, GTK_TYPE_BOX)
 
@@ -90,26 +93,27 @@ UserKernel *kernel_panel_read(KernelPanel *self, GError **error)
     return NULL;
 }
 
-void kernel_panel_save(KernelPanel *self, GVariantDict *state)
+/* The invitation to paste is no work of the user's, and should follow their language. */
+void kernel_panel_save(KernelPanel *self, Lab *lab)
 {
     g_autofree char *text = source_editor_get_own_text(self->editor);
-    g_variant_dict_insert(state, "source", "s", text);
-    g_variant_dict_insert(state, "source-name", "s", self->name);
-    if (self->folder)
-        g_variant_dict_insert(state, "source-folder", "^ay", self->folder);
-    launch_form_save(self->launch, state);
+    if (!g_str_equal(text, _(INVITATION))) {
+        lab_set(lab, "kernel/source", text);
+        lab_set(lab, "kernel/name", self->name);
+        lab_set(lab, "kernel/folder", self->folder);
+    }
+    launch_form_save(self->launch, lab);
 }
 
-void kernel_panel_restore(KernelPanel *self, GVariantDict *state)
+void kernel_panel_restore(KernelPanel *self, const Lab *lab)
 {
-    const char *text, *name = OWN_NAME, *folder = NULL;
-    if (g_variant_dict_lookup(state, "source", "&s", &text))
-        source_editor_set_own_text(self->editor, text);
-    g_variant_dict_lookup(state, "source-name", "&s", &name);
-    g_variant_dict_lookup(state, "source-folder", "^&ay", &folder);
-    set_origin(self, name, folder);
-    update_title(self);
-    launch_form_restore(self->launch, state);
+    const char *name = lab_get(lab, "kernel/name");
+    if (lab_get(lab, "kernel/source")) {
+        source_editor_set_own_text(self->editor, lab_get(lab, "kernel/source"));
+        set_origin(self, name ? name : OWN_NAME, lab_get(lab, "kernel/folder"));
+        update_title(self);
+    }
+    launch_form_restore(self->launch, lab);
 }
 
 static void on_launch_changed(KernelPanel *self)
@@ -198,10 +202,7 @@ static void kernel_panel_init(KernelPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     set_origin(self, OWN_NAME, NULL);
-    source_editor_set_own_text(
-        self->editor,
-        _("// Paste a kernel here, or the whole program round it, and press Multiply.\n"
-          "// It runs with your rights, so paste only code that you trust.\n"));
+    source_editor_set_own_text(self->editor, _(INVITATION));
     kernel_panel_select(self, matmul_kernel_default());
 }
 

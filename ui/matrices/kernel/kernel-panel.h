@@ -34,5 +34,9 @@ void kernel_panel_show_error(KernelPanel *self, const GError *error);
 void kernel_panel_show_plain(KernelPanel *self, const MatmulReport *report);
 void kernel_panel_outdate(KernelPanel *self);
 
-void kernel_panel_save(KernelPanel *self, GVariantDict *state);
-void kernel_panel_restore(KernelPanel *self, GVariantDict *state);
+void kernel_panel_save(KernelPanel *self, Lab *lab);
+void kernel_panel_restore(KernelPanel *self, const Lab *lab);
+
+/* Both append Markdown about the last run. */
+void kernel_panel_write_inputs(KernelPanel *self, GString *document);
+void kernel_panel_write_findings(KernelPanel *self, GString *document);

@@ -17,20 +17,21 @@ static const struct {
     const char *key, *title, *hint;
     int row, column, width;
 } fields[] = {
-    [SETTING_BLOCK] = {"block", N_("Block"), N_("Threads in a block, such as 16x16"), 0, 0, 1},
-    [SETTING_GRID] = {"grid", N_("Grid"), N_("Blocks in the grid"), 0, 2, 1},
+    [SETTING_BLOCK] = {"kernel/block", N_("Block"), N_("Threads in a block, such as 16x16"), 0, 0,
+                       1},
+    [SETTING_GRID] = {"kernel/grid", N_("Grid"), N_("Blocks in the grid"), 0, 2, 1},
     [SETTING_ARGUMENTS] =
-        {"arguments", N_("Arguments"),
+        {"kernel/arguments", N_("Arguments"),
          N_("Values in order, or NAME=VALUE for those to change. A value is A, B, "
             "C, M, N, K, At, Bt, zeros, tile or a number."),
          3, 0, 3},
-    [SETTING_FUNCTION] = {"function", N_("Function"),
+    [SETTING_FUNCTION] = {"kernel/function", N_("Function"),
                           N_("Which of the file’s kernels to run, with any template arguments"), 5,
                           0, 3},
-    [SETTING_SHARED] = {"shared", N_("Shared"), N_("Bytes of dynamic shared memory for each block"),
-                        7, 0, 1},
-    [SETTING_SECONDS] = {"seconds", N_("Time Limit"), N_("Seconds until the kernel is stopped"), 7,
-                         2, 1},
+    [SETTING_SHARED] = {"kernel/shared", N_("Shared"),
+                        N_("Bytes of dynamic shared memory for each block"), 7, 0, 1},
+    [SETTING_SECONDS] = {"kernel/seconds", N_("Time Limit"),
+                         N_("Seconds until the kernel is stopped"), 7, 2, 1},
 };
 
 static const char *text_of(LaunchForm *self, KernelSetting setting)
@@ -126,18 +127,18 @@ void launch_form_show_builtin(LaunchForm *self, const MatmulKernel *kernel, gsiz
              g_strdup(_("This launch covers C. Type another to see what it does.")));
 }
 
-void launch_form_save(LaunchForm *self, GVariantDict *state)
+void launch_form_save(LaunchForm *self, Lab *lab)
 {
     for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        g_variant_dict_insert(state, fields[setting].key, "s", text_of(self, setting));
+        if (*text_of(self, setting))
+            lab_set(lab, fields[setting].key, text_of(self, setting));
 }
 
-void launch_form_restore(LaunchForm *self, GVariantDict *state)
+void launch_form_restore(LaunchForm *self, const Lab *lab)
 {
-    const char *text;
     for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        if (g_variant_dict_lookup(state, fields[setting].key, "&s", &text))
-            set_text(self, setting, text);
+        if (lab_get(lab, fields[setting].key))
+            set_text(self, setting, lab_get(lab, fields[setting].key));
 }
 
 static void on_changed(LaunchForm *self, GtkWidget *entry)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lab/lab.h"
 #include "matrix/diagnosis/diagnosis.h"
 
 #include <adwaita.h>
@@ -21,5 +22,5 @@ gboolean launch_form_read(LaunchForm *self, UserKernel *kernel, GError **error);
 void launch_form_show(LaunchForm *self, const Diagnosis *diagnosis);
 void launch_form_show_builtin(LaunchForm *self, const MatmulKernel *kernel, gsize m, gsize n);
 
-void launch_form_save(LaunchForm *self, GVariantDict *state);
-void launch_form_restore(LaunchForm *self, GVariantDict *state);
+void launch_form_save(LaunchForm *self, Lab *lab);
+void launch_form_restore(LaunchForm *self, const Lab *lab);

@@ -2,6 +2,7 @@ ui_sources += files(
   'coverage-view.c',
   'finding-list.c',
   'kernel-panel-files.c',
+  'kernel-panel-report.c',
   'kernel-panel-results.c',
   'kernel-panel.c',
   'late-scrollbar.c',

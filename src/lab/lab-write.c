@@ -1,0 +1,177 @@
+#include "base/errors.h"
+#include "base/file.h"
+#include "lab/fields.h"
+#include "lab/lab-file.h"
+#include "life/files/files.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A larger matrix is written in base64, which is quicker but forgets how cells were typed. */
+#define MOST_ENTRIES_AS_TEXT 65536
+#define BASE64_CHUNK ((gsize)3 << 18)
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+typedef struct {
+    const Lab *lab;
+    Progress *progress;
+    GOutputStream *stream;
+    guint64 written;
+    GError *error; /* the first; nothing is written after it */
+} Writing;
+
+static void put(Writing *writing, const char *text)
+{
+    gsize length = strlen(text);
+    writing->written += length;
+    if (writing->error || !progress_check(writing->progress, &writing->error))
+        return;
+    if (writing->written <= LAB_FILE_MAX_BYTES) {
+        g_output_stream_write_all(writing->stream, text, length, NULL, NULL, &writing->error);
+        return;
+    }
+    g_autofree char *most = g_format_size(LAB_FILE_MAX_BYTES);
+    fail(&writing->error, LOCKSTEP_ERROR_TOO_LARGE,
+         _("a lab holds up to %s. Save the largest inputs from their own tabs."), most);
+}
+
+static void put_and_free(Writing *writing, char *text)
+{
+    put(writing, text);
+    g_free(text);
+}
+
+/* A reader takes a bare carriage return for a line break. */
+static void put_text(Writing *writing, const Field *field, const char *name, const char *text)
+{
+    if (!field_holds(field, text) && !writing->error)
+        fail(&writing->error, LOCKSTEP_ERROR_TOO_LARGE, _("the text of %s is too long for a lab."),
+             field->key);
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_autoptr(GString) element = g_string_new(NULL);
+    g_string_printf(element, "    <%s>", name);
+    for (const char *letter = escaped; *letter; letter++)
+        if (*letter == '\r')
+            g_string_append(element, "&#13;");
+        else
+            g_string_append_c(element, *letter);
+    g_string_append_printf(element, "</%s>\n", name);
+    put(writing, element->str);
+}
+
+static char *row_text(const Sheet *sheet, gsize row)
+{
+    GString *text = g_string_new("     ");
+    for (gsize column = 0; column < sheet->table->columns; column++) {
+        double value = table_get(sheet->table, row, column);
+        char buffer[NUMBER_BUFFER_SIZE];
+        const char *cell =
+            isnan(value) && signbit(value) ? "-nan" : sheet_get_text(sheet, row, column, buffer);
+        g_string_append_c(text, ' ');
+        /* Blanks part the cells, and a fraction may have been typed with some. */
+        Span rest = span_of(cell);
+        for (Span word; span_next_word(&rest, &word);)
+            g_string_append_len(text, word.start, (gssize)word.length);
+    }
+    g_strdelimit(text->str, ",", '.');
+    return g_string_free(g_string_append_c(text, '\n'), FALSE);
+}
+
+static void put_matrix(Writing *writing, const char *name, const Sheet *sheet)
+{
+    const Table *table = sheet->table;
+    gboolean as_text = table_count(table) <= MOST_ENTRIES_AS_TEXT;
+    put_and_free(writing, g_strdup_printf(
+                              "    <%s rows=\"%zu\" columns=\"%zu\" type=\"%s\" origin=\"%s\"%s>\n",
+                              name, table->rows, table->columns, float_traits(table->format)->name,
+                              table->from_decimal ? "decimal" : "binary",
+                              as_text ? "" : " encoding=\"base64\""));
+    for (gsize row = 0; as_text && row < table->rows; row++)
+        put_and_free(writing, row_text(sheet, row));
+    for (gsize done = 0; !as_text && !writing->error && done < table_bytes(table);
+         done += BASE64_CHUNK) {
+        put_and_free(writing, g_base64_encode((const guchar *)table->values + done,
+                                              MIN(BASE64_CHUNK, table_bytes(table) - done)));
+        put(writing, "\n");
+    }
+    put_and_free(writing, g_strdup_printf("    </%s>\n", name));
+}
+
+gboolean lab_file_check_board(LifeGrid grid, GError **error)
+{
+    return life_grid_bytes(grid) <= LAB_FILE_MAX_BOARD_BYTES ||
+           fail(error, LOCKSTEP_ERROR_TOO_LARGE,
+                _("A lab holds a board of up to 32768×32768 cells. A larger one is saved and "
+                  "opened from the Life tab."));
+}
+
+static void put_board(Writing *writing, const LifeBoard *board)
+{
+    if (writing->error || !lab_file_check_board(board->grid, &writing->error))
+        return;
+    put(writing, "    <board>\n");
+    put_and_free(writing, life_board_to_placed_rle(board));
+    put(writing, "    </board>\n");
+}
+
+static void put_field(Writing *writing, const Field *field)
+{
+    const Lab *lab = writing->lab;
+    const char *name = strchr(field->key, '/') + 1;
+    const Sheet *sheet = &lab->matrices[g_str_equal(name, "b")];
+    if (field->kind == FIELD_MATRIX && sheet->table)
+        put_matrix(writing, name, sheet);
+    else if (field->kind == FIELD_BOARD && lab->board)
+        put_board(writing, lab->board);
+    else if (lab_get(lab, field->key))
+        put_text(writing, field, name, lab_get(lab, field->key));
+}
+
+/* Returns the first field of the next section. */
+static const Field *put_section(Writing *writing, const Field *field)
+{
+    const char *first = field->key;
+    gsize length = strcspn(first, "/");
+    g_autofree char *section = g_strndup(first, length);
+    gboolean is_there = lab_has_section(writing->lab, section);
+    if (is_there)
+        put_and_free(writing, g_strdup_printf("  <%s>\n", section));
+    for (; field->key && strncmp(field->key, first, length + 1) == 0; field++)
+        put_field(writing, field);
+    if (is_there)
+        put_and_free(writing, g_strdup_printf("  </%s>\n", section));
+    return field;
+}
+
+gboolean lab_file_write(const Lab *lab, GOutputStream *stream, Progress *progress, GError **error)
+{
+    Writing writing = {lab, progress, stream};
+    put(&writing, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                  "<" LAB_ROOT " version=\"" G_STRINGIFY(LAB_FILE_VERSION) "\">\n");
+    for (const Field *field = lab_fields; field->key;)
+        field = put_section(&writing, field);
+    put(&writing, "</" LAB_ROOT ">\n");
+    if (writing.error)
+        g_propagate_error(error, writing.error);
+    return writing.error == NULL;
+}
+
+static gboolean write_file(GOutputStream *stream, gconstpointer data, GError **error)
+{
+    const Writing *writing = data;
+    return lab_file_write(writing->lab, stream, writing->progress, error);
+}
+
+gboolean lab_file_save(const Lab *lab, const char *path, Progress *progress, GError **error)
+{
+    return file_save(path, write_file, &(Writing){lab, progress}, error);
+}
+
+GBytes *lab_file_format(const Lab *lab, GError **error)
+{
+    g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+    if (!lab_file_write(lab, stream, NULL, error) || !g_output_stream_close(stream, NULL, error))
+        return NULL;
+    return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(stream));
+}

@@ -1,0 +1,8 @@
+core_sources += files(
+  'attachments.c',
+  'autosave.c',
+  'fields.c',
+  'lab.c',
+  'lab-read.c',
+  'lab-write.c',
+)

@@ -1,0 +1,343 @@
+#include "base/errors.h"
+#include "base/file.h"
+#include "base/markdown.h"
+#include "base/seeded.h"
+#include "lab/attachments.h"
+#include "lab/autosave.h"
+#include "lab/fields.h"
+#include "lab/lab-file.h"
+#include "matrix/matmul-cpu.h"
+#include "precision/expression/program.h"
+#include "precision/sum/sum-source.h"
+
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#define WITHIN_ROOT(text) "<lockstep-lab version='1'>\n" text "\n</lockstep-lab>"
+
+static Lab *parse(const char *text, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+    return lab_file_parse(bytes, "lab", NULL, error);
+}
+
+static char *first_version(void)
+{
+    char *text;
+    g_assert_true(g_file_get_contents(
+        g_test_get_filename(G_TEST_DIST, "tests/lab/version-1.lockstep", NULL), &text, NULL, NULL));
+    return text;
+}
+
+static void test_version_1_opens_whole(void)
+{
+    g_autofree char *text = first_version();
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autofree char *crlf = g_strjoinv("\r\n", lines);
+    g_autofree char *from_notepad = g_strconcat("\xEF\xBB\xBF", crlf, NULL);
+    g_autoptr(Lab) plain = parse(text, NULL), lab = parse(from_notepad, NULL);
+    g_assert_cmpstr(lab_get(lab, "kernel/source"), ==, lab_get(plain, "kernel/source"));
+    g_assert_cmpuint(g_hash_table_size(lab->texts), ==, 38);
+    g_assert_cmpstr(lab_get(lab, "expression/expression"), ==, "x < 1 ? x * 3 : 0");
+
+    const Sheet *a = &lab->matrices[OPERAND_A];
+    g_assert_cmpstr(sheet_get_text(a, 0, 0, (char[NUMBER_BUFFER_SIZE]){0}), ==, "1/4");
+    g_assert_cmpmem(a->table->values, table_bytes(a->table), ((double[]){0.25, 2, 12, 4, -5, 10}),
+                    48);
+    const Table *b = lab->matrices[OPERAND_B].table;
+    g_assert_cmpmem(b->values, table_bytes(b), ((float[]){1, 2, 3}), 12);
+
+    g_assert_cmpuint(lab->board->generation, ==, 12);
+    g_assert_false(lab->board->grid.wraps);
+    g_assert_cmpuint(life_board_census(lab->board).population, ==, 5);
+    g_assert_true(life_board_get(lab->board, 14, 17));
+}
+
+static char *random_text(guint64 seed)
+{
+    static const char *const pieces[] = {"<",  "&amp;", "]]>", "\r", "\r\n", "\n",   " ",
+                                         "\t", "\x01",  "é",   "\"", "'",    "<!--", "\xC2\x85" ""};
+    GString *text = g_string_new(NULL);
+    for (guint64 i = seeded_bits(seed, 0) % 9; i > 0; i--)
+        g_string_append(text, pieces[seeded_bits(seed, i) % G_N_ELEMENTS(pieces)]);
+    return g_string_free(text, FALSE);
+}
+
+static Sheet random_sheet(guint64 seed)
+{
+    gsize side = seeded_bits(seed, 0) % 20 ? 5 : 300;
+    FloatFormat format = seeded_bits(seed, 1) % 2 ? FLOAT_F32 : FLOAT_F64;
+    Table *table =
+        table_new(side - seeded_bits(seed, 2) % 5, side - seeded_bits(seed, 3) % 5, format, NULL);
+    table->from_decimal = seeded_bits(seed, 4) % 2 == 0;
+    for (gsize i = 0; i < table_count(table); i++) {
+        double value =
+            float_from_bits(format, seeded_bits(seed, 5 + i) >> (format == FLOAT_F32 ? 32 : 0));
+        table_put(table, i, value == value ? value : -0.0);
+    }
+    return sheet_of(table);
+}
+
+static Lab *random_lab(guint64 seed)
+{
+    Lab *lab = lab_new();
+    guint64 draw = 0;
+    for (const Field *field = lab_fields; field->key; field++) {
+        g_autofree char *text = random_text(seeded_bits(seed, draw++));
+        if (field->kind == FIELD_CHOICE)
+            lab_set_choice(lab, field->key, seeded_bits(seed, draw++) % 8);
+        else if (field->kind < FIELD_MATRIX && seeded_bits(seed, draw++) % 4)
+            lab_set(lab, field->key, text);
+    }
+    for (Operand which = 0; which < OPERAND_COUNT; which++)
+        lab->matrices[which] = random_sheet(seeded_bits(seed, draw++));
+    LifeGrid grid = {
+        .width = 1 + (int)(seeded_bits(seed, draw) % 70),
+        .height = 1 + (int)(seeded_bits(seed, draw + 1) % 9),
+        .wraps = seed % 2 == 0,
+        .rule = {seeded_bits(seed, draw + 2) & 0x1FE, seeded_bits(seed, draw + 3) & 0x1FF}};
+    lab->board = life_board_new(grid, NULL);
+    lab->board->generation = seed;
+    life_board_paint(lab->board,
+                     life_paint_random(life_grid_rect(grid), (double)(seed % 4) / 8, seed));
+    return lab;
+}
+
+static void test_what_is_saved_comes_back(void)
+{
+    for (guint64 seed = 0; seed < 100; seed++) {
+        g_autoptr(Lab) lab = random_lab(seed);
+        g_autoptr(GBytes) bytes = lab_file_format(lab, NULL);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Lab) again = lab_file_parse(bytes, "lab", NULL, &error);
+        g_assert_no_error(error);
+        for (const Field *field = lab_fields; field->key; field++)
+            g_assert_cmpstr(lab_get(again, field->key), ==, lab_get(lab, field->key));
+        for (Operand which = 0; which < OPERAND_COUNT; which++) {
+            const Table *was = lab->matrices[which].table, *is = again->matrices[which].table;
+            g_assert_cmpuint(is->columns, ==, was->columns);
+            g_assert_cmpint(is->from_decimal, ==, was->from_decimal);
+            g_assert_cmpmem(is->values, table_bytes(is), was->values, table_bytes(was));
+        }
+        g_assert_true(lab_same_board(again, lab));
+    }
+}
+
+static void test_typed_cells_do_not_depend_on_the_locale(void)
+{
+    g_autoptr(Lab) lab = lab_new();
+    Sheet *sheet = &lab->matrices[OPERAND_A];
+    *sheet = sheet_of(table_new(1, 1, FLOAT_F64, NULL));
+    g_hash_table_insert(sheet->typed, sheet_place(0, 0), g_strdup("1,5 / 3"));
+    g_autoptr(GBytes) bytes = lab_file_format(lab, NULL);
+    g_autoptr(Lab) again = lab_file_parse(bytes, "lab", NULL, NULL);
+    g_assert_cmpstr(sheet_get_text(&again->matrices[OPERAND_A], 0, 0, NULL), ==, "1.5/3");
+}
+
+static void test_refusals_name_the_line(void)
+{
+    static const char *const cases[][2] = {
+        {"", "lab:1: this is not a Lockstep lab."},
+        {"1,2\n3,4\n", "lab:1: this is not a Lockstep lab."},
+        {"<svg version='1'/>", "lab:1: this is not a Lockstep lab."},
+        {"<lockstep-lab version='2'/>", "lab is a lab of version 2, *"},
+        {WITHIN_ROOT("<matrices>\n<tpye/></matrices>"), "lab:3: a lab has no element “tpye” here."},
+        {WITHIN_ROOT("<matrix/>"), "lab:2: a lab has no element “matrix” here."},
+        {WITHIN_ROOT("<sum><count><count/></count></sum>"), "lab:2: a lab has no element *"},
+        {WITHIN_ROOT("<sum>\n<count/>\n<COUNT/></sum>"), "lab:4: “COUNT” is given twice."},
+        {WITHIN_ROOT("<sum>1 2 3</sum>"), "lab:2: “1 2 3” stands outside *"},
+        {WITHIN_ROOT("<matrices><type>f8</type></matrices>"),
+         "lab:2: “f8” should be one of: f32, f64, f16, bf16."},
+        {WITHIN_ROOT("<matrices><a>1</a></matrices>"), "lab:2: a matrix needs its size*"},
+        {WITHIN_ROOT("<matrices><a rows='2' columns='2'>\n1 2\n\n3 x\n</a></matrices>"),
+         "lab:5: “x” is not a number."},
+        {WITHIN_ROOT("<matrices><a rows='2' columns='2'>\n1 2\n3\n</a></matrices>"),
+         "lab:4: the matrix does not have the 2×2 *"},
+        {WITHIN_ROOT("<matrices><a rows='2000000000' columns='2000000000'>1</a></matrices>"),
+         "lab:2: the matrix does not have *"},
+        {WITHIN_ROOT("<life><board>\nx = 3, y = 1\no?o!</board></life>"), "lab:4: *"},
+        {WITHIN_ROOT("<life><board>x = 1, y = 1, rule = B3/S23:T99999,99999\no!</board></life>"),
+         "A lab holds a board of up to *"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        g_assert_null(parse(cases[i][0], &error));
+        if (!g_pattern_match_simple(cases[i][1], error->message))
+            g_assert_cmpstr(error->message, ==, cases[i][1]);
+    }
+}
+
+static void test_a_file_cut_short_is_refused(void)
+{
+    g_autofree char *text = first_version();
+    for (gsize length = strlen(text) - 1; length-- > 0;) {
+        text[length] = '\0';
+        g_autoptr(GError) error = NULL;
+        g_assert_null(parse(text, &error));
+        g_assert_true(g_str_has_prefix(error->message, "lab:"));
+    }
+}
+
+/* The window sets its controls by a word's place. */
+static void test_words_are_in_the_order_of_the_controls(void)
+{
+    for (Row row = 0; row < ROW_COUNT; row++)
+        g_assert_cmpstr(field_find("sweep/row")->choice(row), ==, row_name(row));
+    for (Build build = 0; build < BUILD_GPU; build++) {
+        g_assert_cmpstr(field_find("sweep/cpu")->choice(build), ==, build_name(build));
+        g_assert_cmpstr(field_find("sweep/gpu")->choice(build), ==, build_name(BUILD_GPU + build));
+    }
+    for (CpuKernel kernel = 0; kernel <= CPU_OPENBLAS; kernel++)
+        g_assert_cmpstr(field_find("matrices/cpu-kernel")->choice(kernel), ==,
+                        cpu_kernel_name(kernel));
+    for (SumPattern pattern = 0, parsed; pattern < PATTERN_COUNT; pattern++) {
+        g_assert_true(sum_pattern_parse(field_find("sum/source")->choice(pattern), &parsed, NULL));
+        g_assert_cmpint(parsed, ==, pattern);
+    }
+}
+
+static char *state_path(const char *name)
+{
+    return g_build_filename(g_get_user_state_dir(), "lockstep", name, NULL);
+}
+
+static void assert_holds(const char *path, const char *expected)
+{
+    g_autofree char *content = NULL;
+    g_assert_true(g_file_get_contents(path, &content, NULL, NULL));
+    g_assert_cmpstr(content, ==, expected);
+}
+
+static void test_files_travel_and_paths_do_not(void)
+{
+    g_autoptr(Autosave) makes_the_folder G_GNUC_UNUSED = autosave_new(1);
+    g_autofree char *path = state_path("terms.txt");
+    g_assert_true(file_save_text(path, "1 2", NULL));
+    g_autoptr(Lab) lab = lab_new();
+    lab_set(lab, "sum/file", path);
+    lab_set(lab, "kernel/name", path);
+    lab_set(lab, "kernel/folder", g_get_user_state_dir());
+    g_assert_true(attachments_pack(lab, NULL, NULL));
+    g_autoptr(GBytes) bytes = lab_file_format(lab, NULL);
+    g_assert_null(g_strstr_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                               g_get_user_state_dir()));
+
+    lab_set(lab, "sum/file-name", "../../terms.txt");
+    lab_set(lab, "compare/first-file", path);
+    g_assert_true(attachments_unpack(lab, "lab", NULL));
+    g_assert_null(lab_get(lab, "compare/first-file"));
+    g_assert_true(g_str_has_prefix(lab_get(lab, "sum/file"), g_get_user_cache_dir()));
+    g_assert_null(strstr(lab_get(lab, "sum/file"), ".."));
+    assert_holds(lab_get(lab, "sum/file"), "1 2");
+}
+
+static Lab *lab_with_count(const char *count)
+{
+    Lab *lab = lab_new();
+    lab_set(lab, "sum/count", count);
+    return lab;
+}
+
+static void assert_kept(Autosave *autosave, const char *count)
+{
+    g_autoptr(Lab) kept = autosave_read(autosave, NULL);
+    g_assert_cmpstr(lab_get(kept, "sum/count"), ==, count);
+}
+
+static void test_each_window_keeps_its_own(void)
+{
+    g_autoptr(Autosave) first = autosave_new(1), second = autosave_new(1);
+    g_autoptr(Lab) one = lab_with_count("1"), two = lab_with_count("2");
+    g_assert_true(autosave_write(first, one, NULL) && autosave_write(second, two, NULL));
+    g_assert_false(autosave_begin_trial(first));
+    autosave_free(first);
+    first = autosave_new(1);
+    assert_kept(first, "1");
+    assert_kept(second, "2");
+    g_assert_true(autosave_begin_trial(first));
+    autosave_end_trial(first);
+    g_assert_false(autosave_begin_trial(first));
+}
+
+static void test_damaged_state_is_set_aside(void)
+{
+    g_autoptr(Autosave) autosave = autosave_new(1);
+    g_autofree char *path = state_path("window-1.lockstep");
+    static const char *const damaged[] = {"<lockstep-lab version='1'><su",
+                                          "<lockstep-lab version='9'/>"};
+    for (gsize i = 0; i < G_N_ELEMENTS(damaged); i++) {
+        g_assert_true(file_save_text(path, damaged[i], NULL));
+        g_autoptr(GError) error = NULL;
+        g_assert_null(autosave_read(autosave, &error));
+        g_assert_nonnull(strstr(error->message, "window-1-unread-"));
+    }
+    g_autofree char *first = state_path("window-1-unread-1.lockstep");
+    g_autofree char *second = state_path("window-1-unread-2.lockstep");
+    assert_holds(first, damaged[0]);
+    assert_holds(second, damaged[1]);
+}
+
+static void test_a_full_disk_leaves_what_was_kept(void)
+{
+    g_autoptr(Autosave) autosave = autosave_new(1);
+    g_autoptr(Lab) old = lab_with_count("1"), new = lab_with_count("2");
+    g_assert_true(autosave_write(autosave, old, NULL));
+
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){60, usual.rlim_max});
+    gboolean written = autosave_write(autosave, new, NULL);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    g_assert_false(written);
+    assert_kept(autosave, "1");
+}
+
+static void test_what_is_too_large_is_named_until_saved(void)
+{
+    g_autoptr(Lab) lab = lab_new();
+    lab->matrices[OPERAND_A] = sheet_of(table_new(1024, 1024, FLOAT_F32, NULL));
+    lab->matrices[OPERAND_B] = sheet_of(table_new(1024, 1025, FLOAT_F32, NULL));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    lab_unref(autosave_select(lab, lab, names));
+    g_assert_cmpuint(names->len, ==, 0);
+    g_autoptr(Lab) selected = autosave_select(lab, NULL, names);
+    g_assert_cmpuint(names->len, ==, 1);
+    g_assert_cmpstr(names->pdata[0], ==, "Matrix B");
+    g_assert_nonnull(selected->matrices[OPERAND_A].table);
+    g_assert_null(selected->matrices[OPERAND_B].table);
+}
+
+static void test_text_stays_text_in_a_report(void)
+{
+    g_autoptr(GString) document = g_string_new(NULL);
+    markdown_item(document, NULL, "a*b*c <b>\n# [x](y)");
+    markdown_code(document, "c", "```\nsecond\nthird", 2);
+    markdown_table_row(document, (const char *[]){"a|b", "c", NULL}, TRUE);
+    g_assert_cmpstr(document->str, ==,
+                    "- a\\*b\\*c \\<b\\> \\# \\[x\\](y)\n\n"
+                    "````c\n```\nsecond\n````\n\n(The first 2 of 3 lines.)\n\n"
+                    "| a\\|b | c |\n| --- | --- |\n");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/lab/version-1-opens-whole", test_version_1_opens_whole);
+    g_test_add_func("/lab/what-is-saved-comes-back", test_what_is_saved_comes_back);
+    g_test_add_func("/lab/typed-cells-do-not-depend-on-the-locale",
+                    test_typed_cells_do_not_depend_on_the_locale);
+    g_test_add_func("/lab/refusals-name-the-line", test_refusals_name_the_line);
+    g_test_add_func("/lab/a-file-cut-short-is-refused", test_a_file_cut_short_is_refused);
+    g_test_add_func("/lab/words-are-in-the-order-of-the-controls",
+                    test_words_are_in_the_order_of_the_controls);
+    g_test_add_func("/lab/files-travel-and-paths-do-not", test_files_travel_and_paths_do_not);
+    g_test_add_func("/lab/each-window-keeps-its-own", test_each_window_keeps_its_own);
+    g_test_add_func("/lab/damaged-state-is-set-aside", test_damaged_state_is_set_aside);
+    g_test_add_func("/lab/a-full-disk-leaves-what-was-kept", test_a_full_disk_leaves_what_was_kept);
+    g_test_add_func("/lab/what-is-too-large-is-named-until-saved",
+                    test_what_is_too_large_is_named_until_saved);
+    g_test_add_func("/lab/text-stays-text-in-a-report", test_text_stays_text_in_a_report);
+    return g_test_run();
+}

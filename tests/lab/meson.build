@@ -1,0 +1,2 @@
+c_tests += {'lab': files('lab.c')}
+window_tests += files('test_keeping_window.py')

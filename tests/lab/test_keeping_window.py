@@ -1,0 +1,92 @@
+"""Work comes back after a quit or a kill, travels as a lab, and is copied as a report."""
+
+from support.cli import ROOT
+from support.window import WindowTest
+
+EXERCISE = ROOT / "tests/lab/version-1.lockstep"
+
+
+class Keeping(WindowTest):
+    def kept(self):
+        path = self.folder / "state/lockstep/window-1.lockstep"
+        return path.read_text() if path.exists() else ""
+
+    def report(self, part):
+        def copied():
+            self.keys("ctrl+shift+c")
+            return part in self.clipboard()
+
+        self.wait_until(copied, f"a report with {part!r}")
+        return self.clipboard()
+
+    def test_work_comes_back_after_a_kill_and_a_quit(self):
+        self.start(EXERCISE)
+        self.see("Nothing runs until you do")
+        self.click("Matrix B", x=60, y=35)
+        self.type("1/3\r")
+        self.wait_until(lambda: "1/3" in self.kept(), "the typed cell kept")
+        self.process.kill()
+        self.process.wait()
+
+        self.start()
+        self.see("1/3; 2; 3")
+        self.see("Nothing runs until you do")
+        self.click("Matrix B", x=60, y=35)
+        self.type("7")
+        self.keys("ctrl+q")
+        self.assertEqual(self.process.wait(60), 0)
+
+        self.start()
+        self.keys("ctrl+Return")
+        report = self.report("never written")
+        for part in ("```cuda\n__global__", "1/4", "7\n2\n3", "Likely fix", "- Driver:"):
+            self.assertIn(part, report)
+        self.keys("alt+2")
+        self.assertIn("Pos=-7,2 Gen=12", self.report("| packed | 12 | 5 |"))
+        self.keys("alt+3")
+        self.assertIn("| double | 0.375 |", self.report("x = 0.125\nx < 1 ? x * 3 : 0"))
+        for view, part in (("Sum", "Exact value: 42"), ("Sweep", "a = 3"), ("Compare", "3 5")):
+            self.click(self.find(view, "page tab"))
+            self.report(part)
+
+        self.keys("ctrl+shift+s")
+        self.choose_file("Save the Lab", self.folder / "again.lockstep")
+        self.see("Saved again.lockstep")
+        again = (self.folder / "again.lockstep").read_text()
+        self.assertNotIn(str(self.folder), again)
+        changed = set(EXERCISE.read_text().splitlines()) - set(again.splitlines())
+        self.assertEqual(
+            {line.strip()[:5] for line in changed}, {"<tab>", "<b ro", "AACAP", "<view"}
+        )
+
+    def test_closing_offers_to_save_what_is_too_large(self):
+        board = "x = 1, y = 3, rule = B3/S23:T8192,4097\no$o$o!\n"
+        self.start(self.write("large.rle", board))
+        self.see("8192×4097")
+        self.keys("ctrl+q")
+        self.see("Too large to be kept for next time:\nThe Life board")
+        self.press("Save Lab…")
+        self.choose_file("Save the Lab", self.folder / "large.lockstep", then=None)
+        self.assertEqual(self.process.wait(60), 0)
+        self.assertIn(board, (self.folder / "large.lockstep").read_text())
+
+    def test_damaged_state_and_a_folder_that_cannot_be_written(self):
+        folder = self.folder / "state/lockstep"
+        folder.mkdir(parents=True)
+        damaged = EXERCISE.read_text()[:300]
+        (folder / "window-1.lockstep").write_text(damaged)
+        self.start()
+        self.see("window-1.lockstep:11: the lab is damaged or cut short")
+        self.assertEqual((folder / "window-1-unread-1.lockstep").read_text(), damaged)
+        self.dismiss("Could Not Bring Back Your Work")
+
+        # Permissions would not stop root.
+        folder.rename(self.folder / "moved")
+        folder.write_text("")
+        self.type("42\r")
+        self.dismiss("Could Not Keep Your Work")
+        self.see("42 2 3")
+        self.keys("ctrl+q")
+        self.see("Your latest changes could not be kept")
+        self.press("Discard")
+        self.assertEqual(self.process.wait(60), 0)

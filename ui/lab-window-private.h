@@ -1,0 +1,51 @@
+#pragma once
+
+#include "device-picker.h"
+#include "lab-page.h"
+#include "lab-window.h"
+#include "progress-pill.h"
+
+enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT };
+
+struct _LabWindow {
+    AdwApplicationWindow parent_instance;
+    AdwViewStack *tabs;
+    AdwToastOverlay *toasts;
+    DevicePicker *device_picker;
+    ProgressPill *progress;
+    GMenu *examples;
+    LabPage *pages[TAB_COUNT];
+
+    /* lab-window-files.c */
+    char *lab_name; /* that Save Lab suggests */
+    char *lab_path; /* that it is about to write */
+    Lab *saved;     /* as it was last saved or opened */
+    Lab *replaced;  /* by the last one opened */
+    gboolean closes_once_saved;
+
+    /* lab-window-keep.c */
+    Autosave *autosave;
+    Worker *keeper;
+    Lab *kept; /* what the autosave holds */
+    guint watch, trial;
+    double next_write, next_board_write;
+    gboolean is_writing, has_warned, is_closing, must_close;
+};
+
+/* lab-window.c */
+LabPage *lab_window_get_page(LabWindow *self);
+Lab *lab_window_gather(LabWindow *self);
+void lab_window_apply(LabWindow *self, const Lab *lab, gboolean may_run);
+
+/* lab-window-files.c */
+void lab_window_install_file_actions(GtkWidgetClass *widget);
+void lab_window_open_lab(LabWindow *self, const char *path);
+void lab_window_forget_files(LabWindow *self);
+
+/* lab-window-keep.c */
+void lab_window_install_keep_actions(GtkWidgetClass *widget);
+void lab_window_start_keeping(LabWindow *self, const Lab *handed_over);
+void lab_window_stop_keeping(LabWindow *self);
+
+/* lab-window-report.c */
+void lab_window_copy_report(GtkWidget *widget, const char *name, GVariant *parameter);

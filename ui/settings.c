@@ -1,0 +1,46 @@
+#include "settings.h"
+
+#include "config.h"
+
+/* Beside the program: once installed in any prefix, and in the build tree. */
+static const char *const schema_folders[] = {"../share/glib-2.0/schemas", "data"};
+
+static GSettingsSchema *find_schema(void)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *beside = g_path_get_dirname(program ? program : "");
+    for (gsize i = 0; i < G_N_ELEMENTS(schema_folders); i++) {
+        g_autofree char *folder = g_build_filename(beside, schema_folders[i], NULL);
+        g_autoptr(GSettingsSchemaSource) source =
+            g_settings_schema_source_new_from_directory(folder, NULL, FALSE, NULL);
+        GSettingsSchema *schema =
+            source ? g_settings_schema_source_lookup(source, APPLICATION_ID, FALSE) : NULL;
+        if (schema)
+            return schema;
+    }
+    return NULL;
+}
+
+static void bind_key(gpointer object, const char *key, const char *property)
+{
+    g_autoptr(GSettingsSchema) schema = find_schema();
+    g_autoptr(GSettings) settings = schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
+    if (settings)
+        g_settings_bind(settings, key, object, property,
+                        G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+}
+
+void settings_install(GtkApplication *application)
+{
+    AdwStyleManager *manager = adw_style_manager_get_default();
+    g_autoptr(GPropertyAction) style = g_property_action_new("style", manager, "color-scheme");
+    g_action_map_add_action(G_ACTION_MAP(application), G_ACTION(style));
+    bind_key(manager, "style", "color-scheme");
+}
+
+void settings_bind_window(GtkWindow *window)
+{
+    bind_key(window, "window-width", "default-width");
+    bind_key(window, "window-height", "default-height");
+    bind_key(window, "window-maximized", "maximized");
+}
