@@ -13,6 +13,7 @@ resource_prefix = '/org/lockstep/Lockstep'
 cc = meson.get_compiler('c')
 fs = import('fs')
 gnome = import('gnome')
+i18n = import('i18n')
 
 add_project_arguments(
   # A compiler that fused a*b+c on its own would falsify every comparison that the lab makes.
@@ -48,5 +49,8 @@ if get_option('window')
   window = executable('lockstep', ui_sources, dependencies: ui, export_dynamic: true, install: true)
 endif
 
+install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/lockstep')
+
+subdir('data')
 subdir('po')
 subdir('tests')

@@ -10,4 +10,4 @@ xgettext_arguments = [
   '--keyword=NC_:1c,2',
   '--keyword=g_dngettext:2,3',
 ]
-catalogues = import('i18n').gettext(meson.project_name(), args: xgettext_arguments)[0]
+catalogues = i18n.gettext(meson.project_name(), args: xgettext_arguments)[0]

@@ -46,3 +46,5 @@ if get_option('window')
       priority: 1)
   endforeach
 endif
+
+subdir('install')

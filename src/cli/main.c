@@ -45,6 +45,8 @@ static Status dispatch(char **arguments)
         cli_print("lockstep-cli %s\n", VERSION);
         return STATUS_DONE;
     }
+    if (g_str_equal(name, "--list-kernels"))
+        return print_kernel_names(arguments[1]);
     for (gsize lab = 0; lab < G_N_ELEMENTS(tables); lab++)
         for (const Command *command = tables[lab]; command->name; command++)
             if (g_str_equal(name, command->name))

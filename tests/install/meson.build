@@ -1,0 +1,16 @@
+scripts = files('test_completion.py', 'test_install.py', 'test_man_pages.py')
+# These run `meson install`, so they need all that it installs.
+installed = [cli, catalogues, desktop_files]
+
+if get_option('window')
+  scripts += files('test_desktop.py')
+  installed += window
+  test('test_installed_window', in_display,
+    args: [python.full_path(), tap, files('test_installed_window.py')], env: test_environment,
+    depends: installed, protocol: 'tap', suite: 'install', timeout: 300)
+endif
+
+foreach script : scripts
+  test(fs.stem(script), python, args: [tap, script], env: test_environment, depends: installed,
+    protocol: 'tap', suite: 'install', timeout: 300)
+endforeach
