@@ -26,6 +26,11 @@ add_project_arguments(
   language: ['c', 'cpp'],
 )
 add_project_arguments('-Wshadow', '-Wmissing-prototypes', '-Wformat-security', language: 'c')
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+  # No parser runs a kernel, and instrumenting them would take most of the build's time.
+  add_project_arguments('-fno-sanitize=all', '-O0', '-g0', language: 'cpp')
+endif
 
 config = configuration_data()
 config.set_quoted('APPLICATION_ID', application_id)

@@ -1,0 +1,33 @@
+/* Hands libFuzzer's input to the target that the build names as FUZZ_TARGET. */
+#include "base/host-memory.h"
+#include "targets.h"
+
+#include <stdint.h>
+
+/* A few bytes may rightly ask for a vast board or matrix, so the fuzzer has a small computer. */
+#define LARGEST_ALLOCATION (1 << 20)
+
+int LLVMFuzzerInitialize(int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+gpointer __wrap_host_memory_alloc(double bytes, const char *what, GError **error);
+
+gpointer __wrap_host_memory_alloc(double bytes, const char *what, GError **error)
+{
+    if (bytes <= LARGEST_ALLOCATION)
+        return g_malloc0(MAX((gsize)bytes, 1));
+    memory_refuse(what, bytes, LARGEST_ALLOCATION, "the fuzzer", error);
+    return NULL;
+}
+
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(GBytes) input = g_bytes_new_static(data, size);
+    g_free(FUZZ_TARGET(input));
+    return 0;
+}
