@@ -26,6 +26,9 @@ foreach file : [
     po_dir: meson.project_source_root() / 'po', install: true, install_dir: datadir / file[3])
 endforeach
 
+desktop_files += gnome.compile_schemas(build_by_default: true,
+  depend_files: application_id + '.gschema.xml')
+
 install_man('man/lockstep.1')
 install_data(application_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 install_data(f'icons/@application_id@.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')

@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include "base/startup.h"
 #include "config.h"
 
 /* Beside the program: once installed in any prefix, and in the build tree. */
@@ -7,10 +8,8 @@ static const char *const schema_folders[] = {"../share/glib-2.0/schemas", "data"
 
 static GSettingsSchema *find_schema(void)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *beside = g_path_get_dirname(program ? program : "");
     for (gsize i = 0; i < G_N_ELEMENTS(schema_folders); i++) {
-        g_autofree char *folder = g_build_filename(beside, schema_folders[i], NULL);
+        g_autofree char *folder = path_beside_program(schema_folders[i]);
         g_autoptr(GSettingsSchemaSource) source =
             g_settings_schema_source_new_from_directory(folder, NULL, FALSE, NULL);
         GSettingsSchema *schema =

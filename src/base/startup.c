@@ -8,6 +8,13 @@
 /* From the program's own folder: in a build tree, and in a prefix wherever that has been moved. */
 static const char *const nearby_locale_folders[] = {"po", "../share/locale"};
 
+char *path_beside_program(const char *relative)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "/");
+    return g_build_filename(folder, relative, NULL);
+}
+
 static gboolean has_translation(const char *folder)
 {
     for (const char *const *language = g_get_language_names(); *language; language++) {
@@ -21,10 +28,8 @@ static gboolean has_translation(const char *folder)
 
 static char *find_locale_folder(void)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *beside = program ? g_path_get_dirname(program) : NULL;
-    for (gsize i = 0; beside && i < G_N_ELEMENTS(nearby_locale_folders); i++) {
-        g_autofree char *folder = g_build_filename(beside, nearby_locale_folders[i], NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(nearby_locale_folders); i++) {
+        g_autofree char *folder = path_beside_program(nearby_locale_folders[i]);
         if (has_translation(folder))
             return g_steal_pointer(&folder);
     }

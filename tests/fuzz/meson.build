@@ -1,4 +1,4 @@
-fuzz_targets = ['matrix', 'board', 'expression', 'log', 'kernel']
+fuzz_targets = ['matrix', 'board', 'expression', 'log', 'kernel', 'lab']
 
 foreach name : get_option('fuzz') ? fuzz_targets : []
   executable('fuzz-' + name, 'fuzzer.c', 'targets.c', name + '.c', dependencies: core,

@@ -12,7 +12,7 @@ from support.cli import CliTest
 ID = "org.lockstep.Lockstep"
 
 OURS = {
-    "exercise.lockstep": ("application/x-lockstep-lab", b'{"version": 1}\n'),
+    "exercise.lockstep": ("application/x-lockstep-lab", b'<lockstep-lab version="1"/>\n'),
     "glider.rle": ("text/x-life-rle", b"x = 3, y = 3\nbo$2bo$3o!\n"),
     "named.rle": ("text/x-life-rle", b"#N Glider\nx = 3, y = 3\nbo$2bo$3o!\n"),
     "glider.cells": ("text/x-life-plaintext", b".O\n..O\nOOO\n"),
