@@ -66,10 +66,11 @@ static void check_round_trip(const LifeBoard *board, const char *extension)
 char *fuzz_board(GBytes *input)
 {
     static const char *const extensions[] = {NULL, "rle", "cells", "txt"};
-    g_autofree char *text = fuzz_text(input);
-    check_rule(text);
-
     g_autoptr(GError) error = NULL;
+    g_autofree char *text = text_from_bytes(input, FUZZ_SOURCE, &error);
+    if (!text)
+        return fuzz_refusal(error);
+    check_rule(text);
     g_autoptr(LifePattern) pattern = life_pattern_parse(text, FUZZ_SOURCE, NULL, &error);
     if (!pattern)
         return fuzz_refusal(error);

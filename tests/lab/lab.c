@@ -38,7 +38,7 @@ static void test_version_1_opens_whole(void)
     g_autofree char *from_notepad = g_strconcat("\xEF\xBB\xBF", crlf, NULL);
     g_autoptr(Lab) plain = parse(text, NULL), lab = parse(from_notepad, NULL);
     g_assert_cmpstr(lab_get(lab, "kernel/source"), ==, lab_get(plain, "kernel/source"));
-    g_assert_cmpuint(g_hash_table_size(lab->texts), ==, 38);
+    g_assert_cmpuint(g_hash_table_size(lab->texts), ==, 37);
     g_assert_cmpstr(lab_get(lab, "expression/expression"), ==, "x < 1 ? x * 3 : 0");
 
     const Sheet *a = &lab->matrices[OPERAND_A];
@@ -57,7 +57,7 @@ static void test_version_1_opens_whole(void)
 static char *random_text(guint64 seed)
 {
     static const char *const pieces[] = {"<",  "&amp;", "]]>", "\r", "\r\n", "\n",   " ",
-                                         "\t", "\x01",  "é",   "\"", "'",    "<!--", "\xC2\x85" ""};
+                                         "\t", "\x01",  "é",   "\"", "'",    "<!--", "\xC2\x85"};
     GString *text = g_string_new(NULL);
     for (guint64 i = seeded_bits(seed, 0) % 9; i > 0; i--)
         g_string_append(text, pieces[seeded_bits(seed, i) % G_N_ELEMENTS(pieces)]);

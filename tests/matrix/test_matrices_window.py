@@ -137,6 +137,7 @@ class LongRuns(MatricesTest):
     def test_closes_in_the_middle(self):
         self.start_long_run()
         self.keys("ctrl+q")
+        self.press("Discard")
         self.assertEqual(self.process.wait(20), 0)
 
     def test_size_that_cannot_fit(self):

@@ -6,7 +6,8 @@
 
 #define LIFE_MAX_FILE_BYTES ((guint64)4 << 30)
 
-/* RLE, .cells, Life 1.05 and 1.06, Macrocell or a grid of 0 and 1, told apart by content. */
+/* RLE, .cells, Life 1.05 and 1.06, Macrocell or a grid of 0 and 1, told apart by content.
+ * `text` is UTF-8. */
 LifePattern *life_pattern_read(const char *path, Progress *progress, GError **error);
 LifePattern *life_pattern_parse(const char *text, const char *source, Progress *progress,
                                 GError **error);

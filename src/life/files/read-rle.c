@@ -44,7 +44,7 @@ static gboolean read_header(LifeReader *reader, Span line, const Cursor *cursor)
     g_auto(GStrv) parts = g_regex_split_simple(
         "^x\\s*=\\s*([^\\s,;]*)[\\s,;]*y\\s*=\\s*([^\\s,;]*)[\\s,;]*(?:rule\\s*=(.*))?$", text,
         G_REGEX_CASELESS, 0);
-    guint count = g_strv_length(parts);
+    guint count = parts ? g_strv_length(parts) : 0;
     if (count < 3)
         return life_reader_fail_at(
             reader, _("%s is not an RLE header such as “x = 3, y = 3, rule = B3/S23”."), line);
