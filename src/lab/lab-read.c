@@ -278,6 +278,14 @@ static gboolean parse(GMarkupParseContext *context, Span text, Progress *progres
     return g_markup_parse_context_end_parse(context, error);
 }
 
+/* GMarkup's message may quote any amount of the file, or half a character. */
+static void fail_as_damaged(GError **error, const char *source, gsize line, const char *reason)
+{
+    g_autofree char *valid = g_utf8_make_valid(reason, -1);
+    fail_at_line(error, source, line, _("the lab is damaged or cut short. %s"),
+                 g_utf8_strncpy((char[4 *MOST_QUOTED + 1]){0}, valid, MOST_QUOTED));
+}
+
 Lab *lab_file_parse(GBytes *bytes, const char *source, Progress *progress, GError **error)
 {
     static const GMarkupParser parser = {on_start, on_end, on_text};
@@ -296,8 +304,7 @@ Lab *lab_file_parse(GBytes *bytes, const char *source, Progress *progress, GErro
     if (problem && problem->domain != G_MARKUP_ERROR)
         g_propagate_error(error, g_steal_pointer(&problem));
     else if (problem && reading.has_root)
-        fail_at_line(error, source, line_of(context), _("the lab is damaged or cut short. %s"),
-                     g_utf8_strncpy((char[4 *MOST_QUOTED + 1]){0}, problem->message, MOST_QUOTED));
+        fail_as_damaged(error, source, line_of(context), problem->message);
     else
         fail_at_line(error, source, 1, _("this is not a Lockstep lab."));
     return NULL;

@@ -122,7 +122,8 @@ gboolean tokens_start_with(Tokens tokens, const char *words)
 gboolean tokens_take(Tokens *tokens, const char *words)
 {
     gboolean taken = tokens_start_with(*tokens, words);
-    tokens->at += taken;
+    if (taken)
+        tokens->at++;
     return taken;
 }
 
