@@ -118,7 +118,7 @@ char *number_format(char buffer[NUMBER_BUFFER_SIZE], FloatFormat format, double 
 int number_parse_size(const char *text, guint64 *sizes, int most)
 {
     g_auto(GStrv) parts = g_regex_split_simple("\\s*[xX×]\\s*", text, 0, 0);
-    int count = (int)g_strv_length(parts);
+    int count = parts ? (int)g_strv_length(parts) : 0;
     if (count > most)
         return 0;
     for (int i = 0; i < count; i++)

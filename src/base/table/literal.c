@@ -37,7 +37,8 @@ static int find_opening(Span text, gsize *declared_columns)
     g_autofree char *declaration = g_match_info_fetch(match, 1);
     g_auto(GStrv) parts = g_regex_split_simple(
         "(?:\\]\\s*\\[|\\*)\\s*(\\d{1,9})\\s*\\]\\s*=", declaration ? declaration : "", 0, 0);
-    *declared_columns = g_strv_length(parts) > 1 ? g_ascii_strtoull(parts[1], NULL, 10) : 0;
+    *declared_columns =
+        parts && g_strv_length(parts) > 1 ? g_ascii_strtoull(parts[1], NULL, 10) : 0;
     return end;
 }
 

@@ -19,14 +19,17 @@ static Value parse_number(const char *text)
     g_auto(GStrv) groups = g_strsplit(text, "'", -1);
     g_autofree char *digits = g_strjoinv("", groups);
     gboolean is_hex = g_ascii_strncasecmp(digits, "0x", 2) == 0;
-    if (!is_hex && strpbrk(digits, ".eE"))
-        return (Value){.number = g_ascii_strtod(digits, NULL), .known = TRUE, .is_real = TRUE};
-    return value_of((double)g_ascii_strtoull(digits, NULL, 0));
+    if (is_hex || !strpbrk(digits, ".eE"))
+        return value_of((double)g_ascii_strtoull(digits, NULL, 0));
+    Value real = value_of(g_ascii_strtod(digits, NULL));
+    real.is_real = TRUE;
+    return real;
 }
 
 static Value joined(Value left, Value right, double number)
 {
-    return (Value){number, left.known && right.known && fabs(number) < 0x1p62,
+    Value result = value_of(number);
+    return (Value){result.number, left.known && right.known && result.known,
                    left.is_real || right.is_real, left.follows || right.follows,
                    left.stale || right.stale};
 }

@@ -19,9 +19,11 @@ struct Scope {
     guint depth, steps; /* bound the work on hostile input */
 };
 
+/* A number that no integer holds is unknown and 0, so that any Value can be cast. */
 static inline Value value_of(double number)
 {
-    return (Value){.number = number, .known = TRUE};
+    gboolean fits = number > -0x1p62 && number < 0x1p62;
+    return (Value){.number = fits ? number : 0, .known = fits};
 }
 
 Value expression_value(Tokens tokens, Scope *scope);
