@@ -39,6 +39,7 @@ config.set_quoted('VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 
+subdir('tests/sanitizers')
 subdir('tools/cuda')
 configure_file(output: 'config.h', configuration: config)
 

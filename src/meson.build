@@ -40,7 +40,7 @@ core = declare_dependency(
     dependencies: core_dependencies),
   link_with: kernel_library,
   include_directories: core_includes,
-  dependencies: core_dependencies,
+  dependencies: [core_dependencies, sanitizer_support],
 )
 
 subdir('cli')

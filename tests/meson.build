@@ -12,6 +12,7 @@ subdir('diagnosis')
 subdir('life')
 subdir('precision')
 subdir('lab')
+subdir('threads')
 subdir('fuzz')
 
 test_support = static_library('test-support', 'support/each-device.c', 'support/guarded.c',

@@ -43,7 +43,7 @@ def seeds_in(path: Path) -> Iterator[bytes]:
 def seed(target: str) -> Path:
     corpus = BUILD / "corpus" / target
     corpus.mkdir(parents=True, exist_ok=True)
-    for pattern in [*SEEDS[target], f"tests/fuzz/findings/{target}/*"]:
+    for pattern in [*SEEDS[target], "tests/fuzz/findings.c"]:
         for path in ROOT.glob(pattern):
             for content in seeds_in(path):
                 (corpus / hashlib.sha1(content).hexdigest()).write_bytes(content)

@@ -145,6 +145,7 @@ gboolean fault_allow(const Device *device, const char *call, GError **error)
     if ((injection->name && !g_str_equal(injection->name, name)) || ++calls != injection->ordinal)
         return TRUE;
 
+    g_log("Lockstep", G_LOG_LEVEL_DEBUG, "Injected a failure of %s", name);
     fault_set(error, device, injection->code, call, NULL);
     Fault *fault = error ? fault_of(*error) : NULL;
     if (fault) {

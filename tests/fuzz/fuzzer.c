@@ -3,6 +3,7 @@
 #include "targets.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 
 /* A few bytes may rightly ask for a vast board or matrix, so the fuzzer has a small computer. */
 #define LARGEST_ALLOCATION (1 << 20)
@@ -19,9 +20,18 @@ gpointer __wrap_host_memory_alloc(double bytes, const char *what, GError **error
     return NULL;
 }
 
+/* GLib's own way of stopping is a trap, after which libFuzzer would not keep the input. */
+static void abort_on_warning(const char *domain, GLogLevelFlags level, const char *message,
+                             gpointer unused)
+{
+    g_log_default_handler(domain, level, message, NULL);
+    if (level & (G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_ERROR))
+        abort();
+}
+
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
-    g_log_set_always_fatal(G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
+    g_log_set_default_handler(abort_on_warning, NULL);
     return 0;
 }
 

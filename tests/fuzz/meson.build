@@ -1,5 +1,8 @@
 fuzz_targets = ['matrix', 'board', 'expression', 'log', 'kernel', 'lab']
 
+c_tests += {'fuzz-findings': files('findings.c', 'targets.c', 'matrix.c', 'board.c', 'expression.c',
+  'log.c', 'kernel.c', 'lab.c')}
+
 foreach name : get_option('fuzz') ? fuzz_targets : []
   executable('fuzz-' + name, 'fuzzer.c', 'targets.c', name + '.c', dependencies: core,
     c_args: '-DFUZZ_TARGET=fuzz_' + name,

@@ -321,6 +321,13 @@ static void test_text_stays_text_in_a_report(void)
                     "| a\\|b | c |\n| --- | --- |\n");
 }
 
+/* Finding the leak in leaks.txt that isolated folders cause takes stacks that go through GLib. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "fast_unwind_on_malloc=0";
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);

@@ -3,7 +3,7 @@ import resource
 import subprocess
 import unittest
 
-from support.cli import CLI, CliTest, decimal_comma_locale, has_gpu, needs_gpu
+from support.cli import CLI, CliTest, decimal_comma_locale, has_gpu, is_sanitized, needs_gpu
 
 try:
     import numpy
@@ -104,6 +104,7 @@ class Matmul(CliTest):
             done.stderr, r"needs [\d.]+\sTB of memory, but .* has [\d.]+\s.B available"
         )
 
+    @unittest.skipIf(is_sanitized(), "AddressSanitizer cannot start under a cap")
     def test_refusal_heeds_a_memory_cap(self):
         self.write("tall", "1\n" * 20_000)
         self.write("wide", "1 " * 20_000)

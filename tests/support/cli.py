@@ -11,12 +11,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CLI = os.environ.get("LOCKSTEP_CLI") or shutil.which("lockstep-cli") or ROOT / "build/lockstep-cli"
+INJECTED = "Injected a failure"
 
 
 @functools.cache
 def has_gpu():
     listing = subprocess.run([CLI, "devices", "--json"], capture_output=True, check=True)
     return json.loads(listing.stdout)["no_gpu_reason"] is None
+
+
+@functools.cache
+def is_sanitized():
+    return b"__asan_init" in Path(CLI).read_bytes()
 
 
 def needs_gpu(test):
@@ -67,10 +73,13 @@ class CliTest(unittest.TestCase):
     def assert_every_call_can_fail(self, *arguments):
         """Fails each device call in turn, until the run no longer reaches the one that fails."""
         for call in range(1, 1000):
-            done = self.cli(*arguments, status=None, env={"LOCKSTEP_FAIL_CALL": str(call)})
+            env = {"LOCKSTEP_FAIL_CALL": str(call), "G_MESSAGES_DEBUG": "Lockstep"}
+            done = self.cli(*arguments, status=None, env=env)
             if done.returncode == 0:
+                self.assertNotIn(INJECTED, done.stdout + done.stderr)
                 break
             self.assertEqual(done.returncode, 3, done.stderr)
             self.assertIn("cudaErrorMemoryAllocation", done.stderr)
+            self.assertNotIn("Sanitizer", done.stderr)
         self.assertEqual(done.returncode, 0)
         self.assertGreater(call, 3)

@@ -1,0 +1,1 @@
+c_tests += {'threads': files('threads.c')}
