@@ -27,6 +27,7 @@ core_dependencies = [
   cc.find_library('mpfi', has_headers: 'mpfi.h'),
   dependency('openblas', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
+  dependency('zlib'),
   dependency('threads'),
   dependency('dl'),
   cc.find_library('m'),

@@ -13,6 +13,7 @@ subdir('life')
 subdir('precision')
 subdir('lab')
 subdir('threads')
+subdir('limits')
 subdir('fuzz')
 
 test_support = static_library('test-support', 'support/each-device.c', 'support/guarded.c',

@@ -5,14 +5,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define CHUNK (1 << 20)
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(gzFile, gzclose, NULL)
 
 char *file_display_name(const char *path)
 {
@@ -34,26 +36,6 @@ static gboolean fail_with_errno(GError **error)
     return fail(error, LOCKSTEP_ERROR_INPUT, "%s", g_strerror(errno));
 }
 
-static GInputStream *open_unpacked(const char *path, GCancellable *cancellable, GError **error)
-{
-    int descriptor = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        fail_with_errno(error);
-        return NULL;
-    }
-    g_autoptr(GInputStream) raw = g_unix_input_stream_new(descriptor, TRUE);
-    g_autoptr(GInputStream) buffered = g_buffered_input_stream_new(raw);
-    if (g_buffered_input_stream_fill(G_BUFFERED_INPUT_STREAM(buffered), -1, cancellable, error) < 0)
-        return NULL;
-
-    guint8 magic[2] = {0};
-    g_buffered_input_stream_peek(G_BUFFERED_INPUT_STREAM(buffered), magic, 0, sizeof magic);
-    if (magic[0] != 0x1f || magic[1] != 0x8b)
-        return g_steal_pointer(&buffered);
-    g_autoptr(GZlibDecompressor) gunzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-    return g_converter_input_stream_new(buffered, G_CONVERTER(gunzip));
-}
-
 static gboolean check_size(guint64 size, guint64 limit, GError **error)
 {
     if (size <= limit)
@@ -62,23 +44,37 @@ static gboolean check_size(guint64 size, guint64 limit, GError **error)
     return fail(error, LOCKSTEP_ERROR_TOO_LARGE, _("it holds more than the limit of %s"), most);
 }
 
+static gboolean check_reading(gzFile file, GError **error)
+{
+    int code;
+    gzerror(file, &code);
+    if (code == Z_ERRNO)
+        return fail_with_errno(error);
+    return code == Z_OK ||
+           fail(error, LOCKSTEP_ERROR_INPUT, _("its gzip data is damaged or cut short"));
+}
+
+/* zlib passes a plain file through, and reads every part of a gzip file made of several. */
 static GBytes *read_to_end(const char *path, guint64 limit, GCancellable *cancellable,
                            GError **error)
 {
     GStatBuf status;
     if (g_stat(path, &status) == 0 && !check_size(status.st_size, limit, error))
         return NULL;
-    g_autoptr(GInputStream) stream = open_unpacked(path, cancellable, error);
-    if (!stream)
+    g_auto(gzFile) file =
+        g_str_equal(path, "-") ? gzdopen(dup(STDIN_FILENO), "r") : gzopen(path, "re");
+    if (!file) {
+        fail_with_errno(error);
         return NULL;
+    }
 
     g_autoptr(GString) content = g_string_new(NULL);
-    for (gsize got = CHUNK; got == CHUNK;) {
+    for (int got = CHUNK; got == CHUNK;) {
         gsize length = content->len;
         g_string_set_size(content, length + CHUNK);
-        if (!g_input_stream_read_all(stream, content->str + length, CHUNK, &got, cancellable,
-                                     error) ||
-            !check_size(length + got, limit, error))
+        got = gzread(file, content->str + length, CHUNK);
+        if (!check_reading(file, error) || !check_size(length + got, limit, error) ||
+            g_cancellable_set_error_if_cancelled(cancellable, error))
             return NULL;
         g_string_truncate(content, length + got);
     }

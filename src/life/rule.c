@@ -64,7 +64,7 @@ static gboolean parse_counts(const char *text, LifeRule *rule)
 static char *without_blanks(Span text)
 {
     g_autoptr(GString) tight = g_string_new(NULL);
-    for (gsize i = 0; i < MIN(text.length, LONGEST_RULE); i++)
+    for (gsize i = 0; i < text.length; i++)
         if (!g_ascii_isspace(text.start[i]))
             g_string_append_c(tight, text.start[i]);
     return g_utf8_make_valid(tight->str, -1);
@@ -124,6 +124,9 @@ static gboolean parse_topology(const char *text, LifeGrid *grid, GError **error)
 
 gboolean life_rule_parse(Span text, LifeGrid *grid, GError **error)
 {
+    if (span_trim(text).length > LONGEST_RULE)
+        return fail(error, LOCKSTEP_ERROR_TOO_LARGE, _("A rule has at most %d characters."),
+                    LONGEST_RULE);
     g_autofree char *tight = without_blanks(text);
     char *colon = strchr(tight, ':');
     if (colon)

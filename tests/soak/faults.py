@@ -55,7 +55,8 @@ def main(scenes):
         titles = []
         while title := fail_call(scene, len(titles) + 1):
             titles.append(title)
-        assert titles, f"{scene} made no call"
+        # The emulator runs a user's kernel with no CUDA call.
+        assert titles or scene == "own-kernel", f"{scene} made no call"
         print(f"{scene}: {len(titles)} calls, each a dialog: {', '.join(sorted(set(titles)))}")
 
 

@@ -39,8 +39,9 @@ static char *values_code(const Table *table)
 static char *kernel_code(const KernelProgram *program, const double *values)
 {
     g_autofree char *text = kernel_program_device_text(program, TEXT_FOR_CARD, values);
-    g_autoptr(GRegex) litter = g_regex_new("^#line .*$|[ \t]+$", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GRegex) gaps = g_regex_new("\n{3,}", 0, 0, NULL);
+    g_autoptr(GRegex) litter =
+        g_regex_new("^#line .*$|(?<![ \t])[ \t]++$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) gaps = g_regex_new("\n{3,}", G_REGEX_RAW, 0, NULL);
     g_autofree char *trimmed = g_regex_replace_literal(litter, text, -1, 0, "", 0, NULL);
     return g_strstrip(g_regex_replace_literal(gaps, trimmed, -1, 0, "\n\n", 0, NULL));
 }

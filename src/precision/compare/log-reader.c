@@ -23,7 +23,8 @@ typedef struct {
     const char *label;
     guint kind;
     gboolean is_timing;
-    char sign; /* the last "=" or ":" since a word or a number */
+    Span unreadable; /* a number too large or too long for a double */
+    char sign;       /* the last "=" or ":" since a word or a number */
 } Reader;
 
 void log_free(Log *log)
@@ -193,8 +194,10 @@ static gsize take_number(Reader *reader, const char *text, const char *end)
         g_string_truncate(reader->words, 0);
         reader->label = NULL;
     } else {
-        /* Too large for a double, or too long: it is still a result, and no finite one. */
-        add_entry(reader, number, number_parse(number, reader->point == ',', &value) ? value : NAN);
+        if (number_parse(number, reader->point == ',', &value))
+            add_entry(reader, number, value);
+        else
+            reader->unreadable = number;
         number.length += span_equals(suffix, "f");
     }
     return number.length;
@@ -325,6 +328,12 @@ Log *log_read(const char *text, const char *name, Progress *progress, GError **e
             log->is_plain_list = FALSE;
         else
             read_line(&reader, line);
+        if (reader.unreadable.length) {
+            g_autofree char *quoted = span_quote(reader.unreadable);
+            fail_at_line(error, name, lines.number, _("%s is not a number that a double can hold."),
+                         quoted);
+            return NULL;
+        }
     }
     if (log->entries->len == 0) {
         fail(error, LOCKSTEP_ERROR_INPUT, _("%s has no numbers to compare."), name);

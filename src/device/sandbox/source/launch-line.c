@@ -31,7 +31,7 @@ void program_read_launch(KernelProgram *program)
     const Token *last = MIN(site->arguments.end, tokens_of(unit->tokens).end - 1);
     g_autofree char *text = g_strndup(unit->text + site->name->start,
                                       MAX(last->end, site->name->end) - site->name->start);
-    g_autoptr(GRegex) blanks = g_regex_new("\\s+", 0, 0, NULL);
+    g_autoptr(GRegex) blanks = g_regex_new("[ \t\r\n]+", G_REGEX_RAW, 0, NULL);
     program->launch_text = g_regex_replace_literal(blanks, text, -1, 0, " ", 0, NULL);
     program->launch_line = unit_line(unit, site->name);
 
