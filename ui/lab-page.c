@@ -97,12 +97,26 @@ void lab_page_show_error(LabPage *self, const char *doing, const GError *error)
         compat_alert(window, &(Alert){.heading = doing, .body = error->message});
 }
 
+static AdwToast *last_toast;
+
+static void forget_toast(AdwToast *toast)
+{
+    if (toast == last_toast)
+        g_clear_weak_pointer(&last_toast);
+}
+
 void lab_page_toast(LabPage *self, const char *text)
 {
     GtkWidget *overlay = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
     g_autofree char *markup = g_markup_escape_text(text, -1);
-    if (overlay)
-        adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), adw_toast_new(markup));
+    if (!overlay)
+        return;
+    /* Toasts wait their turn, so the news would be stale behind an earlier one. */
+    if (last_toast)
+        adw_toast_dismiss(last_toast);
+    g_set_weak_pointer(&last_toast, adw_toast_new(markup));
+    g_signal_connect(last_toast, "dismissed", G_CALLBACK(forget_toast), NULL);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), last_toast);
 }
 
 void lab_page_offer_example(LabPage *self, GMenu *menu, const char *title, const char *id)
