@@ -98,6 +98,8 @@ static void device_picker_init(DevicePicker *self)
     self->button =
         g_object_new(GTK_TYPE_MENU_BUTTON, "always-show-arrow", TRUE, "tooltip-text", _("Device"),
                      "popover", g_object_new(GTK_TYPE_POPOVER, "child", self->choices, NULL), NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Device"), -1);
     set_label(self, _("Looking for a GPU…"));
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->button));
     gtk_widget_set_sensitive(GTK_WIDGET(self), FALSE);

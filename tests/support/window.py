@@ -57,7 +57,7 @@ def descendants(node, hidden):
 class WindowTest(CliTest):
     """Each test calls start(). Any warning from the program, or an unclean exit, fails it."""
 
-    def start(self, *arguments, env=None, size=None, dark=False):
+    def start(self, *arguments, env=None, size=None, dark=False, menu="Main Menu"):
         settings = Path(os.environ["XDG_CONFIG_HOME"], "gtk-4.0")
         settings.mkdir(parents=True, exist_ok=True)
         (settings / "settings.ini").write_text(
@@ -75,7 +75,7 @@ class WindowTest(CliTest):
                 stderr=log,
             )
         self.addCleanup(self.stop)
-        self.find("Main Menu")
+        self.find(menu)
         self.window = self.focus("Lockstep")
         self.border = (self.geometry()[2] - self.box("Lockstep")[2]) // 2
         if size:

@@ -1,1 +1,1 @@
-window_tests += files('test_frame_window.py')
+window_tests += files('test_frame_window.py', 'test_native_window.py')

@@ -8,6 +8,7 @@
 #define MARK_RADIUS 4
 #define SWATCH_WIDTH 22
 #define BAR_WIDTH 0.8
+#define STRIPE_PITCH 6
 #define TICK_ROOM_ACROSS 85
 #define TICK_ROOM_UP 38
 /* Cairo's fixed-point coordinates wrap round far outside the surface. */
@@ -223,7 +224,7 @@ static void draw_axes(const PlotFrame *frame, cairo_t *cr)
     cairo_restore(cr);
 }
 
-/* Series differ in shape and dashes as well as in colour. */
+/* Series differ in shape, stripes and dashes as well as in colour. */
 static void draw_mark(cairo_t *cr, guint series, double x, double y)
 {
     if (series % 2 == 0) {
@@ -234,6 +235,21 @@ static void draw_mark(cairo_t *cr, guint series, double x, double y)
         cairo_rel_line_to(cr, -2 * MARK_RADIUS - 2, 0);
     }
     cairo_fill(cr);
+}
+
+static void draw_bar(cairo_t *cr, guint series, double x, double y, double width, double height)
+{
+    cairo_save(cr);
+    cairo_rectangle(cr, x, y, width, height);
+    cairo_clip(cr);
+    cairo_paint_with_alpha(cr, series % 2 ? 0.45 : 1);
+    for (int i = 0; series % 2 && i * STRIPE_PITCH < width + height; i++) {
+        cairo_move_to(cr, x + i * STRIPE_PITCH + 1, y - 1);
+        cairo_rel_line_to(cr, -height - 2, height + 2);
+    }
+    cairo_set_line_width(cr, 2);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 static void stroke_line(cairo_t *cr, guint series)
@@ -284,9 +300,8 @@ static void draw_series(const PlotFrame *frame, cairo_t *cr, guint s)
             double half = place_bar(frame, s, i, &point.x) / 2,
                    left = pixel_x(frame, point.x - half);
             y = fmin(y, frame->bottom - 2);
-            cairo_rectangle(cr, left, y, fmax(pixel_x(frame, point.x + half) - left, 1),
-                            frame->bottom - y);
-            cairo_fill(cr);
+            draw_bar(cr, s, left, y, fmax(pixel_x(frame, point.x + half) - left, 1),
+                     frame->bottom - y);
         }
     }
 }
@@ -379,8 +394,7 @@ static void draw_heading(const PlotFrame *frame, cairo_t *cr)
         } else if (series->style == PLOT_POINTS) {
             draw_mark(cr, s, x + width / 2, y);
         } else {
-            cairo_rectangle(cr, x, y - width / 2, width, width);
-            cairo_fill(cr);
+            draw_bar(cr, s, x, y - width / 2, width, width);
         }
         palette_use(cr, COLOR_DIM_TEXT, 1);
         x += width + GAP;

@@ -74,6 +74,8 @@ static void finding_list_init(FindingList *self)
     self->rows = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE,
                               "show-separators", TRUE, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->rows), "findings");
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->rows), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Findings"), -1);
     adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->rows,
                                                   "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
     gtk_widget_add_css_class(GTK_WIDGET(self), "pane");
