@@ -48,7 +48,7 @@ class Native(WindowTest):
         self.start(EXERCISE, env=env, dark=True, menu="Menu principal")
         self.see("version-1.lockstep ouvert")
         self.resize(1024, 600)
-        names = ["jamais été écrit", "Banc d’essai", "Somme", "Balayage", "Comparaison", "Expression"]
+        names = ["été écrit", "Banc d’essai", "Somme", "Balayage", "Comparaison", "Expression"]
         for view in self.visit_every_view(names):
             self.screenshot()
             self.assertEqual(self.geometry()[2:], [1024, 600], view)
