@@ -11,7 +11,7 @@
 static const char *skip_blanks(const char *text)
 {
     for (;;) {
-        const char *close = g_str_has_prefix(text, "/*") ? strstr(text + 2, "*/") : NULL;
+        const char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
         if (close)
             text = close + 2;
         else if (g_str_has_prefix(text, "//"))
