@@ -92,6 +92,8 @@ static void open_first_match(LifeLibrary *self)
 static void build(LifeLibrary *self)
 {
     self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->list), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Patterns"), -1);
     for (const LifeClassic *classic = life_classics(); classic->name; classic++)
         gtk_list_box_append(self->list, row_new(classic));
     gtk_list_box_set_placeholder(

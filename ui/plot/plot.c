@@ -64,9 +64,8 @@ void plot_free(Plot *plot)
 static void append_value(GString *text, const PlotAxis *axis, double value)
 {
     g_autofree char *number = plot_axis_text(axis, value, VALUE_DIGITS);
-    gboolean adds_unit = axis->unit && !plot_axis_is_time(axis);
-    g_string_append_printf(text, "\n%s: %s%s%s", axis->title, number, adds_unit ? " " : "",
-                           adds_unit ? axis->unit : "");
+    g_autofree char *caption = plot_axis_caption(axis);
+    g_string_append_printf(text, "\n%s: %s", caption, number);
 }
 
 char *plot_describe_point(const Plot *plot, guint series, guint index)

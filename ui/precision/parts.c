@@ -50,10 +50,10 @@ GtkWidget *parts_button(const char *label, const char *action)
                         GTK_ALIGN_CENTER, NULL);
 }
 
+/* Sideways too, or a wide font would make the window wider than a small screen. */
 GtkWidget *parts_scroller(GtkWidget *child)
 {
-    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child",
-                        child, "vexpand", TRUE, NULL);
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", child, "vexpand", TRUE, NULL);
 }
 
 GtkWidget *parts_entry(const char *name, const char *text, const char *placeholder, int width)
