@@ -147,10 +147,3 @@ void compat_show_about(GtkWindow *parent)
                             "difference is a bug or rounding."),
                           NULL);
 }
-
-GdkRGBA compat_get_color(GtkWidget *widget)
-{
-    GdkRGBA color;
-    gtk_style_context_get_color(gtk_widget_get_style_context(widget), &color);
-    return color;
-}

@@ -31,6 +31,3 @@ typedef struct {
 
 void compat_alert(GtkWindow *parent, const Alert *alert);
 void compat_show_about(GtkWindow *parent);
-
-/* The text colour that CSS gives the widget. */
-GdkRGBA compat_get_color(GtkWidget *widget);

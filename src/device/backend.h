@@ -3,7 +3,7 @@
 
 #include "device/queue.h"
 
-typedef enum { COPY_TO_DEVICE, COPY_TO_HOST, COPY_ON_DEVICE } CopyDirection;
+typedef enum { COPY_TO_DEVICE, COPY_TO_HOST } CopyDirection;
 
 typedef struct {
     gboolean (*open)(Queue *queue, GError **error);

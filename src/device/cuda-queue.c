@@ -55,7 +55,6 @@ static gboolean copy(Queue *queue, gpointer to, gconstpointer from, gsize bytes,
     static const enum cudaMemcpyKind kinds[] = {
         [COPY_TO_DEVICE] = cudaMemcpyHostToDevice,
         [COPY_TO_HOST] = cudaMemcpyDeviceToHost,
-        [COPY_ON_DEVICE] = cudaMemcpyDeviceToDevice,
     };
     return CALL(cudaMemcpyAsync(to, from, bytes, kinds[direction], queue->stream));
 }

@@ -119,11 +119,6 @@ gboolean queue_download(Queue *queue, gpointer to, gconstpointer from, gsize byt
     return copy(queue, to, from, bytes, COPY_TO_HOST, error);
 }
 
-gboolean queue_copy(Queue *queue, gpointer to, gconstpointer from, gsize bytes, GError **error)
-{
-    return copy(queue, to, from, bytes, COPY_ON_DEVICE, error);
-}
-
 gboolean queue_fill(Queue *queue, gpointer memory, guint8 byte, gsize bytes, GError **error)
 {
     gboolean lone = !queue->in_turn;

@@ -31,7 +31,6 @@ void queue_release(Queue *queue, gpointer memory);
 
 gboolean queue_upload(Queue *queue, gpointer to, gconstpointer from, gsize bytes, GError **error);
 gboolean queue_download(Queue *queue, gpointer to, gconstpointer from, gsize bytes, GError **error);
-gboolean queue_copy(Queue *queue, gpointer to, gconstpointer from, gsize bytes, GError **error);
 gboolean queue_fill(Queue *queue, gpointer memory, guint8 byte, gsize bytes, GError **error);
 
 /* `arguments` holds the address of each of the kernel's arguments, as for cudaLaunchKernel. */

@@ -73,7 +73,7 @@ int plot_axis_ticks(const PlotAxis *axis, PlotSpan span, int wanted, double *tic
                       axis->scale == PLOT_LINEAR ? wanted : MIN(wanted, 4), ticks, digits);
 }
 
-gboolean plot_axis_is_time(const PlotAxis *axis)
+static gboolean is_time(const PlotAxis *axis)
 {
     return g_strcmp0(axis->unit, "s") == 0;
 }
@@ -84,7 +84,7 @@ char *plot_axis_text(const PlotAxis *axis, double value, int digits)
         gboolean named = value >= 0 && value < g_strv_length((char **)axis->categories);
         return g_strdup(named ? axis->categories[(int)value] : "");
     }
-    if (plot_axis_is_time(axis)) {
+    if (is_time(axis)) {
         static const char *const units[] = {"s", "ms", "µs", "ns"};
         gsize unit = 0;
         for (; unit + 1 < G_N_ELEMENTS(units) && value != 0 && fabs(value) < 0.9999; unit++)
@@ -105,7 +105,6 @@ char *plot_axis_text(const PlotAxis *axis, double value, int digits)
 
 char *plot_axis_caption(const PlotAxis *axis)
 {
-    return axis->unit && !plot_axis_is_time(axis)
-               ? g_strdup_printf("%s (%s)", axis->title, axis->unit)
-               : g_strdup(axis->title);
+    return axis->unit && !is_time(axis) ? g_strdup_printf("%s (%s)", axis->title, axis->unit)
+                                        : g_strdup(axis->title);
 }

@@ -20,5 +20,3 @@ char *plot_axis_text(const PlotAxis *axis, double value, int digits);
 
 /* The title with its unit. */
 char *plot_axis_caption(const PlotAxis *axis);
-
-gboolean plot_axis_is_time(const PlotAxis *axis);

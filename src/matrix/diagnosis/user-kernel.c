@@ -11,19 +11,10 @@
 
 UserKernel *user_kernel_new(const char *name, const char *text)
 {
-    return user_kernel_copy(
-        &(UserKernel){.name = (char *)name, .text = (char *)text, .seconds = USER_KERNEL_SECONDS});
-}
-
-UserKernel *user_kernel_copy(const UserKernel *kernel)
-{
-    UserKernel *copy = g_memdup2(kernel, sizeof *kernel);
-    copy->name = g_strdup(kernel->name);
-    copy->text = g_strdup(kernel->text);
-    copy->folder = g_strdup(kernel->folder);
-    copy->function = g_strdup(kernel->function);
-    copy->arguments = g_strdup(kernel->arguments);
-    return copy;
+    UserKernel *kernel = g_new(UserKernel, 1);
+    *kernel = (UserKernel){
+        .name = g_strdup(name), .text = g_strdup(text), .seconds = USER_KERNEL_SECONDS};
+    return kernel;
 }
 
 void user_kernel_free(UserKernel *kernel)

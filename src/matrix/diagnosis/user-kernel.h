@@ -21,7 +21,6 @@ typedef struct {
 } UserKernel;
 
 UserKernel *user_kernel_new(const char *name, const char *text);
-UserKernel *user_kernel_copy(const UserKernel *kernel);
 void user_kernel_free(UserKernel *kernel);
 
 /* Reads a .cu file, and runs nothing. */

@@ -24,4 +24,3 @@ Cause explain_difference(const Trace *cpu, const Trace *gpu, const Trace *usual,
 /* Fills in report->remedies. */
 gboolean remedies_find(EvalReport *report, const Exact *exact, Queue *queue, Progress *progress,
                        GError **error);
-void remedy_clear(gpointer data);

@@ -28,7 +28,7 @@ static const struct {
     {REWRITE_WIDE, N_("Compute in double and round once at the end, on both sides.")},
 };
 
-void remedy_clear(gpointer data)
+static void remedy_clear(gpointer data)
 {
     Remedy *remedy = data;
     g_free(remedy->advice);
