@@ -4,7 +4,6 @@
 
 #define EXPRESSION(text, variables, more)                                                          \
     "expression", "{'expression': <'" text "'>, 'variables': <'" variables "'>" more "}"
-#define AS_FLOAT ", 'row': <uint32 3>"
 
 #define ORDER_INPUTS "A = bits(0x40000001), B = bits(0x3F800001), C = bits(0x41000001)"
 #define DOT_INPUTS                                                                                 \
