@@ -105,18 +105,24 @@ static void forget_toast(AdwToast *toast)
         g_clear_weak_pointer(&last_toast);
 }
 
-void lab_page_toast(LabPage *self, const char *text)
+void lab_page_show_toast(LabPage *self, AdwToast *toast)
 {
+    g_autoptr(AdwToast) owned = toast;
     GtkWidget *overlay = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
-    g_autofree char *markup = g_markup_escape_text(text, -1);
     if (!overlay)
         return;
     /* Toasts wait their turn, so the news would be stale behind an earlier one. */
     if (last_toast)
         adw_toast_dismiss(last_toast);
-    g_set_weak_pointer(&last_toast, adw_toast_new(markup));
-    g_signal_connect(last_toast, "dismissed", G_CALLBACK(forget_toast), NULL);
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), last_toast);
+    g_set_weak_pointer(&last_toast, toast);
+    g_signal_connect(toast, "dismissed", G_CALLBACK(forget_toast), NULL);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), g_steal_pointer(&owned));
+}
+
+void lab_page_toast(LabPage *self, const char *text)
+{
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    lab_page_show_toast(self, adw_toast_new(markup));
 }
 
 void lab_page_offer_example(LabPage *self, GMenu *menu, const char *title, const char *id)

@@ -46,6 +46,16 @@ static gpointer read_lab(gpointer data, Progress *progress, GError **error)
                : NULL;
 }
 
+void lab_window_offer_undo(LabWindow *self, Lab *replaced, const char *text)
+{
+    g_clear_pointer(&self->replaced, lab_unref);
+    self->replaced = lab_ref(replaced);
+    g_autofree char *title = g_markup_escape_text(text, -1);
+    lab_page_show_toast(lab_window_get_page(self),
+                        g_object_new(ADW_TYPE_TOAST, "title", title, "button-label", _("_Undo"),
+                                     "action-name", "win.undo-open-lab", "timeout", 8, NULL));
+}
+
 static void lab_was_read(gpointer owner, gpointer result, const GError *error)
 {
     LabWindow *self = owner;
@@ -54,16 +64,12 @@ static void lab_was_read(gpointer owner, gpointer result, const GError *error)
         lab_page_show_error(lab_window_get_page(self), _("Could Not Open the Lab"), error);
         return;
     }
-    g_clear_pointer(&self->replaced, lab_unref);
-    self->replaced = lab_window_gather(self);
+    g_autoptr(Lab) before = lab_window_gather(self);
     lab_window_apply(self, done->lab, TRUE);
     remember(self, done);
     job_free(done);
-
-    g_autofree char *title = g_markup_printf_escaped(_("Opened %s"), self->lab_name);
-    adw_toast_overlay_add_toast(
-        self->toasts, g_object_new(ADW_TYPE_TOAST, "title", title, "button-label", _("_Undo"),
-                                   "action-name", "win.undo-open-lab", "timeout", 8, NULL));
+    g_autofree char *text = g_strdup_printf(_("Opened %s"), self->lab_name);
+    lab_window_offer_undo(self, before, text);
 }
 
 void lab_window_open_lab(LabWindow *self, const char *path)

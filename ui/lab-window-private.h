@@ -15,12 +15,17 @@ struct _LabWindow {
     ProgressPill *progress;
     GMenu *examples;
     LabPage *pages[TAB_COUNT];
+    Lab *last_example; /* as it left the tabs */
+
+    /* lab-window-focus.c */
+    guint reclaiming;
+    gboolean page_wants_focus;
 
     /* lab-window-files.c */
     char *lab_name; /* that Save Lab suggests */
     char *lab_path; /* that it is about to write */
     Lab *saved;     /* as it was last saved or opened */
-    Lab *replaced;  /* by the last one opened */
+    Lab *replaced;  /* by the last lab or example opened */
     gboolean closes_once_saved;
 
     /* lab-window-keep.c */
@@ -40,7 +45,12 @@ void lab_window_apply(LabWindow *self, const Lab *lab, gboolean may_run);
 /* lab-window-files.c */
 void lab_window_install_file_actions(GtkWidgetClass *widget);
 void lab_window_open_lab(LabWindow *self, const char *path);
+void lab_window_offer_undo(LabWindow *self, Lab *replaced, const char *text);
 void lab_window_forget_files(LabWindow *self);
+
+/* lab-window-focus.c */
+void lab_window_watch_focus(LabWindow *self);
+void lab_window_focus_page(LabWindow *self);
 
 /* lab-window-keep.c */
 void lab_window_install_keep_actions(GtkWidgetClass *widget);

@@ -11,8 +11,8 @@ static void write_setup(GString *report, const Device *device)
     g_autofree char *description = device_describe(device);
     g_autofree char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
     markdown_heading(report, 3, _("Set-up"));
-    markdown_item(report, _("Device"), device->name);
-    markdown_item(report, NULL, description);
+    g_autofree char *named = g_strdup_printf("%s. %s", device->name, description);
+    markdown_item(report, _("Device"), named);
     markdown_item(report, _("Driver"), device->driver ? device->driver : _("none"));
     markdown_item(report, "CPU", device_cpu()->name);
     markdown_item(report, _("System"), system);

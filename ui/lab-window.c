@@ -109,26 +109,21 @@ static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)
     show_page(self, self->pages[CLAMP(g_variant_get_int32(tab), 0, TAB_COUNT - 1)]);
 }
 
-/* A submenu that closes leaves the focus inside the hidden menu, where no key reaches the window.
- */
-static gboolean reclaim_focus(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
-{
-    GtkWidget *page = GTK_WIDGET(lab_window_get_page(LAB_WINDOW(widget)));
-    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(widget));
-    if (!focus || !gtk_widget_is_ancestor(focus, page)) {
-        gtk_window_set_focus(GTK_WINDOW(widget), NULL);
-        gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
-    }
-    return G_SOURCE_REMOVE;
-}
-
 static void load_example(GtkWidget *widget, const char *name, GVariant *example)
 {
+    LabWindow *self = LAB_WINDOW(widget);
     const char *type_name, *id;
     g_variant_get(example, "(&s&s)", &type_name, &id);
-    LabPage *page = show_page(LAB_WINDOW(widget), page_of_type(LAB_WINDOW(widget), type_name));
+    g_autoptr(Lab) before = lab_window_gather(self);
+    LabPage *page = show_page(self, page_of_type(self, type_name));
     LAB_PAGE_GET_CLASS(page)->load_example(page, id);
-    gtk_widget_add_tick_callback(widget, reclaim_focus, NULL, NULL);
+    lab_window_focus_page(self);
+
+    /* Matrices and boards have an Undo of their own. */
+    g_autoptr(Lab) last = g_steal_pointer(&self->last_example);
+    self->last_example = lab_window_gather(self);
+    if (lab_loses_text(before, self->last_example, last))
+        lab_window_offer_undo(self, before, _("The example replaced your text"));
 }
 
 static void open_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -162,6 +157,8 @@ static void lab_window_dispose(GObject *object)
 {
     lab_window_stop_keeping(LAB_WINDOW(object));
     lab_window_forget_files(LAB_WINDOW(object));
+    g_clear_pointer(&LAB_WINDOW(object)->last_example, lab_unref);
+    g_clear_handle_id(&LAB_WINDOW(object)->reclaiming, g_source_remove);
     G_OBJECT_CLASS(lab_window_parent_class)->dispose(object);
 }
 
@@ -209,6 +206,7 @@ static void lab_window_init(LabWindow *self)
     add_tab(self, TAB_LIFE, LIFE_TYPE_PAGE, _("Life"), "lockstep-life-symbolic");
     add_tab(self, TAB_PRECISION, PRECISION_TYPE_PAGE, _("Precision"),
             "lockstep-precision-symbolic");
+    lab_window_watch_focus(self);
     compat_accept_files(GTK_WIDGET(self), GTK_WIDGET(self), on_file_dropped);
     g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);
 }

@@ -1,5 +1,7 @@
 #include "verdict-banner.h"
 
+#include "prose.h"
+
 struct _VerdictBanner {
     GtkBox parent_instance;
     GtkImage *icon;
@@ -55,9 +57,7 @@ void verdict_banner_set_action(VerdictBanner *self, const char *label, const cha
 
 static GtkLabel *add_line(GtkWidget *lines, const char *css_class)
 {
-    GtkWidget *label =
-        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                     "selectable", TRUE, "focusable", FALSE, NULL);
+    GtkWidget *label = GTK_WIDGET(prose_new(""));
     gtk_widget_add_css_class(label, css_class);
     gtk_box_append(GTK_BOX(lines), label);
     return GTK_LABEL(label);

@@ -9,8 +9,11 @@
 /* Forums also read $ as mathematics, and @ and # as references. */
 static void put_text(GString *document, const char *text)
 {
-    for (; *text; text++) {
-        if (strchr("\\`*_[]<>|~&#$@", *text))
+    for (const char *start = text; *text; text++) {
+        /* Comparisons and && mean nothing to Markdown, and should still read as C. */
+        gboolean is_operator =
+            text > start && strchr("<>&", *text) && text[1] && strchr(" =&", text[1]);
+        if (!is_operator && strchr("\\`*_[]<>|~&#$@", *text))
             g_string_append_c(document, '\\');
         g_string_append_c(document, g_ascii_iscntrl(*text) ? ' ' : *text);
     }

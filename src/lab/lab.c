@@ -106,3 +106,15 @@ gboolean lab_same_inputs(const Lab *first, const Lab *second)
             return FALSE;
     return memcmp(first->matrices, second->matrices, sizeof first->matrices) == 0;
 }
+
+gboolean lab_loses_text(const Lab *before, const Lab *after, const Lab *given)
+{
+    for (const Field *field = lab_fields; field->key; field++) {
+        const char *text = lab_get(before, field->key);
+        if (field->kind != FIELD_CHOICE && text && *text &&
+            g_strcmp0(text, lab_get(after, field->key)) != 0 &&
+            (!given || g_strcmp0(text, lab_get(given, field->key)) != 0))
+            return TRUE;
+    }
+    return FALSE;
+}

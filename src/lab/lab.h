@@ -41,4 +41,7 @@ gboolean lab_same_board(const Lab *first, const Lab *second);
 /* Everything but the board. A matrix counts as changed even if it was changed back. */
 gboolean lab_same_inputs(const Lab *first, const Lab *second);
 
+/* Whether any text of `before` is gone from `after`, other than what `given`, if any, put there. */
+gboolean lab_loses_text(const Lab *before, const Lab *after, const Lab *given);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lab, lab_unref)

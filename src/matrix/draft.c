@@ -89,8 +89,10 @@ gboolean draft_is_exact(const Draft *draft, Operand which, gsize row, gsize colu
     double value = table_get(sheet->table, row, column);
     if (!float_same(float_round(type, value), value))
         return FALSE;
+    /* How a file spelt it is lost, but no decimal falls on a float to 53 bits by chance. */
     if (!g_hash_table_contains(sheet->typed, sheet_place(row, column)) &&
-        (!sheet->table->from_decimal || (value == rint(value) && fabs(value) < 1e15)))
+        (!sheet->table->from_decimal || float_same(float_round(FLOAT_F32, value), value) ||
+         (value == rint(value) && fabs(value) < 1e15)))
         return TRUE;
     char buffer[NUMBER_BUFFER_SIZE];
     return number_is_exact(span_of(draft_get_text(draft, which, row, column, buffer)), type);

@@ -312,11 +312,11 @@ static void test_what_is_too_large_is_named_until_saved(void)
 static void test_text_stays_text_in_a_report(void)
 {
     g_autoptr(GString) document = g_string_new(NULL);
-    markdown_item(document, NULL, "a*b*c <b>\n# [x](y)");
+    markdown_item(document, NULL, "a*b*c <b>\n# [x](y) i < n && j >= 0 &lt;");
     markdown_code(document, "c", "```\nsecond\nthird", 2);
     markdown_table_row(document, (const char *[]){"a|b", "c", NULL}, TRUE);
     g_assert_cmpstr(document->str, ==,
-                    "- a\\*b\\*c \\<b\\> \\# \\[x\\](y)\n\n"
+                    "- a\\*b\\*c \\<b\\> \\# \\[x\\](y) i < n && j >= 0 \\&lt;\n\n"
                     "````c\n```\nsecond\n````\n\n(The first 2 of 3 lines.)\n\n"
                     "| a\\|b | c |\n| --- | --- |\n");
 }

@@ -5,9 +5,10 @@ import re
 import pyatspi
 
 from support.cli import ROOT, decimal_comma_locale
-from support.window import WindowTest
+from support.window import WindowTest, xdotool
 
 EXERCISE = ROOT / "tests/lab/version-1.lockstep"
+FOCUSED = "object:state-changed:focused"
 # GTK calls a widget that has no name after its type.
 TYPE_NAME = re.compile(r"([A-Z][a-z]+){2,}")
 
@@ -60,13 +61,51 @@ class Native(WindowTest):
         changed = set(EXERCISE.read_text().splitlines()) - lines
         self.assertEqual(changed, {"AACAPwAAAEAAAEBA"} | {c for c in changed if "base64" in c})
 
-    def test_every_control_and_drawn_view_has_a_name(self):
+    def names_round_the_window(self):
+        """Of what takes the focus, from the main menu until Ctrl+Tab has come back to it."""
+        names = []
+
+        def note(event):
+            if event.detail1 and [event.source.name] != names[-1:]:
+                names.append(event.source.name)
+
+        def has_gone_round():
+            xdotool("key", "--delay", 8, *["ctrl+Tab"] * 10)
+            return names.count("Main Menu") >= 2
+
+        pyatspi.Registry.registerEventListener(note, FOCUSED)
+        try:
+            self.wait_until(has_gone_round, "the focus go round")
+        finally:
+            pyatspi.Registry.deregisterEventListener(note, FOCUSED)
+        return names
+
+    def test_every_control_has_a_name_and_the_keyboard_goes_round(self):
         self.start(EXERCISE)
         self.see("Opened version-1.lockstep")
-        nameless = set()
+        nameless, reached = set(), set()
         names = ["never written", "Benchmark", "Sum", "Sweep", "Compare", "Expression"]
         for _ in self.visit_every_view(names):
+            reached.update(self.names_round_the_window())
             for node, name in self.named_widgets():
                 if is_nameless_control(node, name):
                     nameless.add((name, node.getRoleName(), node.parent.name))
         self.assertEqual(nameless, set())
+        last_in_their_views = {"Kernel Source", "GPU Product", "Go to Generation", "Error against cost"}
+        self.assertLessEqual(last_in_their_views, reached)
+
+    def test_keys_work_after_a_submenu_and_an_example_can_be_undone(self):
+        self.start(EXERCISE)
+        self.see("Opened version-1.lockstep")
+        self.keys("F10")
+        self.find("Examples")
+        self.keys("Down", "Down", "Return")
+        self.find("Faulty Kernels")
+        self.keys("Escape")
+        self.wait_until(lambda: self.keys("alt+2") or self.is_selected("Life"), "a key work")
+
+        self.open_example("Only the First Row Is Right")
+        self.see("The example replaced your text")
+        self.see("first-row.cu")
+        self.click("_Undo Undo")
+        self.see("exercise.cu")

@@ -69,7 +69,7 @@ void life_page_show_new_board(gpointer data, const LifeJob *job)
 
 void life_page_load(LifePage *self, LifeJob job)
 {
-    self->shows_opening = FALSE;
+    self->generations_due = 0;
     job.phase = _("Reading the board");
     job.failure = _("Could Not Open the Board");
     job.done = job.done ? job.done : life_page_show_new_board;
@@ -186,6 +186,20 @@ static void list_examples(LabPage *page, GMenu *menu)
         lab_page_offer_example(page, menu, _(examples[i].title), examples[i].id);
 }
 
+static void on_first_frame(LifePage *self)
+{
+    g_signal_handlers_disconnect_by_func(self->driver, on_first_frame, self);
+    if (self->generations_due)
+        run(self, self->generations_due);
+    self->generations_due = 0;
+}
+
+/* The board is shown first, since the run may be long or have to wait for CUDA to start. */
+static void run_once_shown(LifePage *self)
+{
+    g_signal_connect_swapped(self->driver, "frame", G_CALLBACK(on_first_frame), self);
+}
+
 static void on_example_arrived(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
@@ -198,7 +212,8 @@ static void on_example_arrived(gpointer data, const LifeJob *job)
                        (LifeJob){life_job_set_mode, .failure = _("Could Not Copy the Board"),
                                  .setup.mode = LIFE_MODE_LOCKSTEP});
     life_page_use_kernel(self, example->kernel);
-    run(self, example->generations);
+    self->generations_due = example->generations;
+    run_once_shown(self);
 }
 
 static void load_example(LabPage *page, const char *id)
@@ -218,19 +233,11 @@ static void device_changed(LabPage *page)
                                  .text = g_strdup(lab_page_get_device_id(page))});
 }
 
-static void on_first_frame(LifePage *self)
-{
-    g_signal_handlers_disconnect_by_func(self->driver, on_first_frame, self);
-    if (self->shows_opening)
-        run(self, OPENING_GENERATIONS);
-}
-
-/* The board is shown first, since running it has to wait for CUDA to start. */
 static void on_opening_arrived(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
     life_page_show_new_board(self, job);
-    g_signal_connect_swapped(self->driver, "frame", G_CALLBACK(on_first_frame), self);
+    run_once_shown(self);
 }
 
 static void start(LabPage *page)
@@ -239,7 +246,7 @@ static void start(LabPage *page)
         LIFE_PAGE(page),
         (LifeJob){life_job_parse, .done = on_opening_arrived, .needs_no_gpu = TRUE,
                   .text = g_strdup(text_from_resource("data/examples/life/opening.rle"))});
-    LIFE_PAGE(page)->shows_opening = TRUE;
+    LIFE_PAGE(page)->generations_due = OPENING_GENERATIONS;
 }
 
 void life_page_install_file_methods(LabPageClass *class)

@@ -30,7 +30,7 @@ struct _LifePage {
     GSimpleActionGroup *actions;
     guint present_source;
     double presented_at;
-    gboolean shows_opening; /* the first example, which has yet to be run */
+    guint64 generations_due; /* to an example, once it has been drawn */
     const LifeLesson *lesson;
     LifeCensus saved;    /* of the board that the torus example wrote */
     LifeBoard *arriving; /* from a lab, until the worker has it */

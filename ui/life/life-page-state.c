@@ -130,6 +130,7 @@ static gboolean write_report(LabPage *page, GString *document)
     const LifeBoard *board = life_driver_get_keepsake(self->driver);
     if (board && life_board_census(board).population <= MOST_CELLS_REPORTED) {
         g_autofree char *rle = life_board_to_placed_rle(board);
+        markdown_paragraph(document, _("The board as it is now:"), FALSE);
         markdown_code(document, "", rle, MOST_LINES_REPORTED);
     }
 

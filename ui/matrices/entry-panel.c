@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "grid/number-grid.h"
 #include "matrix/entry-evidence.h"
+#include "prose.h"
 
 #include <glib/gi18n.h>
 
@@ -114,9 +115,8 @@ static void entry_panel_init(EntryPanel *self)
     memcpy(self->column_titles, titles, sizeof titles);
     self->title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->title), "heading");
-    self->explanation =
-        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                     "max-width-chars", 40, "selectable", TRUE, "focusable", FALSE, NULL);
+    self->explanation = prose_new("");
+    gtk_label_set_max_width_chars(self->explanation, 40);
     self->grid = number_grid_new(NULL, _("Terms"));
     gtk_widget_add_css_class(GTK_WIDGET(self->grid), "compact");
     g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);

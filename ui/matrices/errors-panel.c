@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "matrix/wording.h"
 #include "plot/plot-view.h"
+#include "prose.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -80,9 +81,8 @@ void errors_panel_show(ErrorsPanel *self, const MatmulReport *report)
 
 static GtkLabel *add_text(GtkWidget *box, const char *text)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 40,
-                                    "selectable", TRUE, "focusable", FALSE, NULL);
+    GtkWidget *label = GTK_WIDGET(prose_new(text));
+    gtk_label_set_max_width_chars(GTK_LABEL(label), 40);
     gtk_box_append(GTK_BOX(box), label);
     return GTK_LABEL(label);
 }

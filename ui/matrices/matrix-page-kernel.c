@@ -29,6 +29,7 @@ void matrix_page_add_kernel_panel(MatrixPage *self)
 static void show_kernel(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     matrix_page_show_panel(MATRIX_PAGE(widget), MATRIX_PAGE(widget)->kernel_panel);
+    kernel_panel_focus_source(MATRIX_PAGE(widget)->kernel_panel);
 }
 
 static void trace_kernel(GtkWidget *widget, const char *name, GVariant *parameter)

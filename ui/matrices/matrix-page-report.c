@@ -36,7 +36,10 @@ static void write_products(GString *document, const MatmulReport *report)
         markdown_item(document, NULL, report->details->pdata[i]);
     g_autofree char *speed = wording_speed(report);
     markdown_item(document, NULL, speed);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    /* A corner of a large product would seldom hold what differs. */
+    const Table *c = report->sides[0].c;
+    for (Side side = 0; side < SIDE_COUNT && MAX(c->rows, c->columns) <= LARGEST_SHOWN_SIDE;
+         side++) {
         g_autofree char *name =
             g_strdup_printf("%s (%s)", matmul_side_title(report, side), report->sides[side].kernel);
         g_auto(Sheet) product = sheet_of(table_ref(report->sides[side].c));

@@ -114,6 +114,14 @@ static void share_width(MatrixPage *self)
                                (int)((1 - (for_code ? CODE_SHARE : SIDEBAR_SHARE)) * width));
 }
 
+static void on_laid_out(MatrixPage *self)
+{
+    if (gtk_widget_get_width(GTK_WIDGET(self->split)) == 0)
+        return;
+    g_signal_handlers_disconnect_by_func(self->split, on_laid_out, self);
+    share_width(self);
+}
+
 static void on_sidebar_toggled(MatrixPage *self)
 {
     gboolean shown = gtk_toggle_button_get_active(self->sidebar_toggle);
@@ -366,6 +374,8 @@ static void matrix_page_init(MatrixPage *self)
     gtk_stack_add_titled(self->panels, GTK_WIDGET(self->entry_panel), NULL, _("One Entry"));
     matrix_page_add_kernel_panel(self);
     matrix_page_add_benchmark(self);
+    g_signal_connect_object(self->split, "notify::max-position", G_CALLBACK(on_laid_out), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(result_view_get_view(self->results), "selected",
                             G_CALLBACK(on_entry_selected), self, G_CONNECT_SWAPPED);
 }

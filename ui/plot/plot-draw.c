@@ -331,8 +331,8 @@ static void draw_label(const PlotFrame *frame, cairo_t *cr, GArray *taken, const
                                y + rise - size.height / 2 + 1, size.width, size.height - 2);
         if (!is_free(frame, taken, &box))
             continue;
-        g_array_append_val(taken, box);
         show_text(frame, cr, label, box.origin.x, box.origin.y - 1, 0, 0);
+        g_array_append_vals(taken, graphene_rect_inset(&box, -GAP, 0), 1);
         if (across != 0 && rise != 0) {
             cairo_move_to(cr, x, y);
             cairo_rel_line_to(cr, across * 7, rise);

@@ -50,7 +50,7 @@ const Example precision_examples[] = {
      N_("At 2²⁴ a float cannot hold x + 1, and the difference is 0."), N_("Avoid the Subtraction"),
      "roots-fixed"},
     {"roots-fixed", NULL, EXPRESSION("1 / (sqrt(x+1) + sqrt(x))", "x = 16777216", ""),
-     N_("This is the same number, and nothing cancels.")},
+     N_("This is the same number. The 1 is still lost, but nothing cancels to reveal it.")},
     {"flush", N_("Flush to Zero"), EXPRESSION("x * x", "x = 0x1p-70", ", 'gpu': <uint32 2>"),
      N_("--use_fast_math makes every float below 2⁻¹²⁶ zero.")},
 
@@ -59,7 +59,7 @@ const Example precision_examples[] = {
      N_("No standard fixes the last digit of a library function.")},
     {"exp", N_("The Error of expf"), "sweep",
      "{'expression': <'exp(x)'>, 'from': <''>, 'to': <''>}",
-     N_("Choose --use_fast_math to see what the intrinsic __expf costs in accuracy.")},
+     N_("On a GPU, choose --use_fast_math to see what __expf costs in accuracy.")},
     {"log", N_("The Error of logf"), "sweep",
      "{'expression': <'log(x)'>, 'from': <'0'>, 'to': <''>}",
      N_("Click the plot to take an argument apart in Expression.")},

@@ -2,6 +2,7 @@
 
 #include "base/markdown.h"
 #include "palette.h"
+#include "prose.h"
 
 #include <glib/gi18n.h>
 
@@ -38,10 +39,9 @@ GtkWidget *parts_label(const char *text, const char *classes)
 
 GtkWidget *parts_paragraph(const char *classes)
 {
-    return parts_style(g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                    PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "focusable", FALSE,
-                                    "hexpand", TRUE, NULL),
-                       classes);
+    GtkWidget *label = GTK_WIDGET(prose_new(""));
+    gtk_widget_set_hexpand(label, TRUE);
+    return parts_style(label, classes);
 }
 
 GtkWidget *parts_button(const char *label, const char *action)

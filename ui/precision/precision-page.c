@@ -159,10 +159,10 @@ static void precision_page_class_init(PrecisionPageClass *klass)
     static const char *const sections[] = {"precision", "expression", "sum",
                                            "sweep",     "compare",    NULL};
     static const LabShortcut shortcuts[] = {
-        {N_("Go from point to point in a plot"), "Left Right"},
-        {N_("Go to another series"), "Up Down"},
-        {N_("Zoom a plot"), "plus minus 0"},
-        {N_("Open a sweep’s point in Expression"), "Return"},
+        {N_("Go from Point to Point in a Plot"), "Left Right"},
+        {N_("Go to Another Series"), "Up Down"},
+        {N_("Zoom a Plot"), "plus minus 0"},
+        {N_("Open a Sweep’s Point in Expression"), "Return"},
         {0},
     };
     LabPageClass *page = LAB_PAGE_CLASS(klass);

@@ -59,7 +59,8 @@ void diagnosis_print(const Diagnosis *diagnosis)
     print_row(_("Host code"), host);
     print_row(_("Launch"), diagnosis->launch_sentence);
     print_row(_("Coverage"), coverage);
-    print_row(C_("noun", "Check"), diagnosis->check ? diagnosis->check->sentence : NULL);
+    if (diagnosis->check && !diagnosis_has(diagnosis, "fails-on-shapes"))
+        print_row(C_("noun", "Check"), diagnosis->check->sentence);
     for (guint i = 0; i < diagnosis->notes->len; i++)
         print_row(_("Note"), diagnosis->notes->pdata[i]);
     print_patterns(diagnosis);

@@ -1,5 +1,7 @@
 #include "matrices/kernel/finding-list.h"
 
+#include "prose.h"
+
 #include <glib/gi18n.h>
 
 struct _FindingList {
@@ -29,8 +31,9 @@ static void add_text(GtkWidget *lines, const char *text, const char *css_class)
 {
     if (!text)
         return;
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    GtkWidget *label = GTK_WIDGET(prose_new(text));
+    /* A click goes to the finding's line. */
+    gtk_label_set_selectable(GTK_LABEL(label), FALSE);
     gtk_widget_add_css_class(label, css_class);
     gtk_box_append(GTK_BOX(lines), label);
 }

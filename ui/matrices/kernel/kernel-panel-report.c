@@ -2,6 +2,7 @@
 #include "matrices/kernel/kernel-panel-private.h"
 
 #include "base/markdown.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 
@@ -20,20 +21,33 @@ void kernel_panel_write_inputs(KernelPanel *self, GString *document)
         markdown_code(document, "cuda", source, MOST_SOURCE_LINES);
 }
 
+static void write_finding(GString *document, const Finding *finding, const char *source)
+{
+    g_autofree char *heading = finding_heading(finding);
+    markdown_paragraph(document, heading, TRUE);
+    Lines lines = lines_of(span_of(source));
+    for (Span line; lines.number < finding->line && lines_next(&lines, &line);) {
+        if (lines.number < finding->line)
+            continue;
+        g_autofree char *quoted = g_strndup(line.start, line.length);
+        markdown_code(document, "cuda", g_strstrip(quoted), 1);
+    }
+    g_autofree char *fix = finding->fix ? g_strdup_printf(_("Likely fix: %s"), finding->fix) : NULL;
+    markdown_paragraph(document, finding->detail, FALSE);
+    markdown_paragraph(document, fix, FALSE);
+}
+
 void kernel_panel_write_findings(KernelPanel *self, GString *document)
 {
     const Diagnosis *diagnosis = self->diagnosis;
     if (!diagnosis)
         return;
-    for (guint i = 0; i < diagnosis->findings->len; i++) {
-        const Finding *finding = diagnosis->findings->pdata[i];
-        g_autofree char *heading = finding_heading(finding);
-        g_autofree char *fix =
-            finding->fix ? g_strdup_printf(_("Likely fix: %s"), finding->fix) : NULL;
-        g_autofree char *text = g_strjoin(" ", finding->detail, fix, NULL);
-        markdown_item(document, heading, text);
-    }
-    markdown_item(document, _("Check"), diagnosis->check ? diagnosis->check->sentence : NULL);
+    g_autofree char *source =
+        self->builtin ? g_strdup("") : source_editor_get_own_text(self->editor);
+    for (guint i = 0; i < diagnosis->findings->len; i++)
+        write_finding(document, diagnosis->findings->pdata[i], source);
+    if (diagnosis->check && !diagnosis_has(diagnosis, "fails-on-shapes"))
+        markdown_item(document, C_("noun", "Check"), diagnosis->check->sentence);
     for (guint i = 0; i < diagnosis->notes->len; i++)
         markdown_item(document, NULL, diagnosis->notes->pdata[i]);
     if (*diagnosis->output) {

@@ -69,6 +69,11 @@ void kernel_panel_load_example(KernelPanel *self, const KernelExample *example, 
     self->is_cured = cured;
 }
 
+void kernel_panel_focus_source(KernelPanel *self)
+{
+    source_editor_focus(self->editor);
+}
+
 const KernelExample *kernel_panel_get_example(KernelPanel *self)
 {
     return self->builtin || self->is_cured ? NULL : self->example;

@@ -16,6 +16,8 @@ KernelPanel *kernel_panel_new(LabPage *page);
 /* NULL selects the user's own kernel. The launch goes back to its defaults. */
 void kernel_panel_select(KernelPanel *self, const MatmulKernel *builtin);
 
+void kernel_panel_focus_source(KernelPanel *self);
+
 /* Each of these replaces the user's kernel, undoably. */
 void kernel_panel_open_file(KernelPanel *self, const char *path);
 void kernel_panel_load_example(KernelPanel *self, const KernelExample *example, gboolean cured);

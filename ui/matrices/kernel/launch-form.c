@@ -1,6 +1,7 @@
 #include "matrices/kernel/launch-form.h"
 
 #include "base/text.h"
+#include "prose.h"
 
 #include <glib/gi18n.h>
 
@@ -173,9 +174,7 @@ static void add_field(LaunchForm *self, GtkGrid *grid, KernelSetting setting)
 
 static GtkLabel *add_note(GtkGrid *grid, int row, gboolean is_code)
 {
-    GtkWidget *label =
-        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                     "selectable", is_code, "focusable", FALSE, NULL);
+    GtkWidget *label = GTK_WIDGET(prose_new(""));
     gtk_widget_set_css_classes(label,
                                (const char *[]){"caption", is_code ? "monospace" : NULL, NULL});
     gtk_grid_attach(grid, label, 1, row, 3, 1);

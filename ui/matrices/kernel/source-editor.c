@@ -87,6 +87,11 @@ void source_editor_clear_marks(SourceEditor *self)
                                           NULL);
 }
 
+void source_editor_focus(SourceEditor *self)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
 void source_editor_go_to(SourceEditor *self, guint line, gboolean take_focus)
 {
     GtkTextBuffer *buffer = shown_buffer(self);

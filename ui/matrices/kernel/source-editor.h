@@ -19,3 +19,4 @@ char *source_editor_get_own_text(SourceEditor *self);
 void source_editor_mark(SourceEditor *self, guint line, gboolean is_fault, const char *message);
 void source_editor_clear_marks(SourceEditor *self);
 void source_editor_go_to(SourceEditor *self, guint line, gboolean take_focus);
+void source_editor_focus(SourceEditor *self);

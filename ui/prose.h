@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* A label for sentences: it wraps, can be selected with the pointer, and is passed over by Tab. */
+GtkLabel *prose_new(const char *text);
