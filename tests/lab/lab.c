@@ -309,6 +309,19 @@ static void test_what_is_too_large_is_named_until_saved(void)
     g_assert_null(selected->matrices[OPERAND_B].table);
 }
 
+static void test_only_the_users_own_text_counts_as_lost(void)
+{
+    g_autoptr(Lab) before = lab_new();
+    g_autoptr(Lab) after = lab_new();
+    lab_set(before, "matrices/type", "f64");
+    lab_set(after, "kernel/source", "an example");
+    g_assert_false(lab_loses_text(before, after, NULL));
+    lab_set(before, "kernel/source", "typed");
+    g_assert_true(lab_loses_text(before, after, NULL));
+    g_assert_true(lab_loses_text(before, after, after));
+    g_assert_false(lab_loses_text(before, after, before));
+}
+
 static void test_text_stays_text_in_a_report(void)
 {
     g_autoptr(GString) document = g_string_new(NULL);
@@ -345,6 +358,8 @@ int main(int argc, char **argv)
     g_test_add_func("/lab/a-full-disk-leaves-what-was-kept", test_a_full_disk_leaves_what_was_kept);
     g_test_add_func("/lab/what-is-too-large-is-named-until-saved",
                     test_what_is_too_large_is_named_until_saved);
+    g_test_add_func("/lab/only-the-users-own-text-counts-as-lost",
+                    test_only_the_users_own_text_counts_as_lost);
     g_test_add_func("/lab/text-stays-text-in-a-report", test_text_stays_text_in_a_report);
     return g_test_run();
 }

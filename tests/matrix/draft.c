@@ -87,11 +87,22 @@ static void test_what_cells_take(void)
     g_assert_false(draft_is_exact(draft, OPERAND_A, 0, 0, FLOAT_F64));
 }
 
+static void test_a_float_in_a_file_is_exact(void)
+{
+    g_autoptr(Draft) draft = draft_new(ignore, NULL);
+    g_autoptr(Table) loaded = table_read_text("0x1p-130 0.1", "", NULL, NULL);
+    draft_replace(draft, OPERAND_A, loaded);
+    g_assert_true(draft_is_exact(draft, OPERAND_A, 0, 0, FLOAT_F32));
+    g_assert_false(draft_is_exact(draft, OPERAND_A, 0, 0, FLOAT_F16));
+    g_assert_false(draft_is_exact(draft, OPERAND_A, 0, 1, FLOAT_F64));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/draft/every-step-undoes-and-redoes", test_every_step_undoes_and_redoes);
     g_test_add_func("/draft/a-running-job-keeps-its-input", test_a_running_job_keeps_its_input);
     g_test_add_func("/draft/what-cells-take", test_what_cells_take);
+    g_test_add_func("/draft/a-float-in-a-file-is-exact", test_a_float_in_a_file_is_exact);
     return g_test_run();
 }

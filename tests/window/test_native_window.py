@@ -91,8 +91,8 @@ class Native(WindowTest):
                 if is_nameless_control(node, name):
                     nameless.add((name, node.getRoleName(), node.parent.name))
         self.assertEqual(nameless, set())
-        last_in_their_views = {"Kernel Source", "GPU Product", "Go to Generation", "Error against cost"}
-        self.assertLessEqual(last_in_their_views, reached)
+        far_down = {"Kernel Source", "GPU Product", "Go to Generation", "Error against cost"}
+        self.assertLessEqual(far_down, reached)
 
     def test_keys_work_after_a_submenu_and_an_example_can_be_undone(self):
         self.start(EXERCISE)
