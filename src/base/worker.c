@@ -1,5 +1,7 @@
 #include "base/worker.h"
 
+#include <mpfr.h>
+
 struct Worker {
     GThreadPool *thread;
     GQueue unfinished; /* of Ticket; main thread */
@@ -93,6 +95,8 @@ static void run_ticket(gpointer data, gpointer unused)
         ticket->result = ticket->task->run(ticket->job, ticket->progress, &ticket->error);
     if (ticket->task->free_job)
         ticket->task->free_job(ticket->job);
+    /* MPFR keeps π and the like for each thread, and this one ends without telling it. */
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     g_idle_add(deliver, ticket);
 }
 

@@ -37,8 +37,6 @@ void exact_free(Exact *exact)
     }
     g_free(exact->values);
     g_free(exact);
-    /* MPFR keeps π and the like for each thread, and threads end without telling it. */
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
 }
 
 static void enclose_double(ExactValue *value, double number)
