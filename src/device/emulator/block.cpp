@@ -134,12 +134,13 @@ bool release_warp(Thread *lanes, unsigned count)
     }
     if (!arrived)
         return false;
-    for (unsigned lane = 0; lane < count; lane++) {
-        unsigned mask = lanes[lane].mask;
-        bool complete = (arrived >> lane & 1) && !(mask & elsewhere);
-        for (unsigned other = 0; complete && other < count; other++)
-            complete = !((mask & arrived) >> other & 1) || lanes[other].mask == mask;
-        released |= unsigned{complete} << lane;
+    for (unsigned left = arrived, alike; left; left &= ~alike) {
+        unsigned mask = lanes[__builtin_ctz(left)].mask;
+        alike = 0;
+        for (unsigned lane = 0; lane < count; lane++)
+            alike |= unsigned{lanes[lane].mask == mask} << lane & arrived;
+        if (!(mask & elsewhere) && !(mask & arrived & ~alike))
+            released |= alike;
     }
     block->exchange.present = released ? released : arrived;
     unsigned partners = 0;
