@@ -46,8 +46,9 @@ static gpointer read_lab(gpointer data, Progress *progress, GError **error)
                : NULL;
 }
 
-void lab_window_offer_undo(LabWindow *self, Lab *replaced, const char *text)
+void lab_window_offer_undo(LabWindow *self, Lab *replaced, LabPage *only, const char *text)
 {
+    self->replaced_page = only;
     g_clear_pointer(&self->replaced, lab_unref);
     self->replaced = lab_ref(replaced);
     g_autofree char *title = g_markup_escape_text(text, -1);
@@ -69,7 +70,7 @@ static void lab_was_read(gpointer owner, gpointer result, const GError *error)
     remember(self, done);
     job_free(done);
     g_autofree char *text = g_strdup_printf(_("Opened %s"), self->lab_name);
-    lab_window_offer_undo(self, before, text);
+    lab_window_offer_undo(self, before, NULL, text);
 }
 
 void lab_window_open_lab(LabWindow *self, const char *path)
@@ -90,9 +91,12 @@ static void choose_to_open(GtkWidget *widget, const char *name, GVariant *parame
 
 static void undo_opening(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    g_autoptr(Lab) replaced = g_steal_pointer(&LAB_WINDOW(widget)->replaced);
-    if (replaced)
-        lab_window_apply(LAB_WINDOW(widget), replaced, TRUE);
+    LabWindow *self = LAB_WINDOW(widget);
+    g_autoptr(Lab) replaced = g_steal_pointer(&self->replaced);
+    if (replaced && self->replaced_page)
+        lab_page_restore(self->replaced_page, replaced, TRUE);
+    else if (replaced)
+        lab_window_apply(self, replaced, TRUE);
 }
 
 static gpointer write_lab(gpointer data, Progress *progress, GError **error)

@@ -22,10 +22,11 @@ struct _LabWindow {
     gboolean page_wants_focus;
 
     /* lab-window-files.c */
-    char *lab_name; /* that Save Lab suggests */
-    char *lab_path; /* that it is about to write */
-    Lab *saved;     /* as it was last saved or opened */
-    Lab *replaced;  /* by the last lab or example opened */
+    char *lab_name;         /* that Save Lab suggests */
+    char *lab_path;         /* that it is about to write */
+    Lab *saved;             /* as it was last saved or opened */
+    Lab *replaced;          /* by the last lab or example opened */
+    LabPage *replaced_page; /* NULL for every tab */
     gboolean closes_once_saved;
 
     /* lab-window-keep.c */
@@ -45,7 +46,7 @@ void lab_window_apply(LabWindow *self, const Lab *lab, gboolean may_run);
 /* lab-window-files.c */
 void lab_window_install_file_actions(GtkWidgetClass *widget);
 void lab_window_open_lab(LabWindow *self, const char *path);
-void lab_window_offer_undo(LabWindow *self, Lab *replaced, const char *text);
+void lab_window_offer_undo(LabWindow *self, Lab *replaced, LabPage *only, const char *text);
 void lab_window_forget_files(LabWindow *self);
 
 /* lab-window-focus.c */

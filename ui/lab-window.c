@@ -123,7 +123,7 @@ static void load_example(GtkWidget *widget, const char *name, GVariant *example)
     g_autoptr(Lab) last = g_steal_pointer(&self->last_example);
     self->last_example = lab_window_gather(self);
     if (lab_loses_text(before, self->last_example, last))
-        lab_window_offer_undo(self, before, _("The example replaced your text"));
+        lab_window_offer_undo(self, before, page, _("The example replaced your text"));
 }
 
 static void open_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)
