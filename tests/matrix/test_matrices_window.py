@@ -1,7 +1,8 @@
 import csv
 
 from support.cli import decimal_comma_locale
-from support.window import WindowTest, text_of, xdotool
+from support.widget_tree import text_of
+from support.window import WindowTest, xdotool
 
 SQUARE = "30 36 42; 66 81 96; 102 126 150"
 

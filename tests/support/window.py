@@ -14,10 +14,9 @@ from gi.repository import GLib
 from PIL import ImageGrab
 
 from support.cli import CLI, CliTest
+from support.widget_tree import descendants, forget_widgets, last_text_of, role_of, text_of
 
 PROGRAM = Path(CLI).with_name("lockstep")
-PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
-DECORATIONS = {"GtkBuiltinIcon", "GtkImage", "GtkScrollbar"}
 PATIENCE = float(os.environ.get("LOCKSTEP_TEST_PATIENCE", 60))
 
 
@@ -26,32 +25,15 @@ def xdotool(*arguments):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def title_of(window):
+    """Empty once it has closed."""
+    command = ["xdotool", "getwindowname", window]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+
+
 def is_called(name, wanted):
     """GTK 4.8 leaves a mnemonic's underscore in, and says a label twice if it is set twice."""
     return name == wanted or name.replace("_", "") in (wanted, f"{wanted} {wanted}")
-
-
-def text_of(node):
-    """Everything that a screen reader could say about a widget."""
-    name = node.name
-    if not name:
-        return ""  # a box
-    content = node.queryText().getText(0, -1) if "Text" in node.get_interfaces() else ""
-    return "\n".join(dict.fromkeys(filter(None, [name, node.description, content])))
-
-
-def descendants(node, hidden):
-    """(widget, name) pairs. Every call crosses the bus, so what no test reads is passed over."""
-    for index in range(node.childCount):
-        child = node.getChildAtIndex(index)
-        name = None if child is None else child.name
-        if name is None or name in hidden:
-            continue
-        if name in PAGES and child.getRoleName() == "page tab":
-            if not child.getState().contains(pyatspi.STATE_SELECTED):
-                hidden.add(PAGES[name])
-        yield child, name
-        yield from descendants(child, hidden)
 
 
 class WindowTest(CliTest):
@@ -62,6 +44,7 @@ class WindowTest(CliTest):
         settings.mkdir(parents=True, exist_ok=True)
         (settings / "settings.ini").write_text(
             "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n"
+            "gtk-recent-files-max-age=-1\n"  # or GTK leaks a date
         )
         scheme = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light"}
         state = {"XDG_STATE_HOME": str(self.folder / "state")}
@@ -93,7 +76,11 @@ class WindowTest(CliTest):
 
     def wait_until(self, condition, what, may_end=False):
         deadline = time.monotonic() + PATIENCE
+        tries = 0
         while time.monotonic() < deadline:
+            tries += 1
+            if tries % 20 == 0:
+                forget_widgets()  # GTK does not announce every change
             while GLib.MainContext.default().iteration(False):
                 pass
             try:
@@ -101,7 +88,7 @@ class WindowTest(CliTest):
                 if isinstance(result, pyatspi.Accessible) or result:
                     return result
             except GLib.Error:
-                pass  # a widget went away while it was being read
+                forget_widgets()  # a widget went away while it was being read
             if self.process.poll() is not None and not may_end:
                 self.fail(f"ended before {what}: {self.log.read_text()}")
             time.sleep(0.05)
@@ -112,18 +99,15 @@ class WindowTest(CliTest):
         for root in roots:
             if root is not None and root.get_process_id() == self.process.pid:
                 root.clearCache()
-                yield from descendants(root, set(DECORATIONS))
-
-    def widgets(self, within=None):
-        return (node for node, _ in self.named_widgets(within))
+                yield from descendants(root)
 
     def all_called(self, wanted, role=None, within=None):
         for node, name in self.named_widgets(within):
-            if is_called(name, wanted) and (role is None or role == node.getRoleName()):
+            if is_called(name, wanted) and (role is None or role == role_of(node)):
                 yield node
 
     def texts(self):
-        return [text for text in map(text_of, self.widgets()) if text]
+        return [text for node, _ in self.named_widgets() if (text := last_text_of(node))]
 
     def look(self, name, role=None, within=None):
         """The widget with exactly this accessible name, if it is there now."""
@@ -135,13 +119,12 @@ class WindowTest(CliTest):
     def see(self, part):
         """Waits until some widget's text contains `part`, and returns all of that text."""
 
+        def candidates():
+            yield from (node for node, name in self.named_widgets() if part in name)
+            yield from (node for node, _ in self.named_widgets() if part in last_text_of(node))
+
         def first_match():
-            others = []
-            for node, name in self.named_widgets():
-                if part in name:
-                    return text_of(node)
-                others += [node] if name else []
-            return next((text for text in map(text_of, others) if part in text), None)
+            return next((text for text in map(text_of, candidates()) if part in text), None)
 
         return self.wait_until(first_match, repr(part))
 
@@ -153,13 +136,14 @@ class WindowTest(CliTest):
 
         def try_it():
             for node in self.all_called(name, role):
-                if node.getRoleName() != "label" and "Action" in node.get_interfaces():
+                if role_of(node) != "label" and "Action" in node.get_interfaces():
                     action = node.queryAction()
                     if action.nActions and node.getState().contains(pyatspi.STATE_SENSITIVE):
                         return action.doAction(0)
             return False
 
         self.wait_until(try_it, f"a way to press {name}")
+        time.sleep(0.3)  # a button shows itself pressed for a quarter of a second before it acts
 
     def box(self, widget):
         """(x, y, width, height) inside the main window's border, of a widget or its name."""
@@ -185,8 +169,10 @@ class WindowTest(CliTest):
         xdotool("type", "--delay", 25, "--", text)
 
     def windows_called(self, title):
+        """xdotool's search ignores case, and a tooltip is called "lockstep"."""
         search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
-        return subprocess.run(search, capture_output=True).stdout.split()
+        found = subprocess.run(search, capture_output=True, text=True).stdout.split()
+        return [window for window in found if title_of(window) != PROGRAM.name]
 
     def focus(self, title):
         """There is no window manager, so a dialog gets keys only once it is given the focus."""

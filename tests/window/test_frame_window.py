@@ -1,6 +1,7 @@
 """The error dialog and the rest of the frame. The faults are injected, on the emulator."""
 
-from support.window import WindowTest, text_of
+from support.widget_tree import text_of
+from support.window import WindowTest
 
 
 class Frame(WindowTest):

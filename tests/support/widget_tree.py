@@ -1,0 +1,59 @@
+"""The window's widgets as a screen reader finds them.
+
+Each question crosses the bus, which would take most of the tests' time, so answers are kept until
+their widget announces a change.
+"""
+
+from collections import defaultdict
+
+import pyatspi
+
+PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
+DECORATIONS = {"GtkBuiltinIcon", "GtkImage", "GtkScrollbar", "AdwIndicatorBin", "GtkPanedHandle"}
+CONTAINERS = {"", "AdwBin", "AdwGizmo", "GtkOverlay", "GtkStackPage"}
+CHANGES = ["object:children-changed", "object:property-change", "object:text-changed"]
+
+answers = defaultdict(dict)
+forget_widgets = answers.clear
+pyatspi.Registry.registerEventListener(lambda event: answers.pop(event.source, None), *CHANGES)
+
+
+def kept(question):
+    def ask(node):
+        known = answers[node]
+        if question not in known:
+            known[question] = question(node)
+        return known[question]
+
+    return ask
+
+
+name_of = kept(lambda node: node.name)
+role_of = kept(lambda node: node.getRoleName())
+children_of = kept(lambda node: [node.getChildAtIndex(i) for i in range(node.childCount)])
+
+
+def text_of(node):
+    """Everything that a screen reader could say about a widget now."""
+    content = node.queryText().getText(0, -1) if "Text" in node.get_interfaces() else ""
+    return "\n".join(dict.fromkeys(filter(None, [node.name, node.description, content])))
+
+
+@kept
+def last_text_of(node):
+    is_plain = name_of(node) in CONTAINERS or role_of(node) == "label"
+    return name_of(node) if is_plain else text_of(node)
+
+
+def descendants(node, hidden=None):
+    """(widget, name) pairs, passing over what no test reads."""
+    hidden = set(DECORATIONS) if hidden is None else hidden
+    for child in children_of(node):
+        name = None if child is None else name_of(child)
+        if name is None or name in hidden:
+            continue
+        if name in PAGES and role_of(child) == "page tab":
+            if not child.getState().contains(pyatspi.STATE_SELECTED):
+                hidden.add(PAGES[name])
+        yield child, name
+        yield from descendants(child, hidden)
