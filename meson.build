@@ -48,11 +48,12 @@ subdir('src')
 
 # Kernels compiled at run time call back into the emulator, so both programs export their symbols.
 cli = executable('lockstep-cli', cli_sources, dependencies: [core, json_glib],
-  export_dynamic: true, install: true)
+  c_pch: 'src/pch/core.h', export_dynamic: true, install: true)
 
 if get_option('window')
   subdir('ui')
-  window = executable('lockstep', ui_sources, dependencies: ui, export_dynamic: true, install: true)
+  window = executable('lockstep', ui_sources, dependencies: ui, c_pch: 'ui/pch/ui.h',
+    export_dynamic: true, install: true)
 endif
 
 install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/lockstep')

@@ -38,7 +38,7 @@ core_dependencies = [
 # Linked whole, or the resources' constructors would be left behind.
 core = declare_dependency(
   link_whole: static_library('core', core_sources, include_directories: core_includes,
-    dependencies: core_dependencies),
+    dependencies: core_dependencies, c_pch: 'pch/core.h'),
   link_with: kernel_library,
   include_directories: core_includes,
   dependencies: [core_dependencies, sanitizer_support],

@@ -113,7 +113,11 @@ static void test_kernel(const Device *device, gconstpointer data)
         g_test_skip("this CPU lacks the instructions");
         return;
     }
+    /* The emulator is slow at the tuned kernels, so there the edges and rules take turns. */
+    gboolean is_slow = device->kind == DEVICE_EMULATOR && subject->kernel->step == life_step_tuned;
     for (guint64 i = 0; i < 4 * G_N_ELEMENTS(sizes); i++) {
+        if (is_slow && !g_test_slow() && i % 4 != (i / 4 + subject->shape) % 4)
+            continue;
         LifeRule any = {seeded_bits(i, 0) & 0x1FE, seeded_bits(i, 1) & 0x1FF};
         LifeGrid grid = {sizes[i / 4][0], sizes[i / 4][1], i % 2, i & 2 ? any : LIFE_CONWAY};
         check_runs(device, subject, grid, i);

@@ -12,12 +12,22 @@ if get_option('b_sanitize') == 'thread'
   add_project_arguments('-fno-sanitize=thread', language: 'cpp')
   # The loader would run each function's chooser before the sanitizer is ready.
   add_project_arguments('-Dtarget_clones(...)=', language: 'c')
+elif get_option('b_sanitize').contains('address')
+  sanitizer_support = declare_dependency(sources: 'library-leaks.c')
+  # AddressSanitizer catches what these would, and they slow the build and the tests.
+  add_project_arguments('-fno-sanitize=null,object-size,pointer-overflow,vptr',
+    language: ['c', 'cpp'])
+  # It does not know the fibres' stacks. UBSan still checks the bounds of a kernel's own arrays.
+  if cc.get_id() == 'gcc'
+    add_project_arguments('--param=asan-stack=0', '-fno-sanitize-address-use-after-scope',
+      language: 'cpp')
+  endif
 endif
 
 here = meson.current_source_dir()
 add_test_setup('strict', is_default: true, env: {
   # CUDA maps memory where AddressSanitizer would keep a gap.
-  'ASAN_OPTIONS': 'protect_shadow_gap=0:allocator_may_return_null=1',
+  'ASAN_OPTIONS': 'protect_shadow_gap=0:allocator_may_return_null=1:quarantine_size_mb=16',
   'LSAN_OPTIONS': f'suppressions="@here@/leaks.txt":print_suppressions=0',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
   'TSAN_OPTIONS': f'suppressions="@here@/races.txt":halt_on_error=1',

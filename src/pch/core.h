@@ -1,0 +1,4 @@
+/* Compiled once, since reading these takes longer than most of our files do. */
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <math.h>
