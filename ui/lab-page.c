@@ -97,32 +97,33 @@ void lab_page_show_error(LabPage *self, const char *doing, const GError *error)
         compat_alert(window, &(Alert){.heading = doing, .body = error->message});
 }
 
-static AdwToast *last_toast;
+static AdwToast *shown_toast;
 
 static void forget_toast(AdwToast *toast)
 {
-    if (toast == last_toast)
-        g_clear_weak_pointer(&last_toast);
+    if (toast == shown_toast)
+        g_clear_weak_pointer(&shown_toast);
 }
 
-void lab_page_show_toast(LabPage *self, AdwToast *toast)
+/* News replaces the words of the toast that is up. A second toast would wait its turn, and
+ * libadwaita 1.2 crashes if one is dismissed while it slides in. */
+void lab_page_toast_with_undo(LabPage *self, const char *text, const char *action)
 {
-    g_autoptr(AdwToast) owned = toast;
     GtkWidget *overlay = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
     if (!overlay)
         return;
-    /* Toasts wait their turn, so the news would be stale behind an earlier one. */
-    if (last_toast)
-        adw_toast_dismiss(last_toast);
-    g_set_weak_pointer(&last_toast, toast);
-    g_signal_connect(toast, "dismissed", G_CALLBACK(forget_toast), NULL);
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), g_steal_pointer(&owned));
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    AdwToast *toast = shown_toast ? g_object_ref(shown_toast) : adw_toast_new("");
+    if (g_set_weak_pointer(&shown_toast, toast))
+        g_signal_connect(toast, "dismissed", G_CALLBACK(forget_toast), NULL);
+    g_object_set(toast, "title", markup, "button-label", action ? _("_Undo") : NULL, "action-name",
+                 action, "timeout", action ? 8 : 5, NULL);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
 }
 
 void lab_page_toast(LabPage *self, const char *text)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    lab_page_show_toast(self, adw_toast_new(markup));
+    lab_page_toast_with_undo(self, text, NULL);
 }
 
 void lab_page_offer_example(LabPage *self, GMenu *menu, const char *title, const char *id)

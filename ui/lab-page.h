@@ -63,8 +63,7 @@ void lab_page_show_error(LabPage *self, const char *doing, const GError *error);
 
 /* A passing message, as plain text. */
 void lab_page_toast(LabPage *self, const char *text);
-/* Takes the toast. */
-void lab_page_show_toast(LabPage *self, AdwToast *toast);
+void lab_page_toast_with_undo(LabPage *self, const char *text, const char *action);
 
 void lab_page_offer_example(LabPage *self, GMenu *menu, const char *title, const char *id);
 

@@ -51,10 +51,7 @@ void lab_window_offer_undo(LabWindow *self, Lab *replaced, LabPage *only, const 
     self->replaced_page = only;
     g_clear_pointer(&self->replaced, lab_unref);
     self->replaced = lab_ref(replaced);
-    g_autofree char *title = g_markup_escape_text(text, -1);
-    lab_page_show_toast(lab_window_get_page(self),
-                        g_object_new(ADW_TYPE_TOAST, "title", title, "button-label", _("_Undo"),
-                                     "action-name", "win.undo-open-lab", "timeout", 8, NULL));
+    lab_page_toast_with_undo(lab_window_get_page(self), text, "win.undo-open-lab");
 }
 
 static void lab_was_read(gpointer owner, gpointer result, const GError *error)

@@ -10,7 +10,6 @@ enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT };
 struct _LabWindow {
     AdwApplicationWindow parent_instance;
     AdwViewStack *tabs;
-    AdwToastOverlay *toasts;
     DevicePicker *device_picker;
     ProgressPill *progress;
     GMenu *examples;

@@ -170,7 +170,6 @@ static void lab_window_class_init(LabWindowClass *klass)
     g_type_ensure(PROGRESS_TYPE_PILL);
     gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX "/ui/lab-window.ui");
     gtk_widget_class_bind_template_child(widget, LabWindow, tabs);
-    gtk_widget_class_bind_template_child(widget, LabWindow, toasts);
     gtk_widget_class_bind_template_child(widget, LabWindow, device_picker);
     gtk_widget_class_bind_template_child(widget, LabWindow, progress);
     gtk_widget_class_bind_template_child(widget, LabWindow, examples);

@@ -39,11 +39,12 @@ def is_called(name, wanted):
 class WindowTest(CliTest):
     """Each test calls start(). Any warning from the program, or an unclean exit, fails it."""
 
-    def start(self, *arguments, env=None, size=None, dark=False, menu="Main Menu"):
+    def start(self, *arguments, env=None, size=None, dark=False, menu="Main Menu", moves=False):
         settings = Path(os.environ["XDG_CONFIG_HOME"], "gtk-4.0")
         settings.mkdir(parents=True, exist_ok=True)
         (settings / "settings.ini").write_text(
-            "[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n"
+            "[Settings]\ngtk-font-name=Cantarell 11\n"
+            f"gtk-enable-animations={int(moves)}\ngtk-cursor-blink={int(moves)}\n"
             "gtk-recent-files-max-age=-1\n"  # or GTK leaks a date
         )
         scheme = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light"}

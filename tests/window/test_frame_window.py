@@ -44,3 +44,11 @@ class Frame(WindowTest):
         self.press("Main Menu")
         self.press("About Lockstep")
         self.see("The Lockstep authors")
+
+    def test_toasts_in_quick_succession(self):
+        self.start(moves=True)
+        self.see("Identical")
+        self.keys(*["ctrl+shift+c"] * 40)
+        self.wait_until(lambda: "Identical" in self.clipboard(), "the report")
+        self.see("Copied the report")
+        self.see_no("Copied the report")
