@@ -1,5 +1,6 @@
-/* A menu that closes from within a submenu leaves the focus on a hidden item, from where no key
- * reaches the window. This hands it back to the tab. */
+/* No key reaches the window from a hidden widget, so this hands the focus back to the tab. GTK
+ * leaves it on one when a menu closes from within a submenu, and when a stack gives it back to a
+ * widget whose own view has been hidden since. */
 #include "lab-window-private.h"
 
 static gboolean reclaim(gpointer data)
@@ -18,19 +19,31 @@ static gboolean reclaim(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
+static void schedule(LabWindow *self, int priority)
+{
+    g_clear_handle_id(&self->reclaiming, g_source_remove);
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        self->reclaiming = g_idle_add_full(priority, reclaim, self, NULL);
+}
+
 /* Low priority, so that the menu has finished closing. */
 static void reclaim_soon(LabWindow *self)
 {
-    if (!self->reclaiming && gtk_widget_get_mapped(GTK_WIDGET(self)))
-        self->reclaiming = g_idle_add_full(G_PRIORITY_LOW, reclaim, self, NULL);
+    schedule(self, G_PRIORITY_LOW);
 }
 
 static void on_focus_moved(LabWindow *self)
 {
     GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
-    GtkWidget *menu = focus ? gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER_MENU) : NULL;
-    if (!menu)
+    if (!focus)
         return;
+    GtkWidget *menu = gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER_MENU);
+    if (!menu) {
+        /* Before the next frame, in which a hidden entry warns. A list has yet to scroll. */
+        if (!gtk_widget_get_mapped(focus) && !gtk_widget_get_ancestor(focus, GTK_TYPE_LIST_BASE))
+            schedule(self, G_PRIORITY_HIGH);
+        return;
+    }
     g_signal_handlers_disconnect_by_func(menu, reclaim_soon, self);
     g_signal_connect_object(menu, "closed", G_CALLBACK(reclaim_soon), self, G_CONNECT_SWAPPED);
     if (!gtk_widget_get_visible(menu))

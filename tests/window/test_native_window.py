@@ -109,3 +109,17 @@ class Native(WindowTest):
         self.see("first-row.cu")
         self.click("_Undo Undo")
         self.see("exercise.cu")
+
+    def test_the_focus_does_not_return_to_a_hidden_entry(self):
+        lab = "<window><tab>matrices</tab></window><precision><view>sum</view></precision>"
+        path = self.write("sum.lockstep", f'<lockstep-lab version="1">{lab}</lockstep-lab>')
+        self.start(moves=True)
+        self.keys("alt+3")
+        self.click(self.find("Expression", "text"))
+        self.keys("alt+1", "ctrl+shift+o")
+        self.choose_file("Open a Lab", path)
+        self.see("Opened sum.lockstep")
+        self.keys("alt+3")
+        self.wait_until(lambda: self.is_selected("Sum"), "Sum")
+        self.keys("alt+2")
+        self.wait_until(lambda: self.is_selected("Life"), "a key work")
