@@ -9,6 +9,8 @@ from support.cli import INJECTED
 
 MATRICES = """<matrices><a rows="1" columns="2">1 2</a><b rows="2" columns="1">3\n4</b>
     <kernel>{}</kernel></matrices>"""
+OWN = """<kernel><source>__global__ void mm(float *A, float *B, float *C, int M, int N, int K)
+    { if (threadIdx.x + threadIdx.y == 0) C[0] = A[0] * B[0] + A[1] * B[1]; }</source></kernel>"""
 PRECISION = "<precision><view>{}</view></precision>"
 BOARD = "<life><board>x = 3, y = 3, rule = B3/S23:T64,64\nbo$2bo$3o!</board></life>"
 SWEEP = "<sweep><expression>x * x</expression><from>1</from><to>1.001</to></sweep>"
@@ -17,7 +19,7 @@ SUM = "<sum><source>ones</source><count>1000</count></sum>"
 # The tab, what it holds, and the keys to press once it is open.
 SCENES = {
     "matrices": ("matrices", MATRICES.format("shared"), []),
-    "own-kernel": ("matrices", MATRICES.format("own"), ["ctrl+Return"]),
+    "own-kernel": ("matrices", MATRICES.format("own") + OWN, ["ctrl+Return"]),
     "life": ("life", BOARD, ["space"]),
     "expression": ("precision", PRECISION.format("expression"), []),
     "sum": ("precision", PRECISION.format("sum") + SUM, []),
@@ -55,8 +57,7 @@ def main(scenes):
         titles = []
         while title := fail_call(scene, len(titles) + 1):
             titles.append(title)
-        # The emulator runs a user's kernel with no CUDA call.
-        assert titles or scene == "own-kernel", f"{scene} made no call"
+        assert titles, f"{scene} made no call"
         print(f"{scene}: {len(titles)} calls, each a dialog: {', '.join(sorted(set(titles)))}")
 
 

@@ -38,7 +38,7 @@ class Monkey:
         thrifty = {"MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_TRIM_THRESHOLD_": "65536"}
         self.window = Window(home, env=thrifty)
         xdotool("windowmove", self.window.main, 0, 0, "windowsize", self.window.main, WIDTH, HEIGHT)
-        self.x = self.y = 0
+        self.x, self.y = WIDTH // 2, HEIGHT // 2
 
     def move(self):
         """Often to just below the last place, where a menu would be, and often to the bars."""
