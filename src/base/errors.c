@@ -1,5 +1,7 @@
 #include "base/errors.h"
 
+#include <gio/gio.h>
+
 GQuark lockstep_error_quark(void)
 {
     return g_quark_from_static_string("lockstep-error");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
 
 /* Problems that the user can mend. Device faults have their own domain, in device/fault.h. */
 #define LOCKSTEP_ERROR (lockstep_error_quark())

@@ -1,5 +1,7 @@
 #include "base/progress.h"
 
+#include <gio/gio.h>
+
 struct Progress {
     GCancellable *cancellable;
     ProgressWatch watch;

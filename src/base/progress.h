@@ -1,6 +1,8 @@
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
+
+typedef struct _GCancellable GCancellable;
 
 /* How a long job says where it is and learns that it should stop.
  * Every function accepts NULL, which reports nothing and is never cancelled. */

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "config.h"
 
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 

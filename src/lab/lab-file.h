@@ -4,6 +4,8 @@
 #include "base/progress.h"
 #include "lab/lab.h"
 
+#include <gio/gio.h>
+
 #define LAB_FILE_VERSION 1
 #define LAB_FILE_EXTENSION "lockstep"
 #define LAB_FILE_MAX_BYTES ((guint64)2 * 1000 * 1000 * 1000)

@@ -7,6 +7,7 @@
 #include "device/emulator/emulator.h"
 #include "device/fault.h"
 
+#include <gio/gio.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "device/launch.h"
 
-#include <gio/gio.h>
+#include <glib.h>
 
 G_BEGIN_DECLS
 

@@ -7,6 +7,7 @@
 #include "device/sandbox/source/unit.h"
 #include "device/sandbox/tool.h"
 
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <math.h>
 

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 
 #include <ftw.h>
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <signal.h>

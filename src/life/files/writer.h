@@ -2,6 +2,8 @@
 
 #include "life/files/files.h"
 
+#include <gio/gio.h>
+
 /* The data that a FileWriter of boards is given. */
 typedef struct {
     const LifeBoard *board;
