@@ -51,7 +51,7 @@ class Keeping(WindowTest):
 
         self.keys("ctrl+shift+s")
         self.choose_file("Save the Lab", self.folder / "again.lockstep")
-        self.see("Saved again.lockstep")
+        self.see_toast("Saved again.lockstep")
         again = (self.folder / "again.lockstep").read_text()
         self.assertNotIn(str(self.folder), again)
         changed = set(EXERCISE.read_text().splitlines()) - set(again.splitlines())

@@ -57,3 +57,12 @@ def descendants(node, hidden=None):
                 hidden.add(PAGES[name])
         yield child, name
         yield from descendants(child, hidden)
+
+
+def toasts_in(node, depth=6):
+    """They lie near the top, and would be gone before a walk of every widget came to them."""
+    for child in filter(lambda child: child is not None, children_of(node)):
+        if name_of(child) == "AdwToastWidget":
+            yield child
+        elif depth > 1:
+            yield from toasts_in(child, depth - 1)

@@ -14,7 +14,14 @@ from gi.repository import GLib
 from PIL import ImageGrab
 
 from support.cli import CLI, CliTest
-from support.widget_tree import descendants, forget_widgets, last_text_of, role_of, text_of
+from support.widget_tree import (
+    descendants,
+    forget_widgets,
+    last_text_of,
+    role_of,
+    text_of,
+    toasts_in,
+)
 
 PROGRAM = Path(CLI).with_name("lockstep")
 PATIENCE = float(os.environ.get("LOCKSTEP_TEST_PATIENCE", 60))
@@ -95,12 +102,15 @@ class WindowTest(CliTest):
             time.sleep(0.05)
         self.fail(f"never saw {what}. On screen:\n" + "\n".join(self.texts()))
 
-    def named_widgets(self, within=None):
-        roots = pyatspi.Registry.getDesktop(0) if within is None else [within]
-        for root in roots:
+    def roots(self, within=None):
+        for root in pyatspi.Registry.getDesktop(0) if within is None else [within]:
             if root is not None and root.get_process_id() == self.process.pid:
                 root.clearCache()
-                yield from descendants(root)
+                yield root
+
+    def named_widgets(self, within=None):
+        for root in self.roots(within):
+            yield from descendants(root)
 
     def all_called(self, wanted, role=None, within=None):
         for node, name in self.named_widgets(within):
@@ -128,6 +138,14 @@ class WindowTest(CliTest):
             return next((text for text in map(text_of, candidates()) if part in text), None)
 
         return self.wait_until(first_match, repr(part))
+
+    def see_toast(self, part):
+        def saying_it():
+            for toast in (toast for root in self.roots() for toast in toasts_in(root)):
+                if any(part in node.name for node, _ in descendants(toast)):
+                    return toast
+
+        return self.wait_until(saying_it, f"a toast of {part!r}")
 
     def see_no(self, part):
         self.wait_until(lambda: all(part not in text for text in self.texts()), f"{part!r} go")

@@ -50,5 +50,5 @@ class Frame(WindowTest):
         self.see("Identical")
         self.keys(*["ctrl+shift+c"] * 40)
         self.wait_until(lambda: "Identical" in self.clipboard(), "the report")
-        self.see("Copied the report")
+        self.see_toast("Copied the report")
         self.see_no("Copied the report")

@@ -47,7 +47,7 @@ class Native(WindowTest):
     def test_french_fits_a_small_screen_and_saves_the_same_file(self):
         env = {**decimal_comma_locale(), "LANGUAGE": "fr", "ADW_DEBUG_HIGH_CONTRAST": "1"}
         self.start(EXERCISE, env=env, dark=True, menu="Menu principal")
-        self.see("version-1.lockstep ouvert")
+        self.see_toast("version-1.lockstep ouvert")
         self.resize(1024, 600)
         names = ["été écrit", "Banc d’essai", "Somme", "Balayage", "Comparaison", "Expression"]
         for view in self.visit_every_view(names):
@@ -56,7 +56,7 @@ class Native(WindowTest):
 
         self.keys("alt+1", "ctrl+shift+s")
         self.choose_file("Enregistrer le labo", self.folder / "again.lockstep")
-        self.see("again.lockstep enregistré")
+        self.see_toast("again.lockstep enregistré")
         lines = set((self.folder / "again.lockstep").read_text().splitlines())
         changed = set(EXERCISE.read_text().splitlines()) - lines
         self.assertEqual(changed, {"AACAPwAAAEAAAEBA"} | {c for c in changed if "base64" in c})
@@ -82,7 +82,7 @@ class Native(WindowTest):
 
     def test_every_control_has_a_name_and_the_keyboard_goes_round(self):
         self.start(EXERCISE)
-        self.see("Opened version-1.lockstep")
+        self.see_toast("Opened version-1.lockstep")
         nameless, reached = set(), set()
         names = ["never written", "Benchmark", "Sum", "Sweep", "Compare", "Expression"]
         for _ in self.visit_every_view(names):
@@ -96,7 +96,7 @@ class Native(WindowTest):
 
     def test_keys_work_after_a_submenu_and_an_example_can_be_undone(self):
         self.start(EXERCISE)
-        self.see("Opened version-1.lockstep")
+        self.see_toast("Opened version-1.lockstep")
         self.keys("F10")
         self.find("Examples")
         self.keys("Down", "Down", "Return")
@@ -105,9 +105,7 @@ class Native(WindowTest):
         self.wait_until(lambda: self.keys("alt+2") or self.is_selected("Life"), "a key work")
 
         self.open_example("Only the First Row Is Right")
-        self.see("The example replaced your text")
-        self.see("first-row.cu")
-        self.click("_Undo Undo")
+        self.click(self.find("Undo", within=self.see_toast("The example replaced your text")))
         self.see("exercise.cu")
 
     def test_the_focus_does_not_return_to_a_hidden_entry(self):
@@ -118,7 +116,7 @@ class Native(WindowTest):
         self.click(self.find("Expression", "text"))
         self.keys("alt+1", "ctrl+shift+o")
         self.choose_file("Open a Lab", path)
-        self.see("Opened sum.lockstep")
+        self.see_toast("Opened sum.lockstep")
         self.keys("alt+3")
         self.wait_until(lambda: self.is_selected("Sum"), "Sum")
         self.keys("alt+2")
