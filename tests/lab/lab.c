@@ -338,7 +338,7 @@ static void test_text_stays_text_in_a_report(void)
 const char *__asan_default_options(void);
 const char *__asan_default_options(void)
 {
-    return "fast_unwind_on_malloc=0:malloc_context_size=5";
+    return "fast_unwind_on_malloc=0:malloc_context_size=8";
 }
 
 int main(int argc, char **argv)
