@@ -53,7 +53,7 @@ cli = executable('lockstep-cli', cli_sources, dependencies: [core, json_glib],
 if get_option('window')
   subdir('ui')
   window = executable('lockstep', ui_sources, dependencies: ui, c_pch: 'ui/pch/ui.h',
-    export_dynamic: true, install: true)
+    export_dynamic: true, install: true, override_options: window_overrides)
 endif
 
 install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/lockstep')

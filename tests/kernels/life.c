@@ -136,6 +136,8 @@ static void test_larger(const Device *device, gconstpointer data)
     int scale = device->kind == DEVICE_GPU ? 8 : 1;
     /* On a card, the last two get a kernel compiled for their rule. */
     for (int i = 0; i < (device->kind == DEVICE_GPU ? 6 : 4); i++) {
+        if (device->kind == DEVICE_EMULATOR && !g_test_slow() && i % 3 == 0)
+            continue;
         g_autoptr(GError) error = NULL;
         LifeGrid grid = {(i & 2 ? 384 : 371) * scale, 229 * scale + i, i % 2, LIFE_CONWAY};
         if (i >= 4)

@@ -1,5 +1,8 @@
 # What a build under a sanitizer links into each of its programs.
 sanitizer_support = []
+# The window's time goes to GTK, so optimising it would only lengthen the build.
+window_overrides = get_option('b_sanitize') == 'none' ? [] : ['optimization=0']
+
 if get_option('b_sanitize') == 'thread'
   wrapped = []
   foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'cond_wait_until', 'once_impl',

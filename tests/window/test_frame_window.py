@@ -39,6 +39,7 @@ class Frame(WindowTest):
         self.assertRegex(self.see("Its times are not GPU times"), "Runs the same kernels")
         self.assertRegex("\n".join(self.texts()), "NVIDIA driver|built without CUDA")
         self.keys("Escape")
+        self.see_no("Its times are not GPU times")
         self.keys("F1")
         self.see("Jump to the Worst Entry")
         self.press("Main Menu")
