@@ -59,8 +59,7 @@ void diagnosis_print(const Diagnosis *diagnosis)
     print_row(_("Host code"), host);
     print_row(_("Launch"), diagnosis->launch_sentence);
     print_row(_("Coverage"), coverage);
-    if (diagnosis->check && !diagnosis_has(diagnosis, "fails-on-shapes"))
-        print_row(C_("noun", "Check"), diagnosis->check->sentence);
+    print_row(C_("noun", "Check"), diagnosis_check_remark(diagnosis));
     for (guint i = 0; i < diagnosis->notes->len; i++)
         print_row(_("Note"), diagnosis->notes->pdata[i]);
     print_patterns(diagnosis);

@@ -78,6 +78,9 @@ void diagnosis_unref(Diagnosis *diagnosis);
 /* Whether it has a finding of this kind. */
 gboolean diagnosis_has(const Diagnosis *diagnosis, const char *kind);
 
+/* What the check of other shapes found. NULL if none ran, or a finding already says it. */
+const char *diagnosis_check_remark(const Diagnosis *diagnosis);
+
 /* A sentence of warning if the card drives a display and this product may outlast its patience. */
 char *diagnosis_watchdog_warning(const Device *device, Shape shape);
 

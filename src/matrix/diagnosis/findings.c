@@ -55,6 +55,13 @@ gboolean diagnosis_has(const Diagnosis *diagnosis, const char *kind)
     return findings_have(diagnosis->findings, kind);
 }
 
+const char *diagnosis_check_remark(const Diagnosis *diagnosis)
+{
+    return diagnosis->check && !diagnosis_has(diagnosis, "fails-on-shapes")
+               ? diagnosis->check->sentence
+               : NULL;
+}
+
 char *finding_heading(const Finding *finding)
 {
     if (finding->line)

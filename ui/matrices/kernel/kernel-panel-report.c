@@ -46,8 +46,7 @@ void kernel_panel_write_findings(KernelPanel *self, GString *document)
         self->builtin ? g_strdup("") : source_editor_get_own_text(self->editor);
     for (guint i = 0; i < diagnosis->findings->len; i++)
         write_finding(document, diagnosis->findings->pdata[i], source);
-    if (diagnosis->check && !diagnosis_has(diagnosis, "fails-on-shapes"))
-        markdown_item(document, C_("noun", "Check"), diagnosis->check->sentence);
+    markdown_item(document, C_("noun", "Check"), diagnosis_check_remark(diagnosis));
     for (guint i = 0; i < diagnosis->notes->len; i++)
         markdown_item(document, NULL, diagnosis->notes->pdata[i]);
     if (*diagnosis->output) {

@@ -129,7 +129,7 @@ static void show_findings(KernelPanel *self, const Diagnosis *diagnosis)
 static void show_remarks(KernelPanel *self, const Diagnosis *diagnosis)
 {
     const CheckOutcome *check = diagnosis->check;
-    if (check && !diagnosis_has(diagnosis, "fails-on-shapes"))
+    if (diagnosis_check_remark(diagnosis))
         finding_list_add(self->findings, (FindingRow){check->failed ? TONE_BAD : TONE_GOOD, 0,
                                                       _("Check"), check->sentence});
     if (*diagnosis->output) {
