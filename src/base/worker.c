@@ -3,12 +3,16 @@
 #include <mpfr.h>
 
 struct Worker {
-    GThreadPool *thread;
+    /* Not a GThreadPool, whose threads cannot be joined and may still be ending during exit(). */
+    GThread *thread;
     GQueue unfinished; /* of Ticket; main thread */
     WorkerWatch watch; /* NULL once freed */
     gpointer watcher;
 
     GMutex lock; /* guards what follows */
+    GCond changed;
+    GQueue waiting; /* of Ticket */
+    gboolean is_retired;
     char *phase;
     double fraction;
     gboolean report_pending;
@@ -29,6 +33,7 @@ static void worker_clear(gpointer data)
 {
     Worker *worker = data;
     g_mutex_clear(&worker->lock);
+    g_cond_clear(&worker->changed);
     g_free(worker->phase);
 }
 
@@ -88,28 +93,44 @@ static gboolean deliver(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-static void run_ticket(gpointer data, gpointer unused)
+static void run_ticket(Ticket *ticket)
 {
-    Ticket *ticket = data;
     if (ticket->task->run && progress_step(ticket->progress, 0, &ticket->error))
         ticket->result = ticket->task->run(ticket->job, ticket->progress, &ticket->error);
     if (ticket->task->free_job)
         ticket->task->free_job(ticket->job);
-    /* MPFR keeps π and the like for each thread, and this one ends without telling it. */
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     g_idle_add(deliver, ticket);
+}
+
+/* NULL once the worker is freed and every job has had its turn. */
+static Ticket *wait_for_ticket(Worker *worker)
+{
+    g_mutex_lock(&worker->lock);
+    while (worker->waiting.length == 0 && !worker->is_retired)
+        g_cond_wait(&worker->changed, &worker->lock);
+    Ticket *ticket = g_queue_pop_head(&worker->waiting);
+    g_mutex_unlock(&worker->lock);
+    return ticket;
+}
+
+static gpointer work(gpointer worker)
+{
+    for (Ticket *ticket; (ticket = wait_for_ticket(worker));)
+        run_ticket(ticket);
+    /* MPFR keeps π and the like for each thread. */
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    worker_release(worker);
+    return NULL;
 }
 
 Worker *worker_new(const char *name, WorkerWatch watch, gpointer watcher)
 {
     Worker *worker = g_atomic_rc_box_new0(Worker);
-    g_autoptr(GError) error = NULL;
-    worker->thread = g_thread_pool_new(run_ticket, NULL, 1, TRUE, &error);
-    if (error)
-        g_error("No thread for %s: %s", name, error->message);
     worker->watch = watch;
     worker->watcher = watcher;
     g_mutex_init(&worker->lock);
+    g_cond_init(&worker->changed);
+    worker->thread = g_thread_new(name, work, g_atomic_rc_box_acquire(worker));
     return worker;
 }
 
@@ -119,6 +140,10 @@ void worker_free(Worker *worker)
         ((Ticket *)link->data)->dropped = TRUE;
     worker_cancel(worker);
     worker->watch = NULL;
+    g_mutex_lock(&worker->lock);
+    worker->is_retired = TRUE;
+    g_cond_signal(&worker->changed);
+    g_mutex_unlock(&worker->lock);
     retired_threads = g_slist_prepend(retired_threads, worker->thread);
     worker_release(worker);
 }
@@ -132,7 +157,10 @@ void worker_submit(Worker *worker, const WorkerTask *task, gpointer job, gpointe
                        .owner = owner,
                        .progress = progress_new(note_progress, worker)};
     g_queue_push_tail(&worker->unfinished, ticket);
-    g_thread_pool_push(worker->thread, ticket, NULL);
+    g_mutex_lock(&worker->lock);
+    g_queue_push_tail(&worker->waiting, ticket);
+    g_cond_signal(&worker->changed);
+    g_mutex_unlock(&worker->lock);
 }
 
 void worker_drop(Worker *worker, const WorkerTask *task, gpointer owner)
@@ -154,7 +182,7 @@ void worker_cancel(Worker *worker)
 
 static void join(gpointer thread)
 {
-    g_thread_pool_free(thread, FALSE, TRUE);
+    g_thread_join(thread);
 }
 
 void worker_join_all(void)

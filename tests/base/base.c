@@ -137,6 +137,39 @@ static void test_worker(void)
     g_assert_cmpstr(log->str, ==, "cancelled first second");
 }
 
+static void end_slowly(gpointer has_ended)
+{
+    g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+    g_atomic_int_set((int *)has_ended, TRUE);
+}
+
+static gpointer keep_for_the_thread(gpointer job, Progress *progress, GError **error)
+{
+    static GPrivate kept = G_PRIVATE_INIT(end_slowly);
+    g_private_set(&kept, job);
+    return NULL;
+}
+
+static void note_done(gpointer is_done, gpointer result, const GError *error)
+{
+    *(gboolean *)is_done = TRUE;
+}
+
+/* CUDA and the loader keep state for each thread, which must be gone before exit() begins. */
+static void test_worker_thread_ends_before_exit(void)
+{
+    static const WorkerTask task = {keep_for_the_thread, note_done};
+    int has_ended = FALSE;
+    gboolean is_done = FALSE;
+    Worker *worker = worker_new("test", NULL, NULL);
+    worker_submit(worker, &task, &has_ended, &is_done);
+    while (!is_done)
+        g_main_context_iteration(NULL, TRUE);
+    worker_free(worker);
+    worker_join_all();
+    g_assert_true(g_atomic_int_get(&has_ended));
+}
+
 static void test_turns_exclude_and_cancel(void)
 {
     g_autoptr(Progress) impatient = progress_new(NULL, NULL);
@@ -175,6 +208,7 @@ int main(int argc, char **argv)
     g_test_add_func("/base/failed-save-changes-nothing", test_failed_save_changes_nothing);
     g_test_add_func("/base/parallel-loops-nest", test_parallel_loops_nest);
     g_test_add_func("/base/worker", test_worker);
+    g_test_add_func("/base/worker/ends-before-exit", test_worker_thread_ends_before_exit);
     g_test_add_func("/device/turns-exclude-and-cancel", test_turns_exclude_and_cancel);
     g_test_add_func("/device/launch-names-the-limit", test_launch_names_the_limit);
     return g_test_run();

@@ -77,7 +77,6 @@ static void run_pooled(gpointer item, gpointer function)
 {
     __tsan_acquire(item);
     ((GFunc)function)(item, NULL);
-    __tsan_release(function);
 }
 
 WRAP(GThreadPool *, g_thread_pool_new, GFunc function, gpointer data, int threads,
@@ -91,13 +90,6 @@ WRAP(gboolean, g_thread_pool_push, GThreadPool *pool, gpointer item, GError **er
 {
     __tsan_release(item);
     return __real_g_thread_pool_push(pool, item, error);
-}
-
-WRAP(void, g_thread_pool_free, GThreadPool *pool, gboolean immediate, gboolean wait)
-{
-    gpointer function = pool->user_data;
-    __real_g_thread_pool_free(pool, immediate, wait);
-    __tsan_acquire(function);
 }
 
 typedef struct {
