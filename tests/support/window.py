@@ -68,9 +68,15 @@ class WindowTest(CliTest):
         self.addCleanup(self.stop)
         self.find(menu)
         self.window = self.focus("Lockstep")
-        self.border = (self.geometry()[2] - self.box("Lockstep")[2]) // 2
+        self.wait_until(self.measure_border, "the window take its size")
         if size:
             self.resize(*size)
+
+    def measure_border(self):
+        """X and GTK each learn the size in their own time."""
+        width = self.box("Lockstep")[2]
+        self.border = (self.geometry()[2] - width) // 2
+        return width > 100 and 0 <= self.border < 50
 
     def stop(self):
         self.process.terminate()
