@@ -41,6 +41,8 @@ struct _LabPageClass {
     const char *const *sections;
     void (*save_state)(LabPage *self, Lab *lab);
     void (*restore_state)(LabPage *self, const Lab *lab, gboolean may_run);
+    /* Puts the focus where the tab's keys work, if that is not its first control. */
+    void (*take_focus)(LabPage *self);
     /* Takes in what is half typed. */
     void (*finish_typing)(LabPage *self);
 

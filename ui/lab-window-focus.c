@@ -12,10 +12,13 @@ static gboolean reclaim(gpointer data)
                        (self->page_wants_focus && !gtk_widget_is_ancestor(focus, page));
     self->reclaiming = 0;
     self->page_wants_focus = FALSE;
-    if (is_lost) {
-        gtk_window_set_focus(GTK_WINDOW(self), NULL);
+    if (!is_lost)
+        return G_SOURCE_REMOVE;
+    gtk_window_set_focus(GTK_WINDOW(self), NULL);
+    if (LAB_PAGE_GET_CLASS(page)->take_focus)
+        LAB_PAGE_GET_CLASS(page)->take_focus(LAB_PAGE(page));
+    else
         gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
-    }
     return G_SOURCE_REMOVE;
 }
 

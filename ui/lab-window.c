@@ -43,6 +43,8 @@ static void on_tab_changed(LabWindow *self)
     LabPageClass *class = LAB_PAGE_GET_CLASS(page);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.open", class->open != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.save", class->save != NULL);
+    if (class->take_focus)
+        class->take_focus(page);
 }
 
 static void on_device_changed(LabWindow *self, gboolean chosen_by_user)

@@ -164,10 +164,9 @@ static void on_go_to(LifePage *self)
                                  .count = generation});
 }
 
-static void life_page_map(GtkWidget *widget)
+static void take_focus(LabPage *page)
 {
-    GTK_WIDGET_CLASS(life_page_parent_class)->map(widget);
-    life_page_focus_board(LIFE_PAGE(widget));
+    life_page_focus_board(LIFE_PAGE(page));
 }
 
 static void life_page_dispose(GObject *object)
@@ -190,7 +189,7 @@ static void life_page_class_init(LifePageClass *klass)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = life_page_dispose;
-    widget->map = life_page_map;
+    LAB_PAGE_CLASS(klass)->take_focus = take_focus;
     life_page_install_file_methods(LAB_PAGE_CLASS(klass));
     life_page_install_state_methods(LAB_PAGE_CLASS(klass));
     LAB_PAGE_CLASS(klass)->shortcuts = life_page_shortcuts();
