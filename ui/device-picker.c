@@ -105,6 +105,6 @@ static void device_picker_init(DevicePicker *self)
     gtk_widget_set_sensitive(GTK_WIDGET(self), FALSE);
 
     static const WorkerTask task = {.run = search, .done = offer_devices};
-    self->search = worker_new("the device search", NULL, NULL);
+    self->search = worker_new("device search", NULL, NULL);
     worker_submit(self->search, &task, NULL, self);
 }

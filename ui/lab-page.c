@@ -150,5 +150,5 @@ static void lab_page_class_init(LabPageClass *klass)
 
 static void lab_page_init(LabPage *self)
 {
-    private_of(self)->worker = worker_new("a tab", on_progress, self);
+    private_of(self)->worker = worker_new("tab", on_progress, self);
 }

@@ -201,7 +201,7 @@ void lab_window_start_keeping(LabWindow *self, const Lab *handed_over)
 
     g_autoptr(Lab) lab = lab_window_gather(self);
     self->kept = autosave_select(lab, NULL, NULL);
-    self->keeper = worker_new("keeping the work", NULL, NULL);
+    self->keeper = worker_new("autosave", NULL, NULL);
     self->watch = g_timeout_add(LOOK_MILLISECONDS, look, self);
     self->trial = g_timeout_add_once(TRIAL_SECONDS * 1000, end_trial, self);
 }

@@ -21,6 +21,7 @@ typedef struct {
 /* Main thread. `phase` is NULL once the worker has nothing left to do. */
 typedef void (*WorkerWatch)(gpointer watcher, const char *phase, double fraction);
 
+/* `name` is the thread's, in a debugger: at most 15 bytes. */
 Worker *worker_new(const char *name, WorkerWatch watch, gpointer watcher);
 
 /* Cancels every job. No callback runs afterwards; the thread ends by itself. */

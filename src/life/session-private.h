@@ -21,6 +21,7 @@ struct LifeSession {
 
     gboolean keeps_history;
     LifeHistory history;
+    gboolean left_start; /* by an edit, an undo or a redo */
 };
 
 LifeSideId life_session_lead(const LifeSession *session);

@@ -172,8 +172,10 @@ static gboolean begin(LifeSession *session, gboolean is_run, GError **error)
         return TRUE;
     life_history_push(&session->history, snapshot);
     const LifeBoard *start = session->history.start;
-    if (is_run && (!start || snapshot->generation <= start->generation))
+    if (is_run && (!start || snapshot->generation <= start->generation)) {
         life_history_set_start(&session->history, snapshot);
+        session->left_start = FALSE;
+    }
     return TRUE;
 }
 
@@ -291,6 +293,7 @@ static gboolean edit(LifeSession *session, const LifePaint *paint, const LifeLin
     if (!check_not_lost(session, error) ||
         (session->marks && !life_session_ready_sides(session, error)))
         return FALSE;
+    session->left_start = TRUE;
     for (LifeSideId id = 0; id < LIFE_SIDES; id++) {
         LifeSide *side = session->sides[id];
         if (side && !(paint ? life_side_paint(side, *paint, error)
@@ -329,6 +332,7 @@ static gboolean travel(LifeSession *session, GQueue *steps, GError **error)
     if (!side || !take_snapshot(session, &current, error))
         return FALSE;
     life_history_take(&session->history, steps, current);
+    session->left_start = TRUE;
     return replace_sides(session, g_steal_pointer(&side), error);
 }
 
@@ -347,8 +351,15 @@ gboolean life_session_reset(LifeSession *session, GError **error)
     if (!life_session_report(session).can_reset)
         return TRUE;
     g_autoptr(LifeSide) side = side_holding(session, session->history.start, error);
-    return side && life_session_begin_edit(session, error) &&
-           replace_sides(session, g_steal_pointer(&side), error);
+    if (!side || !life_session_begin_edit(session, error))
+        return FALSE;
+    session->left_start = FALSE;
+    return replace_sides(session, g_steal_pointer(&side), error);
+}
+
+LifeBoard *life_session_origin(const LifeSession *session)
+{
+    return session->left_start ? NULL : session->history.start;
 }
 
 LifeReport life_session_report(const LifeSession *session)

@@ -57,6 +57,9 @@ gboolean life_session_reset(LifeSession *session, GError **error);
 gboolean life_session_go_to(LifeSession *session, guint64 generation, Progress *progress,
                             GError **error);
 
+/* The board from which running alone has led to this one, or NULL. The session owns it. */
+LifeBoard *life_session_origin(const LifeSession *session);
+
 LifeReport life_session_report(const LifeSession *session);
 
 /* A host copy of an area within the board. */

@@ -1,5 +1,7 @@
 """Work comes back after a quit or a kill, travels as a lab, and is copied as a report."""
 
+import pyatspi
+
 from support.cli import ROOT
 from support.window import WindowTest
 
@@ -43,11 +45,16 @@ class Keeping(WindowTest):
             self.assertIn(part, report)
         self.keys("alt+2")
         self.assertIn("Pos=-7,2 Gen=12", self.report("| packed | 12 | 5 |"))
+        self.assertTrue(self.find("CPU Board").getState().contains(pyatspi.STATE_FOCUSED))
+        self.keys("space")
+        self.assertIn("Pos=-7,2 Gen=12", self.report("The run began with"))
+        self.keys("ctrl+r")
+        self.report("| packed | 12 | 5 |")
         self.keys("alt+3")
         self.assertIn("| double | 0.375 |", self.report("x = 0.125\nx < 1 ? x * 3 : 0"))
         for view, part in (("Sum", "Exact value: 42"), ("Sweep", "a = 3"), ("Compare", "3 5")):
             self.click(self.find(view, "page tab"))
-            self.report(part)
+            self.assertEqual("Time of the sum" in self.report(part), view == "Sum")
 
         self.keys("ctrl+shift+s")
         self.choose_file("Save the Lab", self.folder / "again.lockstep")

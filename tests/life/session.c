@@ -107,6 +107,23 @@ static void test_undo_redo_and_reset(void)
     }
 }
 
+static void test_origin_leads_to_the_board(void)
+{
+    g_autoptr(LifeSession) session = session_from(BLINKER, LIFE_MODE_LOCKSTEP, "packed");
+    g_assert_null(life_session_origin(session));
+    g_assert_true(life_session_go_to(session, 3, NULL, NULL) &&
+                  life_session_go_to(session, 5, NULL, NULL));
+    g_assert_cmpuint(life_session_origin(session)->generation, ==, 0);
+
+    g_assert_true(life_session_draw_line(session, (LifeLine){0, 0, 1, 0, TRUE}, NULL) &&
+                  life_session_go_to(session, 6, NULL, NULL));
+    g_assert_null(life_session_origin(session));
+    g_assert_true(life_session_go_to(session, 2, NULL, NULL));
+    g_assert_cmpuint(life_board_census(life_session_origin(session)).population, ==, 3);
+    g_assert_true(life_session_undo(session, NULL));
+    g_assert_null(life_session_origin(session));
+}
+
 static void test_history_keeps_to_its_budget(void)
 {
     LifeHistory history = {0};
@@ -205,6 +222,7 @@ void add_session_tests(void)
     g_test_add_func("/session/difference", test_difference_is_traced_within_a_batch);
     g_test_add_func("/session/passing-difference", test_difference_that_does_not_repeat_is_kept);
     g_test_add_func("/session/undo", test_undo_redo_and_reset);
+    g_test_add_func("/session/origin", test_origin_leads_to_the_board);
     g_test_add_func("/session/budget", test_history_keeps_to_its_budget);
     g_test_add_func("/session/resize", test_resizing_keeps_every_cell);
     g_test_add_func("/session/edge", test_edge_is_noticed_at_its_generation);

@@ -19,7 +19,7 @@ struct _LifeDriver {
     gboolean has_report;
     LifeReport report;
     LifeFrame frame;
-    LifeBoard *keepsake;
+    LifeBoard *keepsake, *origin;
     double next_keepsake; /* while playing */
 
     LifeView view;
@@ -40,6 +40,7 @@ typedef struct {
     LifeJob job;
     LifeEngine *engine;
     const char *device_id;
+    LifeBoard *origin;
     /* For frames. */
     LifeView view;
     LifePaneSize sizes[LIFE_SIDES];
@@ -60,6 +61,7 @@ static void parcel_clear(gpointer data)
     g_free(parcel->job.text);
     g_free(parcel->job.warning);
     life_board_unref(parcel->job.board);
+    life_board_unref(parcel->origin);
     g_clear_error(&parcel->job.error);
     frame_clear(&parcel->frame);
 }
@@ -90,6 +92,8 @@ static gpointer run_parcel(gpointer data, Progress *progress, GError **unused)
     job->has_report = life_session_has_board(session);
     if (job->has_report)
         job->report = life_session_report(session);
+    if (life_session_origin(session))
+        parcel->origin = life_board_ref(life_session_origin(session));
     return g_atomic_rc_box_acquire(parcel);
 }
 
@@ -125,11 +129,14 @@ static void stop_ticking(LifeDriver *self)
 }
 
 /* Returns FALSE if the job failed. */
-static gboolean receive(LifeDriver *self, const LifeJob *job)
+static gboolean receive(LifeDriver *self, Parcel *parcel)
 {
+    const LifeJob *job = &parcel->job;
     if (job->has_report) {
         self->has_report = TRUE;
         self->report = job->report;
+        life_board_unref(self->origin);
+        self->origin = g_steal_pointer(&parcel->origin);
     }
     if (job->error && (job->failure || fault_of(job->error)) && !error_is_cancelled(job->error)) {
         stop_ticking(self);
@@ -153,7 +160,7 @@ static void on_frame_done(gpointer owner, gpointer result, const GError *cancell
         stop_ticking(self);
         self->wants_frame = self->wants_keepsake = TRUE;
     }
-    if (job && receive(self, job)) {
+    if (job && receive(self, parcel)) {
         frame_clear(&self->frame);
         self->frame = parcel->frame;
         parcel->frame = (LifeFrame){0};
@@ -207,7 +214,7 @@ static void on_job_done(gpointer owner, gpointer result, const GError *cancelled
     LifeDriver *self = owner;
     Parcel *parcel = result;
     if (parcel) {
-        receive(self, &parcel->job);
+        receive(self, parcel);
         g_signal_emit(self, changed_signal, 0);
         if (parcel->job.done)
             parcel->job.done(parcel->job.owner, &parcel->job);
@@ -296,6 +303,11 @@ LifeBoard *life_driver_get_keepsake(LifeDriver *self)
     return self->keepsake;
 }
 
+LifeBoard *life_driver_get_origin(LifeDriver *self)
+{
+    return self->origin;
+}
+
 void life_driver_set_keepsake(LifeDriver *self, LifeBoard *board)
 {
     life_board_unref(self->keepsake);
@@ -335,6 +347,7 @@ static void life_driver_finalize(GObject *object)
     LifeDriver *self = LIFE_DRIVER(object);
     frame_clear(&self->frame);
     life_board_unref(self->keepsake);
+    life_board_unref(self->origin);
     G_OBJECT_CLASS(life_driver_parent_class)->finalize(object);
 }
 

@@ -36,3 +36,6 @@ const LifeFrame *life_driver_get_frame(LifeDriver *self);
 /* A copy of the board, at most a moment old. NULL if it is too large to be kept. */
 LifeBoard *life_driver_get_keepsake(LifeDriver *self);
 void life_driver_set_keepsake(LifeDriver *self, LifeBoard *board);
+
+/* See life_session_origin(). */
+LifeBoard *life_driver_get_origin(LifeDriver *self);

@@ -113,6 +113,16 @@ static void write_side(GString *document, const LifeSideReport *side)
                        FALSE);
 }
 
+static gboolean write_board(GString *document, const char *caption, const LifeBoard *board)
+{
+    if (!board || life_board_census(board).population > MOST_CELLS_REPORTED)
+        return FALSE;
+    g_autofree char *rle = life_board_to_placed_rle(board);
+    markdown_paragraph(document, caption, FALSE);
+    markdown_code(document, "", rle, MOST_LINES_REPORTED);
+    return TRUE;
+}
+
 static gboolean write_report(LabPage *page, GString *document)
 {
     LifePage *self = LIFE_PAGE(page);
@@ -127,12 +137,8 @@ static gboolean write_report(LabPage *page, GString *document)
 
     markdown_heading(document, 3, _("Inputs"));
     markdown_item(document, _("Board"), gtk_label_get_text(self->board_label));
-    const LifeBoard *board = life_driver_get_keepsake(self->driver);
-    if (board && life_board_census(board).population <= MOST_CELLS_REPORTED) {
-        g_autofree char *rle = life_board_to_placed_rle(board);
-        markdown_paragraph(document, _("The board as it is now:"), FALSE);
-        markdown_code(document, "", rle, MOST_LINES_REPORTED);
-    }
+    if (!write_board(document, _("The run began with:"), life_driver_get_origin(self->driver)))
+        write_board(document, _("The board as it is now:"), life_driver_get_keepsake(self->driver));
 
     markdown_heading(document, 3, _("Evidence"));
     markdown_paragraph(document, evidence, FALSE);

@@ -117,6 +117,11 @@ static void describe_method(SumView *self, guint id)
     gtk_label_set_markup(GTK_LABEL(self->description), markup);
 }
 
+static const char *timed_name(const Device *device)
+{
+    return device->kind == DEVICE_GPU ? device->name : _("Emulated GPU (not a GPU’s times)");
+}
+
 static void show_results(SumView *self, const SumReport *report)
 {
     g_autofree char *count = text_count(report->count);
@@ -135,10 +140,7 @@ static void show_results(SumView *self, const SumReport *report)
         plot_new(_("Error against cost"), (PlotAxis){_("Time of the sum alone"), "s", PLOT_LOG},
                  (PlotAxis){_("Error"), "ULP", PLOT_SIGNED_LOG, .linear_within = 1});
     add_side(plot, "CPU", COLOR_CPU, report->cpu);
-    add_side(plot,
-             report->device->kind == DEVICE_GPU ? report->device->name
-                                                : _("Emulated GPU (not a GPU’s times)"),
-             COLOR_GPU, report->gpu);
+    add_side(plot, timed_name(report->device), COLOR_GPU, report->gpu);
     plot_view_set_plot(self->plot, plot);
 }
 
@@ -217,10 +219,25 @@ static void write_inputs(PrecisionView *view, GString *document)
     markdown_item(document, _("How many"), gtk_editable_get_text(GTK_EDITABLE(self->count)));
 }
 
+static char *time_of(const SumOutcome *outcome)
+{
+    return outcome->runs ? text_duration(outcome->median_seconds) : g_strdup("–");
+}
+
 static void write_evidence(PrecisionView *view, GString *document)
 {
-    markdown_item(document, _("Exact value"), SUM_VIEW(view)->report->exact);
+    const SumReport *report = SUM_VIEW(view)->report;
+    markdown_item(document, _("Exact value"), report->exact);
     label_table_write(SUM_VIEW(view)->results, document, NULL);
+
+    markdown_heading(document, 4, _("Time of the sum alone"));
+    markdown_table_row(
+        document, (const char *[]){_("Method"), "CPU", timed_name(report->device), NULL}, TRUE);
+    for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
+        g_autofree char *cpu = time_of(&report->cpu[id]), *gpu = time_of(&report->gpu[id]);
+        markdown_table_row(document, (const char *[]){_(sum_methods[id].title), cpu, gpu, NULL},
+                           FALSE);
+    }
 }
 
 static void sum_view_finalize(GObject *object)

@@ -131,7 +131,7 @@ static void show_remarks(KernelPanel *self, const Diagnosis *diagnosis)
     const CheckOutcome *check = diagnosis->check;
     if (diagnosis_check_remark(diagnosis))
         finding_list_add(self->findings, (FindingRow){check->failed ? TONE_BAD : TONE_GOOD, 0,
-                                                      _("Check"), check->sentence});
+                                                      C_("noun", "Check"), check->sentence});
     if (*diagnosis->output) {
         glong length = g_utf8_strlen(diagnosis->output, -1);
         g_autofree char *start =
