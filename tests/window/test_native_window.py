@@ -5,6 +5,7 @@ import re
 import pyatspi
 
 from support.cli import ROOT, decimal_comma_locale
+from support.widget_tree import role_of
 from support.window import WindowTest, xdotool
 
 EXERCISE = ROOT / "tests/lab/version-1.lockstep"
@@ -44,6 +45,10 @@ class Native(WindowTest):
     def is_selected(self, tab):
         return self.find(tab, "page tab").getState().contains(pyatspi.STATE_SELECTED)
 
+    def squeezed_panes(self):
+        panes = (node for node, _ in self.named_widgets() if role_of(node) == "scroll pane")
+        return [box for box in map(self.box, panes) if 0 < box[2] < 150 and box[3] > 50]
+
     def test_french_fits_a_small_screen_and_saves_the_same_file(self):
         env = {**decimal_comma_locale(), "LANGUAGE": "fr", "ADW_DEBUG_HIGH_CONTRAST": "1"}
         self.start(EXERCISE, env=env, dark=True, menu="Menu principal")
@@ -53,6 +58,7 @@ class Native(WindowTest):
         for view in self.visit_every_view(names):
             self.screenshot()
             self.assertEqual(self.geometry()[2:], [1024, 600], view)
+            self.assertEqual(self.squeezed_panes(), [], view)
 
         self.keys("alt+1", "ctrl+shift+s")
         self.choose_file("Enregistrer le labo", self.folder / "again.lockstep")

@@ -49,6 +49,8 @@ static char *describe_fields(BitInspector *self, double value)
     if (!isfinite(value))
         return g_strdup(_("An exponent of all ones is infinity, or NaN if the fraction is not 0."));
     const char *sign = signbit(value) ? "−" : "+";
+    if (value == 0)
+        return g_strdup_printf(_("sign %s   exponent and fraction of all zeros: zero"), sign);
     double fraction = ldexp(fabs(value), -power);
     const char *digits = NUMBER_DIGITS(self->format == FLOAT_F64 ? 17 : 9, fraction);
     return exponent ? g_strdup_printf(_("sign %s   exponent %d − %d = %d   fraction %s"), sign,

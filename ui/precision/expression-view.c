@@ -131,8 +131,6 @@ static void show_steps(ExpressionView *self)
 {
     const EvalReport *report = self->report;
     label_table_resize(self->steps, report->steps->len);
-    label_table_set_title(self->steps, STEP_LABEL,
-                          report->first_part < 0 ? _("Step") : _("Step (▸ sides part)"));
     label_table_set_title(self->steps, STEP_GPU, device_side_name(report->device));
     for (guint i = 0; i < report->steps->len; i++) {
         const StepReport *step = &g_array_index(report->steps, StepReport, i);
@@ -214,10 +212,15 @@ static void show_verdict(ExpressionView *self)
     gboolean is_harmless = report->cause == CAUSE_NONE ||
                            report->cause == CAUSE_NOT_REPRESENTABLE ||
                            report->cause == CAUSE_ROUNDING || report->cause == CAUSE_LIBRARY;
-    Tone tone = report->verdict != VERDICT_IDENTICAL ? tone_of_verdict(report->verdict)
-                : !is_harmless                       ? TONE_CAUTION
-                : report->is_compared                ? TONE_GOOD
-                                                     : TONE_NEUTRAL;
+    const Outcome *row = report->outcomes[report->focus.row];
+    gboolean is_poor = report->verdict == VERDICT_ROUNDING &&
+                       fmin(row[report->focus.cpu].reading.error,
+                            row[report->focus.gpu].reading.error) >= POOR_ULPS;
+    Tone tone = is_poor                                ? TONE_CAUTION
+                : report->verdict != VERDICT_IDENTICAL ? tone_of_verdict(report->verdict)
+                : !is_harmless                         ? TONE_CAUTION
+                : report->is_compared                  ? TONE_GOOD
+                                                       : TONE_NEUTRAL;
     precision_view_show_verdict(PRECISION_VIEW(self), tone, report->sentence, detail->str);
     if (report->verdict != VERDICT_IDENTICAL && !report->remedies)
         verdict_banner_set_action(precision_view_get_banner(PRECISION_VIEW(self)),

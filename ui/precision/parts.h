@@ -5,6 +5,10 @@
 
 #include <gtk/gtk.h>
 
+/* A result this far from the truth has lost most of a float's digits, whatever the other side says.
+ */
+#define POOR_ULPS 1e4
+
 /* The children end with NULL. */
 GtkWidget *parts_box(GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
 #define ROW(spacing, ...) parts_box(GTK_ORIENTATION_HORIZONTAL, spacing, __VA_ARGS__, NULL)

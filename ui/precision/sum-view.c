@@ -11,7 +11,6 @@
 #include <glib/gi18n.h>
 
 #define SOURCE_GIVEN PATTERN_COUNT
-#define POOR_ULPS 1e4
 
 struct _SumView {
     PrecisionView parent_instance;
@@ -154,7 +153,6 @@ static void on_done(gpointer self, gpointer result, const GError *error)
     g_autoptr(GString) detail = g_string_new(NULL);
     for (guint i = 0; i < report->notes->len; i++)
         g_string_append_printf(detail, "%s ", (char *)report->notes->pdata[i]);
-    /* The sides can agree on a sum that has lost most of its digits. */
     gboolean is_poor = report->verdict != VERDICT_WRONG &&
                        !(sum_worst(&report->cpu[SUM_SERIAL])->error < POOR_ULPS);
     precision_view_show_verdict(self, is_poor ? TONE_CAUTION : tone_of_verdict(report->verdict),
@@ -287,7 +285,7 @@ static void sum_view_init(SumView *self)
     GtkWidget *table = parts_style(
         parts_scroller(COLUMN(0, self->exact, GTK_WIDGET(self->results), self->description)),
         "pane");
-    gtk_widget_set_hexpand(table, FALSE);
+    g_object_set(table, "hexpand", FALSE, "propagate-natural-width", TRUE, NULL);
     self->plot = plot_view_new(_("Error against cost"), "sum");
 
     precision_view_lay_out(view, ROW(8, choosing, GTK_WIDGET(self->numbers)),
