@@ -221,8 +221,9 @@ void heat_map_draw_legend(HeatMap *map, cairo_t *cr, PangoLayout *text, const ch
         return;
     }
     g_autofree char *high = g_strjoin(" ", NUMBER_DIGITS(unit ? 2 : 4, map->high), unit, NULL);
-    if (map->low < map->high)
-        x = draw_label(cr, text, NUMBER_DIGITS(unit ? 2 : 4, map->low), x);
+    const char *low = NUMBER_DIGITS(unit ? 2 : 4, map->low);
+    if (map->low < map->high && x + measure(text, low) + measure(text, high) + 24 <= width)
+        x = draw_label(cr, text, low, x);
     int length =
         map->low < map->high ? (int)CLAMP(width - x - measure(text, high) - 6, 12, 140) : 8;
     for (int i = 0; i < length; i++)

@@ -255,9 +255,22 @@ static gsize visible_count(double first, double pixels, double cell_size, gsize 
     return end - MIN((gsize)first, end);
 }
 
+static void draw_placeholder(GtkWidget *grid, cairo_t *cr, const char *words)
+{
+    g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(grid, words);
+    int width, height;
+    pango_layout_get_pixel_size(text, &width, &height);
+    palette_use(cr, COLOR_DIM_TEXT, 1);
+    cairo_move_to(cr, (gtk_widget_get_width(grid) - width) / 2.0,
+                  (gtk_widget_get_height(grid) - height) / 2.0);
+    pango_cairo_show_layout(cr, text);
+}
+
 void number_grid_draw(NumberGrid *self, cairo_t *cr)
 {
     const Table *table = self->content.table;
+    if (!table && self->content.placeholder)
+        draw_placeholder(GTK_WIDGET(self), cr, self->content.placeholder);
     if (!table || table->rows != self->view->rows || table->columns != self->view->columns)
         return;
     g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);

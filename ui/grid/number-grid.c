@@ -122,7 +122,7 @@ static void set_page(GtkAdjustment *adjustment, double cells)
 static void update_summary(NumberGrid *self)
 {
     const Table *table = self->content.table;
-    g_autoptr(GString) summary = g_string_new(NULL);
+    g_autoptr(GString) summary = g_string_new(self->content.placeholder);
     if (table && table->rows == self->view->rows && table->columns == self->view->columns) {
         g_string_printf(summary, "%zu×%zu", table->rows, table->columns);
         for (gsize i = 0; i < table_count(table) && table_count(table) <= MOST_CELLS_SPOKEN; i++) {

@@ -27,6 +27,7 @@ typedef struct {
     void (*restyle)(gpointer data, GridPlace place, GridCell *cell);
     gpointer data;
     double alarming; /* with a unit: the scale reaches at least this far, so less looks pale */
+    const char *placeholder; /* shown if there is no table */
 } GridContent;
 
 /* `view` may be NULL for one of its own. `name` is for screen readers. */

@@ -100,7 +100,7 @@ static void show_report(ResultView *self)
 void result_view_set_report(ResultView *self, MatmulReport *report)
 {
     for (int pane = 0; pane < PANE_COUNT; pane++)
-        number_grid_set_content(self->grids[pane], NULL);
+        number_grid_set_content(self->grids[pane], &(GridContent){.placeholder = _("No result")});
     g_clear_pointer(&self->report, matmul_report_unref);
     self->report = report ? matmul_report_ref(report) : NULL;
     if (report) {
@@ -109,7 +109,9 @@ void result_view_set_report(ResultView *self, MatmulReport *report)
         gtk_label_set_text(self->titles[SIDE_CPU], _("CPU"));
         gtk_label_set_text(self->titles[SIDE_GPU], _("GPU"));
         timing_bar_show(self->times, NULL, 0);
+        grid_view_set_size(self->view, 0, 0);
     }
+    gtk_widget_set_sensitive(GTK_WIDGET(self->as_map), report != NULL);
     result_view_set_outdated(self, FALSE);
 }
 

@@ -1,5 +1,6 @@
 #include "matrices/kernel/source-editor.h"
 
+#include "config.h"
 #include "matrices/kernel/late-scrollbar.h"
 #include "palette.h"
 
@@ -22,6 +23,18 @@ static const struct {
     Color color;
 } mark_kinds[] = {{"warning", "lockstep-caution-symbolic", COLOR_CAUTION},
                   {"fault", "lockstep-wrong-symbolic", COLOR_BAD}};
+
+/* The gutter would draw a symbolic icon in a faint grey. */
+static GIcon *tinted_icon(const char *name, const GdkRGBA *color)
+{
+    g_autofree char *path = g_strdup_printf(RESOURCE_PREFIX "/icons/scalable/actions/%s.svg", name);
+    g_autoptr(GBytes) plain = g_resources_lookup_data(path, 0, NULL);
+    g_autofree char *fill = gdk_rgba_to_string(color);
+    GString *svg = g_string_new(g_bytes_get_data(plain, NULL));
+    g_string_replace(svg, "#222", fill, 0);
+    g_autoptr(GBytes) tinted = g_string_free_to_bytes(svg);
+    return g_bytes_icon_new(tinted);
+}
 
 static GtkTextBuffer *shown_buffer(SourceEditor *self)
 {
@@ -126,9 +139,10 @@ static void apply_style(SourceEditor *self)
     for (int kind = 0; kind < (int)G_N_ELEMENTS(mark_kinds); kind++) {
         g_autoptr(GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new();
         GdkRGBA color = palette_get(mark_kinds[kind].color);
+        g_autoptr(GIcon) icon = tinted_icon(mark_kinds[kind].icon, &color);
         color.alpha = MARK_OPACITY;
         gtk_source_mark_attributes_set_background(attributes, &color);
-        gtk_source_mark_attributes_set_icon_name(attributes, mark_kinds[kind].icon);
+        gtk_source_mark_attributes_set_gicon(attributes, icon);
         g_signal_connect(attributes, "query-tooltip-text", G_CALLBACK(mark_message), NULL);
         gtk_source_view_set_mark_attributes(self->view, mark_kinds[kind].category, attributes,
                                             kind);
