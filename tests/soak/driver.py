@@ -38,10 +38,11 @@ class Window:
         self.main = self.wait_for(lambda: self.titles().get("Lockstep"), "the window")
 
     def titles(self):
-        """The visible windows by title. Menus and tooltips have the program's name."""
+        """The oldest visible window of each title: menus and tooltips have the main window's."""
         search = ["search", "--onlyvisible", "--pid", self.process.pid]
-        found = {xdotool("getwindowname", each).strip(): each for each in xdotool(*search).split()}
-        return {title: each for title, each in found.items() if title not in ("", "lockstep")}
+        newest_first = sorted(xdotool(*search).split(), key=int, reverse=True)
+        found = {xdotool("getwindowname", each).strip(): each for each in newest_first}
+        return {title: each for title, each in found.items() if title}
 
     def dialogs(self):
         return {title: each for title, each in self.titles().items() if each != self.main}

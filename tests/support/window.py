@@ -32,12 +32,6 @@ def xdotool(*arguments):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def title_of(window):
-    """Empty once it has closed."""
-    command = ["xdotool", "getwindowname", window]
-    return subprocess.run(command, capture_output=True, text=True).stdout.strip()
-
-
 def is_called(name, wanted):
     """GTK 4.8 leaves a mnemonic's underscore in, and says a label twice if it is set twice."""
     return name == wanted or name.replace("_", "") in (wanted, f"{wanted} {wanted}")
@@ -106,7 +100,8 @@ class WindowTest(CliTest):
             if self.process.poll() is not None and not may_end:
                 self.fail(f"ended before {what}: {self.log.read_text()}")
             time.sleep(0.05)
-        self.fail(f"never saw {what}. On screen:\n" + "\n".join(self.texts()))
+        shown = (text for text in self.texts() if not text.startswith(("Gtk", "Adw")))
+        self.fail(f"never saw {what}. On screen: {list(shown)}")
 
     def roots(self, within=None):
         for root in pyatspi.Registry.getDesktop(0) if within is None else [within]:
@@ -194,14 +189,14 @@ class WindowTest(CliTest):
         xdotool("type", "--delay", 25, "--", text)
 
     def windows_called(self, title):
-        """xdotool's search ignores case, and a tooltip is called "lockstep"."""
+        """Oldest first. Menus and tooltips are called what the main window is."""
         search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
         found = subprocess.run(search, capture_output=True, text=True).stdout.split()
-        return [window for window in found if title_of(window) != PROGRAM.name]
+        return sorted(map(int, found))
 
     def focus(self, title):
         """There is no window manager, so a dialog gets keys only once it is given the focus."""
-        window = int(self.wait_until(lambda: self.windows_called(title), title)[-1])
+        window = self.wait_until(lambda: self.windows_called(title), title)[0]
         xdotool("windowfocus", "--sync", window)
         return window
 
