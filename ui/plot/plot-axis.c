@@ -63,12 +63,27 @@ static int power_ticks(const PlotAxis *axis, PlotSpan span, int wanted, double *
     return count;
 }
 
+/* For a span too short for powers alone, on which even steps would crowd at one end. */
+static int one_two_five_ticks(PlotSpan span, int wanted, double *ticks)
+{
+    static const double fine[] = {1, 2, 5, 0}, coarse[] = {1, 3, 0};
+    const double *factors = 3 * (span.to - span.from) <= wanted ? fine : coarse;
+    int count = 0;
+    for (int power = (int)floor(span.from); power <= span.to; power++)
+        for (const double *factor = factors; *factor; factor++)
+            if (power + log10(*factor) >= span.from && power + log10(*factor) <= span.to)
+                ticks[count++] = *factor * pow(10, power);
+    return count;
+}
+
 int plot_axis_ticks(const PlotAxis *axis, PlotSpan span, int wanted, double *ticks, int *digits)
 {
     wanted = CLAMP(wanted, 2, PLOT_MAX_TICKS / 2);
     *digits = 4;
     if (axis->scale != PLOT_LINEAR && span.to - span.from >= 2)
         return power_ticks(axis, span, wanted, ticks);
+    if (axis->scale == PLOT_LOG && span.to - span.from >= 0.8)
+        return one_two_five_ticks(span, wanted, ticks);
     return even_ticks(axis, plot_axis_value(axis, span.from), plot_axis_value(axis, span.to),
                       axis->scale == PLOT_LINEAR ? wanted : MIN(wanted, 4), ticks, digits);
 }
