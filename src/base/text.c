@@ -113,6 +113,9 @@ char *text_count(guint64 count)
     const char *separator = localeconv()->thousands_sep;
     if (!*separator && g_str_equal(localeconv()->decimal_point, "."))
         separator = ",";
+    /* Computed numbers keep their decimal point, beside which "2.330" would be a fraction. */
+    if (g_str_equal(separator, "."))
+        separator = "\u202f";
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%" G_GUINT64_FORMAT, count);
     for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)

@@ -44,6 +44,7 @@ class Sizes(CompareTest):
         report = self.cli_json("compare", *TABLES, status=1, env=decimal_comma_locale())
         figures = [report[key] for key in ("differing", "entries", "least_ulp", "most_ulp")]
         self.assertEqual(figures, [9, 27, 2330, 22795])
+        self.assertIn("by 2\u202f330 to 22\u202f795 float ULP", report["summary"])
         self.assertEqual(report["worst"]["place"], "row 2, column 2")
         self.assertRegex(report["explanation"], "match in every digit.* 0.16% .*flipped comparison")
         loose = self.cli_json("compare", *TABLES, "--tolerance", "0.2%")
