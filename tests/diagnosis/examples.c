@@ -37,6 +37,25 @@ static const Symptom symptoms[] = {
     {"nan", {"nan"}, "4 entries are NaN", {NAN, NAN, NAN, NAN}},
 };
 
+static void test_changed_lines(void)
+{
+    static const char *const expected[][2] = {{"first-row", "16 "},
+                                              {"missing-barrier", "17 "},
+                                              {"vanishing-console", "3 4 5 6 "},
+                                              {"wild-index", "3 4 5 6 11 "}};
+    for (gsize i = 0; i < G_N_ELEMENTS(expected); i++) {
+        g_autoptr(GArray) changes = kernel_example_changes(kernel_example_find(expected[i][0]));
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (guint k = 0; k < changes->len; k++)
+            g_string_append_printf(lines, "%u ", g_array_index(changes, guint, k));
+        g_assert_cmpstr(lines->str, ==, expected[i][1]);
+    }
+    for (const KernelExample *example = kernel_examples; example->id; example++) {
+        g_autoptr(GArray) changes = kernel_example_changes(example);
+        g_assert_true(changes->len >= 1 && changes->len <= 5);
+    }
+}
+
 static Diagnosis *diagnose(const Device *device, ExampleMatrix a, ExampleMatrix b,
                            const UserKernel *kernel)
 {
@@ -88,6 +107,7 @@ static void test_copy_of_builtin(const Device *device, gconstpointer builtin)
 void add_example_tests(void)
 {
     g_test_add_func("/examples/all-listed", test_every_example_has_a_symptom);
+    g_test_add_func("/examples/changed-lines", test_changed_lines);
     for (gsize i = 0; i < G_N_ELEMENTS(symptoms); i++) {
         g_autofree char *path = g_strconcat("/examples/", symptoms[i].id, NULL);
         test_on_each_device(path, test_example, &symptoms[i]);

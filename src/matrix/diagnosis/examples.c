@@ -117,14 +117,39 @@ const KernelExample *kernel_example_find(const char *id)
     return NULL;
 }
 
+static char *source_of(const KernelExample *example, gboolean cured)
+{
+    g_autofree char *path = g_strconcat("data/examples/kernels/", example->id, ".cu", NULL);
+    GString *text = g_string_new(text_from_resource(path));
+    for (gsize i = 0; cured && i < G_N_ELEMENTS(example->cure) && example->cure[i][0]; i++)
+        g_string_replace(text, example->cure[i][0], example->cure[i][1], 1);
+    return g_string_free(text, FALSE);
+}
+
 UserKernel *kernel_example_kernel(const KernelExample *example, gboolean cured)
 {
     g_autofree char *name = g_strconcat(example->id, ".cu", NULL);
-    g_autofree char *path = g_strconcat("data/examples/kernels/", name, NULL);
-    g_autoptr(GString) text = g_string_new(text_from_resource(path));
-    for (gsize i = 0; cured && i < G_N_ELEMENTS(example->cure) && example->cure[i][0]; i++)
-        g_string_replace(text, example->cure[i][0], example->cure[i][1], 1);
-    return user_kernel_new(name, text->str);
+    g_autofree char *text = source_of(example, cured);
+    return user_kernel_new(name, text);
+}
+
+/* A cure rewrites lines and adds some, but removes none. */
+GArray *kernel_example_changes(const KernelExample *example)
+{
+    g_autofree char *faulty = source_of(example, FALSE), *cured = source_of(example, TRUE);
+    g_auto(GStrv) before = g_strsplit(faulty, "\n", 0), after = g_strsplit(cured, "\n", 0);
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint to_add = g_strv_length(after) - g_strv_length(before);
+    for (guint old = 0, line = 1; after[line - 1]; line++) {
+        gboolean is_same = g_str_equal(before[old], after[line - 1]);
+        if (!is_same)
+            g_array_append_val(changes, line);
+        if (!is_same && to_add > 0 && g_str_equal(before[old], after[line - 1 + to_add]))
+            to_add--;
+        else
+            old++;
+    }
+    return changes;
 }
 
 Table *kernel_example_matrix(ExampleMatrix matrix, GError **error)

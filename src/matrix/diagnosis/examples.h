@@ -25,3 +25,6 @@ extern const KernelExample kernel_examples[];
 const KernelExample *kernel_example_find(const char *id);
 UserKernel *kernel_example_kernel(const KernelExample *example, gboolean cured);
 Table *kernel_example_matrix(ExampleMatrix matrix, GError **error);
+
+/* The lines of the cured source that the cure wrote: guints that count from 1. */
+GArray *kernel_example_changes(const KernelExample *example);

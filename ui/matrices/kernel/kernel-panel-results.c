@@ -73,7 +73,7 @@ static void show_compile_errors(KernelPanel *self, const GError *error)
             message->line ? g_strdup_printf(_("Line %u"), message->line) : NULL;
         finding_list_add(self->findings,
                          (FindingRow){TONE_BAD, message->line, heading, message->text});
-        source_editor_mark(self->editor, message->line, TRUE, message->text);
+        source_editor_mark(self->editor, message->line, MARK_FAULT, message->text);
         if (i == 0 && message->line)
             source_editor_go_to(self->editor, message->line, FALSE);
     }
@@ -104,6 +104,24 @@ static void show_story(KernelPanel *self)
                                                   .action_name = "matrices.continue-example"});
 }
 
+static void show_cure(KernelPanel *self)
+{
+    if (self->builtin || !self->example || !self->is_cured)
+        return;
+    g_autoptr(GArray) changes = kernel_example_changes(self->example);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < changes->len; i++) {
+        guint line = g_array_index(changes, guint, i);
+        source_editor_mark(self->editor, line, MARK_FIX, _("Changed by the fix"));
+        g_string_append_printf(lines, "%s%u", i ? ", " : "", line);
+    }
+    g_autofree char *detail = g_strdup_printf(
+        ngettext("The fix is on line %s.", "The fix is on lines %s.", changes->len), lines->str);
+    guint first = g_array_index(changes, guint, 0);
+    finding_list_add(self->findings, (FindingRow){TONE_ROUNDING, first, .detail = detail});
+    source_editor_go_to(self->editor, first, FALSE);
+}
+
 static void show_findings(KernelPanel *self, const Diagnosis *diagnosis)
 {
     guint first_line = 0;
@@ -113,7 +131,8 @@ static void show_findings(KernelPanel *self, const Diagnosis *diagnosis)
         finding_list_add(self->findings,
                          (FindingRow){finding->is_fault ? TONE_BAD : TONE_CAUTION, finding->line,
                                       heading, finding->detail, finding->fix});
-        source_editor_mark(self->editor, finding->line, finding->is_fault, heading);
+        source_editor_mark(self->editor, finding->line,
+                           finding->is_fault ? MARK_FAULT : MARK_WARNING, heading);
         first_line = first_line ? first_line : finding->line;
     }
     if (first_line)
@@ -173,6 +192,7 @@ void kernel_panel_show_diagnosis(KernelPanel *self, Diagnosis *diagnosis)
     self->diagnosis = diagnosis_ref(diagnosis);
     set_current(self, TRUE);
     show_story(self);
+    show_cure(self);
     show_findings(self, diagnosis);
     show_remarks(self, diagnosis);
     show_patterns(self, diagnosis);

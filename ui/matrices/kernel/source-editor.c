@@ -21,8 +21,11 @@ G_DEFINE_FINAL_TYPE(SourceEditor, source_editor, ADW_TYPE_BIN)
 static const struct {
     const char *category, *icon;
     Color color;
-} mark_kinds[] = {{"warning", "lockstep-caution-symbolic", COLOR_CAUTION},
-                  {"fault", "lockstep-wrong-symbolic", COLOR_BAD}};
+} mark_kinds[] = {
+    [MARK_FIX] = {"fix", "lockstep-identical-symbolic", COLOR_GOOD},
+    [MARK_WARNING] = {"warning", "lockstep-caution-symbolic", COLOR_CAUTION},
+    [MARK_FAULT] = {"fault", "lockstep-wrong-symbolic", COLOR_BAD},
+};
 
 /* The gutter would draw a symbolic icon in a faint grey. */
 static GIcon *tinted_icon(const char *name, const GdkRGBA *color)
@@ -81,14 +84,13 @@ char *source_editor_get_own_text(SourceEditor *self)
     return text;
 }
 
-void source_editor_mark(SourceEditor *self, guint line, gboolean is_fault, const char *message)
+void source_editor_mark(SourceEditor *self, guint line, MarkKind kind, const char *message)
 {
     GtkTextIter place;
     if (line == 0 || !gtk_text_buffer_get_iter_at_line(shown_buffer(self), &place, (int)line - 1))
         return;
-    GtkSourceMark *mark =
-        gtk_source_buffer_create_source_mark(GTK_SOURCE_BUFFER(shown_buffer(self)), NULL,
-                                             mark_kinds[is_fault != FALSE].category, &place);
+    GtkSourceMark *mark = gtk_source_buffer_create_source_mark(
+        GTK_SOURCE_BUFFER(shown_buffer(self)), NULL, mark_kinds[kind].category, &place);
     g_object_set_data_full(G_OBJECT(mark), "message", g_strdup(message), g_free);
 }
 

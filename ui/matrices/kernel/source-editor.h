@@ -15,8 +15,10 @@ void source_editor_show(SourceEditor *self, const char *builtin);
 void source_editor_set_own_text(SourceEditor *self, const char *text);
 char *source_editor_get_own_text(SourceEditor *self);
 
+typedef enum { MARK_FIX, MARK_WARNING, MARK_FAULT } MarkKind;
+
 /* Lines count from 1. */
-void source_editor_mark(SourceEditor *self, guint line, gboolean is_fault, const char *message);
+void source_editor_mark(SourceEditor *self, guint line, MarkKind kind, const char *message);
 void source_editor_clear_marks(SourceEditor *self);
 void source_editor_go_to(SourceEditor *self, guint line, gboolean take_focus);
 void source_editor_focus(SourceEditor *self);
