@@ -1,4 +1,5 @@
 import csv
+import time
 
 from support.cli import decimal_comma_locale
 from support.widget_tree import text_of
@@ -80,6 +81,17 @@ class Typing(MatricesTest):
 
 
 class Evidence(MatricesTest):
+    def test_a_kernel_is_chosen_with_the_pointer(self):
+        self.start(env={"CUDA_VISIBLE_DEVICES": ""})
+        self.click("GPU Kernel")
+        self.see("This kernel needs a GPU")
+        for down in (120, 90, 60):
+            self.point("GPU Kernel", 40, down)
+            time.sleep(0.2)
+        xdotool("click", 1)
+        self.keys("ctrl+Return")
+        self.find("Emulated GPU · naive")
+
     def test_worst_entry_and_heat_map(self):
         self.start()
         self.open_example("Right Answers That Differ", "Fused Multiply-Add")

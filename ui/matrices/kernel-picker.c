@@ -29,6 +29,17 @@ void kernel_picker_set_kernel(KernelPicker *self, const MatmulKernel *kernel)
     gtk_drop_down_set_selected(self->list, kernel ? (guint)(kernel - matmul_kernels) : last);
 }
 
+static void set_up_row(KernelPicker *self, GtkListItem *item)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkWidget *note = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL);
+    gtk_widget_set_css_classes(note, (const char *[]){"caption", "dim-label", NULL});
+    gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL));
+    gtk_box_append(GTK_BOX(row), note);
+    gtk_list_item_set_child(item, row);
+}
+
+/* Hovering binds a row again, so this must not replace the widgets under the pointer. */
 static void bind_row(KernelPicker *self, GtkListItem *item)
 {
     guint position = gtk_list_item_get_position(item);
@@ -38,20 +49,16 @@ static void bind_row(KernelPicker *self, GtkListItem *item)
                               : _("Paste or open a kernel, and be told what is wrong with it");
     const char *obstacle =
         self->obstacles && kernel->name ? self->obstacles->pdata[position] : NULL;
-    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkWidget *note =
-        g_object_new(GTK_TYPE_LABEL, "label", obstacle ? obstacle : summary, "xalign", 0.0, NULL);
-    gtk_widget_set_css_classes(note, (const char *[]){"caption", "dim-label", NULL});
-    gtk_box_append(GTK_BOX(row),
-                   g_object_new(GTK_TYPE_LABEL, "label", kernel->name ? kernel->name : OWN_KERNEL,
-                                "xalign", 0.0, "sensitive", !obstacle, NULL));
-    gtk_box_append(GTK_BOX(row), note);
-    gtk_list_item_set_child(item, row);
+    GtkWidget *row = gtk_list_item_get_child(item);
+    g_object_set(gtk_widget_get_first_child(row), "label", kernel->name ? kernel->name : OWN_KERNEL,
+                 "sensitive", !obstacle, NULL);
+    gtk_label_set_text(GTK_LABEL(gtk_widget_get_last_child(row)), obstacle ? obstacle : summary);
 }
 
 static void rebuild_rows(KernelPicker *self)
 {
     g_autoptr(GtkListItemFactory) rows = gtk_signal_list_item_factory_new();
+    g_signal_connect_object(rows, "setup", G_CALLBACK(set_up_row), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(rows, "bind", G_CALLBACK(bind_row), self, G_CONNECT_SWAPPED);
     gtk_drop_down_set_list_factory(self->list, rows);
 }
