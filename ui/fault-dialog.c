@@ -2,6 +2,7 @@
 
 #include "compat.h"
 #include "device/fault.h"
+#include "prose.h"
 
 #include <glib/gi18n.h>
 
@@ -13,8 +14,8 @@ static void copy_details(GtkButton *button, const char *report)
 
 static GtkWidget *details_new(const char *details, char *report)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", details, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 48, NULL);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", details, "max-width-chars", 48, NULL);
+    prose_wrap(GTK_LABEL(label));
     gtk_widget_add_css_class(label, "monospace");
     gtk_widget_add_css_class(label, "caption");
 

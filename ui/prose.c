@@ -1,11 +1,39 @@
 #include "prose.h"
 
-/* With no least width, GTK 4.8 measures a label that breaks within words in two ways, and warns. */
 #define LEAST_CHARACTERS 8
+
+static GtkSizeRequestMode request_mode(GtkWidget *label)
+{
+    return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+/* For some texts GTK 4.8 finds a width for a given height that contradicts the label's least
+ * width, and logs a critical. Here the height always follows from the width. */
+static void measure(GtkWidget *label, GtkOrientation orientation, int for_size, int *least,
+                    int *natural, int *least_baseline, int *natural_baseline)
+{
+    GTK_WIDGET_GET_CLASS(label)->measure(label, orientation,
+                                         orientation == GTK_ORIENTATION_VERTICAL ? for_size : -1,
+                                         least, natural, least_baseline, natural_baseline);
+}
+
+static void allocate(GtkWidget *label, int width, int height, int baseline)
+{
+    GTK_WIDGET_GET_CLASS(label)->size_allocate(label, width, height, baseline);
+}
+
+void prose_wrap(GtkLabel *label)
+{
+    g_object_set(label, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                 "width-chars", LEAST_CHARACTERS, NULL);
+    gtk_widget_set_layout_manager(GTK_WIDGET(label),
+                                  gtk_custom_layout_new(request_mode, measure, allocate));
+}
 
 GtkLabel *prose_new(const char *text)
 {
-    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                        PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_CHARACTERS, "selectable", TRUE,
-                        "focusable", FALSE, "can-focus", FALSE, NULL);
+    GtkLabel *label = g_object_new(GTK_TYPE_LABEL, "label", text, "selectable", TRUE, "focusable",
+                                   FALSE, "can-focus", FALSE, NULL);
+    prose_wrap(label);
+    return label;
 }

@@ -4,3 +4,6 @@
 
 /* A label for sentences: it wraps, can be selected with the pointer, and is passed over by Tab. */
 GtkLabel *prose_new(const char *text);
+
+/* Makes any label wrap in that way. */
+void prose_wrap(GtkLabel *label);

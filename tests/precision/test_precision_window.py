@@ -35,11 +35,16 @@ class Precision(WindowTest):
         self.type(text + "\n")
 
     def test_expression(self):
+        self.font = "DejaVu Sans 10"  # in which GTK 4.8 mismeasures the verdict on integers
         self.start()
         self.keys("alt+3")
         self.look_at("Expression")
         self.see("Same on both; 1.8 has no exact float")
         self.see("3FFCCCCCCCCCCCCD")
+        self.see("= 1.7999999523162841796875")
+        self.click("as C: int")
+        self.see("because of integer division")
+        self.click("float")
         self.see("= 1.7999999523162841796875")
         self.press("Exponent, bit 23")
         self.see("= 0.89999997615814208984375")

@@ -40,11 +40,13 @@ def is_called(name, wanted):
 class WindowTest(CliTest):
     """Each test calls start(). Any warning from the program, or an unclean exit, fails it."""
 
+    font = "Cantarell 11"
+
     def start(self, *arguments, env=None, size=None, dark=False, menu="Main Menu", moves=False):
         settings = Path(os.environ["XDG_CONFIG_HOME"], "gtk-4.0")
         settings.mkdir(parents=True, exist_ok=True)
         (settings / "settings.ini").write_text(
-            "[Settings]\ngtk-font-name=Cantarell 11\n"
+            f"[Settings]\ngtk-font-name={self.font}\n"
             f"gtk-enable-animations={int(moves)}\ngtk-cursor-blink={int(moves)}\n"
             "gtk-recent-files-max-age=-1\n"  # or GTK leaks a date
         )

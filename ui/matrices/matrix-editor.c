@@ -2,6 +2,7 @@
 
 #include "compat.h"
 #include "config.h"
+#include "prose.h"
 
 #include <glib/gi18n.h>
 
@@ -182,4 +183,5 @@ static void matrix_editor_init(MatrixEditor *self)
 {
     self->tab_start = GRID_NONE;
     gtk_widget_init_template(GTK_WIDGET(self));
+    prose_wrap(self->message);
 }
