@@ -17,6 +17,9 @@ typedef enum {
     COLOR_EXTRA, /* for one more series */
 } Color;
 
+/* Of results that no longer belong to the inputs. */
+#define OUTDATED_OPACITY 0.5
+
 GdkRGBA palette_get(Color color);
 void palette_use(cairo_t *cr, Color color, double alpha);
 

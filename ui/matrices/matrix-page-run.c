@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "device/fault.h"
 #include "matrix/crossover.h"
+#include "palette.h"
 
 #include <glib/gi18n.h>
 
@@ -90,12 +91,20 @@ void matrix_page_show_selection(MatrixPage *self)
                      view->cursor.column);
 }
 
+static void fade_results(MatrixPage *self, gboolean are_outdated)
+{
+    gpointer views[] = {self->results, self->errors_panel, self->entry_panel};
+    for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
+        gtk_widget_set_opacity(views[i], are_outdated ? OUTDATED_OPACITY : 1);
+}
+
 static void set_report(MatrixPage *self, MatmulReport *report)
 {
     g_clear_pointer(&self->report, matmul_report_unref);
     self->report = report ? matmul_report_ref(report) : NULL;
     result_view_set_report(self->results, report);
     errors_panel_show(self->errors_panel, report);
+    fade_results(self, FALSE);
     matrix_page_show_selection(self);
 }
 
@@ -182,6 +191,7 @@ static void multiplied(gpointer owner, gpointer result, const GError *error)
     } else if (outcome.diagnosis) {
         show_stop(self, outcome.diagnosis);
     } else if (outcome.warning) {
+        kernel_panel_outdate(self->kernel_panel);
         say(self, TONE_CAUTION, _("This run may freeze the screen."), outcome.warning);
         verdict_banner_set_action(self->verdict, _("Run Anyway"), "matrices.run-anyway");
     } else {
@@ -208,13 +218,18 @@ static gboolean check_shapes(MatrixPage *self)
     return fit;
 }
 
-void matrix_page_outdate(MatrixPage *self)
+static void outdate_results(MatrixPage *self)
 {
     worker_drop(lab_page_get_worker(LAB_PAGE(self)), &multiply_task, self);
     self->is_current = FALSE;
     g_clear_pointer(&self->failure, g_free);
-    result_view_set_outdated(self->results, TRUE);
+    fade_results(self, TRUE);
     kernel_panel_outdate(self->kernel_panel);
+}
+
+void matrix_page_outdate(MatrixPage *self)
+{
+    outdate_results(self);
     matrix_page_show_selection(self);
     if (check_shapes(self))
         say(self, TONE_NEUTRAL, _("Press Multiply to run these inputs."),
@@ -244,13 +259,10 @@ void matrix_page_run(MatrixPage *self, RunKind kind, gboolean is_warned)
     if (own)
         own->check = kind == RUN_CHECKED;
     self->held_run = kind;
-    Worker *worker = lab_page_get_worker(LAB_PAGE(self));
-    worker_drop(worker, &multiply_task, self);
-    worker_submit(worker, &multiply_task, job, self);
-    kernel_panel_outdate(self->kernel_panel);
-    self->is_current = FALSE;
-    g_clear_pointer(&self->failure, g_free);
-    result_view_set_outdated(self->results, TRUE);
+    outdate_results(self);
+    if (own)
+        kernel_panel_show_running(self->kernel_panel);
+    worker_submit(lab_page_get_worker(LAB_PAGE(self)), &multiply_task, job, self);
     say(self, TONE_NEUTRAL, _("Multiplying…"), NULL);
 }
 

@@ -6,7 +6,6 @@
 
 /* A result with more rows or columns than this opens as a heat map. */
 #define LARGEST_SIDE_AS_NUMBERS 32
-#define OUTDATED_OPACITY 0.45
 
 /* Ordinary rounding comes to a step or two, and should not look like a fire. */
 #define ALARMING_STEPS 64
@@ -29,11 +28,6 @@ G_DEFINE_FINAL_TYPE(ResultView, result_view, GTK_TYPE_BOX)
 GridView *result_view_get_view(ResultView *self)
 {
     return self->view;
-}
-
-void result_view_set_outdated(ResultView *self, gboolean outdated)
-{
-    gtk_widget_set_opacity(GTK_WIDGET(self), outdated ? OUTDATED_OPACITY : 1);
 }
 
 void result_view_go_to(ResultView *self, gsize row, gsize column)
@@ -112,7 +106,6 @@ void result_view_set_report(ResultView *self, MatmulReport *report)
         grid_view_set_size(self->view, 0, 0);
     }
     gtk_widget_set_sensitive(GTK_WIDGET(self->as_map), report != NULL);
-    result_view_set_outdated(self, FALSE);
 }
 
 static void on_view_changed(ResultView *self)

@@ -12,9 +12,6 @@ G_DECLARE_FINAL_TYPE(ResultView, result_view, RESULT, VIEW, GtkBox)
 /* Takes a reference. NULL empties the view. */
 void result_view_set_report(ResultView *self, MatmulReport *report);
 
-/* Fades results that the inputs no longer match. */
-void result_view_set_outdated(ResultView *self, gboolean outdated);
-
 GridView *result_view_get_view(ResultView *self);
 
 /* Shows the numbers round an entry, and selects it. */

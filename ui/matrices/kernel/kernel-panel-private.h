@@ -20,7 +20,7 @@ struct _KernelPanel {
     const MatmulKernel *builtin; /* NULL for the user's own */
     char *name, *folder;         /* of the user's own */
     const KernelExample *example;
-    gboolean is_cured;
+    gboolean is_cured, says_running;
     Diagnosis *diagnosis;
     gboolean is_current; /* the diagnosis is of the inputs as they are */
 };

@@ -3,10 +3,10 @@
 
 #include "base/errors.h"
 #include "device/sandbox/build.h"
+#include "palette.h"
 
 #include <glib/gi18n.h>
 
-#define OUTDATED_OPACITY 0.55
 #define MOST_PRINTED_CHARACTERS 4000
 
 static void set_current(KernelPanel *self, gboolean is_current)
@@ -20,11 +20,14 @@ static void set_current(KernelPanel *self, gboolean is_current)
 
 void kernel_panel_outdate(KernelPanel *self)
 {
+    if (self->says_running)
+        kernel_panel_show_nothing(self);
     set_current(self, FALSE);
 }
 
 static void clear(KernelPanel *self)
 {
+    self->says_running = FALSE;
     coverage_view_show(self->coverage, NULL);
     g_clear_pointer(&self->diagnosis, diagnosis_unref);
     gtk_stack_set_visible_child(self->coverage_pages, GTK_WIDGET(self->no_coverage));
@@ -54,6 +57,17 @@ void kernel_panel_show_nothing(KernelPanel *self)
             .action_label = _("Trace This Kernel"),
             .action_name = "matrices.trace-kernel"};
     clear(self);
+    finding_list_add(self->findings, row);
+    show_on_trace_pages(self, row);
+}
+
+void kernel_panel_show_running(KernelPanel *self)
+{
+    if (self->diagnosis)
+        return;
+    FindingRow row = {.detail = _("Running your kernel…")};
+    clear(self);
+    self->says_running = TRUE;
     finding_list_add(self->findings, row);
     show_on_trace_pages(self, row);
 }

@@ -36,6 +36,9 @@ void kernel_panel_show_error(KernelPanel *self, const GError *error);
 void kernel_panel_show_plain(KernelPanel *self, const MatmulReport *report);
 void kernel_panel_outdate(KernelPanel *self);
 
+/* Unless earlier findings are there to be read meanwhile. */
+void kernel_panel_show_running(KernelPanel *self);
+
 void kernel_panel_save(KernelPanel *self, Lab *lab);
 void kernel_panel_restore(KernelPanel *self, const Lab *lab);
 
