@@ -15,6 +15,7 @@ ui_sources = files(
   'restart.c',
   'settings.c',
   'shortcuts.c',
+  'text-scroller.c',
   'timing-bar.c',
   'verdict-banner.c',
 )

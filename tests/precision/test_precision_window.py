@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
-from support.window import WindowTest
+from support.window import WindowTest, xdotool
 
 
 class Precision(WindowTest):
@@ -85,6 +85,10 @@ class Precision(WindowTest):
         self.see("The size of rounding")
         with Image.open(self.export("histogram.png")) as image:
             self.assertGreater(len(image.getcolors(1 << 20)), 20)
+        self.click(self.find("Second", "text"))
+        for _ in range(3):
+            xdotool("type", "--delay", 5, "0\n")
+            xdotool("sleep", 0.1, "key", "ctrl+z", "ctrl+z")
         # More than a text view could lay out.
         self.set_clipboard("1.25 " * 60000)
         for side in ("First", "Second"):

@@ -268,7 +268,7 @@ GtkWidget *number_grid_frame(NumberGrid *self)
 {
     GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "child", self, "overflow",
                                     GTK_OVERFLOW_HIDDEN, "hexpand", TRUE, "vexpand", TRUE, NULL);
-    gtk_widget_add_css_class(frame, "pane");
+    gtk_widget_set_css_classes(frame, (const char *[]){"pane", "scrolls", NULL});
     add_scroll_bar(GTK_OVERLAY(frame), GTK_ORIENTATION_VERTICAL, self->view->down);
     add_scroll_bar(GTK_OVERLAY(frame), GTK_ORIENTATION_HORIZONTAL, self->view->across);
     return frame;

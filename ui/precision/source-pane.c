@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "compat.h"
 #include "precision/parts.h"
+#include "text-scroller.h"
 
 #include <glib/gi18n.h>
 
@@ -181,16 +182,15 @@ SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *fi
     self->hint = parts_style(g_object_new(GTK_TYPE_LABEL, "can-target", FALSE, "ellipsize",
                                           PANGO_ELLIPSIZE_MIDDLE, NULL),
                              "dim-label");
-    GtkWidget *scroller =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", editor, "min-content-height", 68, NULL);
-    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", scroller, "hexpand", TRUE, NULL);
-    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->hint);
+    GtkOverlay *scroller = text_scroller_new(GTK_TEXT_VIEW(editor));
+    g_object_set(scroller, "hexpand", TRUE, "height-request", 68, NULL);
+    gtk_overlay_add_overlay(scroller, self->hint);
 
     g_autofree char *open_name = g_strdup_printf(_("Open a File as %s"), title);
     GtkWidget *open = parts_name(gtk_button_new_with_label(_("Open…")), open_name, NULL);
     GtkWidget *side = parts_style(COLUMN(4, parts_label(title, "heading"), open), "side compact");
     gtk_box_append(GTK_BOX(parts_style(self, "pane source")), side);
-    gtk_box_append(GTK_BOX(self), overlay);
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(scroller));
     g_signal_connect_object(open, "clicked", G_CALLBACK(source_pane_choose_file), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_changed), self,

@@ -5,7 +5,6 @@ ui_sources += files(
   'kernel-panel-report.c',
   'kernel-panel-results.c',
   'kernel-panel.c',
-  'late-scrollbar.c',
   'launch-form.c',
   'source-editor.c',
 )

@@ -1,8 +1,8 @@
 #include "matrices/kernel/source-editor.h"
 
 #include "config.h"
-#include "matrices/kernel/late-scrollbar.h"
 #include "palette.h"
+#include "text-scroller.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
@@ -165,25 +165,6 @@ static void on_paste(SourceEditor *self)
     g_signal_emit_by_name(self->view, "select-all", TRUE);
 }
 
-static GtkWidget *frame_new(GtkWidget *view)
-{
-    GtkScrolledWindow *window =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hscrollbar-policy",
-                     GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_EXTERNAL, NULL);
-    GtkWidget *down =
-        late_scrollbar_new(GTK_ORIENTATION_VERTICAL, gtk_scrolled_window_get_vadjustment(window));
-    GtkWidget *across =
-        late_scrollbar_new(GTK_ORIENTATION_HORIZONTAL, gtk_scrolled_window_get_hadjustment(window));
-    gtk_widget_set_halign(down, GTK_ALIGN_END);
-    gtk_widget_set_valign(across, GTK_ALIGN_END);
-    GtkOverlay *frame =
-        g_object_new(GTK_TYPE_OVERLAY, "child", window, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-    gtk_overlay_add_overlay(frame, down);
-    gtk_overlay_add_overlay(frame, across);
-    gtk_widget_add_css_class(GTK_WIDGET(frame), "pane");
-    return GTK_WIDGET(frame);
-}
-
 static void source_editor_finalize(GObject *object)
 {
     g_object_unref(SOURCE_EDITOR(object)->own);
@@ -212,7 +193,9 @@ static void source_editor_init(SourceEditor *self)
     gtk_widget_add_css_class(GTK_WIDGET(self->view), "kernel-source");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Kernel Source"), -1);
-    adw_bin_set_child(ADW_BIN(self), frame_new(GTK_WIDGET(self->view)));
+    GtkWidget *frame = GTK_WIDGET(text_scroller_new(GTK_TEXT_VIEW(self->view)));
+    gtk_widget_add_css_class(frame, "pane");
+    adw_bin_set_child(ADW_BIN(self), frame);
 
     g_signal_connect_object(self->own, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_swapped(self->view, "paste-clipboard", G_CALLBACK(on_paste), self);

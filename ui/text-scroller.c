@@ -1,4 +1,4 @@
-#include "matrices/kernel/late-scrollbar.h"
+#include "text-scroller.h"
 
 typedef struct {
     GtkWidget *bar;
@@ -45,7 +45,7 @@ static void on_dragged(GtkWidget *bar, GtkAdjustment *own)
     gtk_adjustment_set_value(follower_of(bar)->source, gtk_adjustment_get_value(own));
 }
 
-GtkWidget *late_scrollbar_new(GtkOrientation orientation, GtkAdjustment *source)
+static GtkWidget *late_scrollbar_new(GtkOrientation orientation, GtkAdjustment *source)
 {
     GtkAdjustment *own = gtk_adjustment_new(0, 0, 0, 0, 0, 0);
     Follower follower = {gtk_scrollbar_new(orientation, own), g_object_ref(source)};
@@ -58,4 +58,23 @@ GtkWidget *late_scrollbar_new(GtkOrientation orientation, GtkAdjustment *source)
     g_signal_connect_object(own, "value-changed", G_CALLBACK(on_dragged), follower.bar,
                             G_CONNECT_SWAPPED);
     return follower.bar;
+}
+
+GtkOverlay *text_scroller_new(GtkTextView *view)
+{
+    GtkScrolledWindow *window =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hscrollbar-policy",
+                     GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_EXTERNAL, NULL);
+    GtkWidget *down =
+        late_scrollbar_new(GTK_ORIENTATION_VERTICAL, gtk_scrolled_window_get_vadjustment(window));
+    GtkWidget *across =
+        late_scrollbar_new(GTK_ORIENTATION_HORIZONTAL, gtk_scrolled_window_get_hadjustment(window));
+    gtk_widget_set_halign(down, GTK_ALIGN_END);
+    gtk_widget_set_valign(across, GTK_ALIGN_END);
+    GtkOverlay *frame =
+        g_object_new(GTK_TYPE_OVERLAY, "child", window, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_overlay_add_overlay(frame, down);
+    gtk_overlay_add_overlay(frame, across);
+    gtk_widget_add_css_class(GTK_WIDGET(frame), "scrolls");
+    return frame;
 }
