@@ -77,7 +77,7 @@ class Precision(WindowTest):
         self.see("Bits of x*x - 1 as float")
 
     def test_compare(self):
-        self.start()
+        self.start(moves=True)
         self.open_example("Two Tables That Disagree")
         self.look_at("Compare")
         self.see("9 of 27 differ, by 2,330 to 22,795 float ULP, the worst at row 2, column 2")
@@ -85,9 +85,9 @@ class Precision(WindowTest):
         self.see("The size of rounding")
         with Image.open(self.export("histogram.png")) as image:
             self.assertGreater(len(image.getcolors(1 << 20)), 20)
-        self.click(self.find("Second", "text"))
+        self.point(self.find("Second", "text"), 100, 8)
         for _ in range(3):
-            xdotool("type", "--delay", 5, "0\n")
+            xdotool("click", 1, "type", "--delay", 5, "0\n")
             xdotool("sleep", 0.1, "key", "ctrl+z", "ctrl+z")
         # More than a text view could lay out.
         self.set_clipboard("1.25 " * 60000)

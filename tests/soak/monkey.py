@@ -50,14 +50,17 @@ class Monkey:
         # The rim would resize the window, and the corner close it.
         self.y = min(max(self.y, 15), HEIGHT - 15)
         self.x = min(max(self.x, 15), WIDTH - (60 if self.y < 60 else 15))
-        return ["mousemove", self.x, self.y]
+        # A slip on the title bar moves the window, and GTK cannot open a menu off the screen.
+        return ["windowmove", self.window.main, 0, 0, "mousemove", self.x, self.y]
 
     def act(self):
         dice = self.dice
         kind = dice.choices(["click", "drag", "scroll", "key", "type"], [42, 5, 5, 36, 12])[0]
         self.counts[kind] += 1
         if kind == "click":
-            xdotool(*self.move(), "click", "--delay", 30, dice.choice([1] * 9 + [3]))
+            move = self.move()
+            is_secondary = dice.random() < 0.1 and self.y > 60  # the title bar's menu has Close
+            xdotool(*move, "click", "--delay", 30, 3 if is_secondary else 1)
         elif kind == "drag":
             xdotool("mousemove", self.x, max(self.y, 60), "mousedown", 1, *self.move())
             xdotool("mouseup", 1)
