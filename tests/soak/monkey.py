@@ -17,7 +17,8 @@ from support.cli import ROOT
 
 WIDTH, HEIGHT = 1200, 760
 SAMPLES = 6
-ALLOWED_GROWTH = 40  # megabytes: the allocator and the glyph cache both wander
+UNDO_STEPS = 200
+ALLOWED_GROWTH = 10  # megabytes: the allocator and the glyph cache both wander
 
 KEYS = """Return Return Return Escape Tab Tab Tab shift+Tab ctrl+Tab space space Up Down
     Down Left Right Home End Prior Next Delete BackSpace F1 F2 F3 F4 F5 F9 F10 Menu plus
@@ -112,6 +113,8 @@ class Monkey:
             dialog = self.window.wait_for(chooser, "Open a Lab")
             self.choose(dialog, "version-1.lockstep")
             self.window.wait_for(self.close_dialogs, "the lab open")
+        # Life's undo would hold earlier boards, within its budget. These edits push them out.
+        xdotool("key", "alt+2", "sleep", 1, "key", "--delay", 10, *["d"] * UNDO_STEPS)
         for tab in "231":
             xdotool("key", f"alt+{tab}")
             self.window.wait_for(self.window.is_idle, "it rest")
