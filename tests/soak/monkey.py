@@ -114,6 +114,7 @@ class Monkey:
             self.choose(dialog, "version-1.lockstep")
             self.window.wait_for(self.close_dialogs, "the lab open")
         # Life's undo would hold earlier boards, within its budget. These edits push them out.
+        self.window.wait_for(self.window.is_idle, "it rest")
         xdotool("key", "alt+2", "sleep", 1, "key", "--delay", 10, *["d"] * UNDO_STEPS)
         for tab in "231":
             xdotool("key", f"alt+{tab}")
