@@ -92,7 +92,7 @@ class Pointer(LifeTest):
         self.see("cells/s")
         self.press("Only the GPU")
         self.see("Not compared: only the")
-        self.assertIsNone(self.look("CPU Board"))
+        self.assertIsNone(self.survey(lambda: self.look("CPU Board")))
         self.holds("$2bo$3bo$4bo$5bo$6bo!")
         self.press("Compare Both")
         self.see("Both whole boards have 5 live cells")

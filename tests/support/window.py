@@ -105,6 +105,10 @@ class WindowTest(CliTest):
         shown = (text for text in self.texts() if not text.startswith(("Gtk", "Adw")))
         self.fail(f"never saw {what}. On screen: {list(shown)}")
 
+    def survey(self, walk):
+        """What a walk of the widgets gives. It starts again if one goes away meanwhile."""
+        return self.wait_until(lambda: [walk()], "the widgets hold still")[0]
+
     def roots(self, within=None):
         for root in pyatspi.Registry.getDesktop(0) if within is None else [within]:
             if root is not None and root.get_process_id() == self.process.pid:

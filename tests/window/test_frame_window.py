@@ -37,7 +37,7 @@ class Frame(WindowTest):
         self.start(env={"CUDA_VISIBLE_DEVICES": ""})
         self.click("Emulated GPU")
         self.assertRegex(self.see("Its times are not GPU times"), "Runs the same kernels")
-        self.assertRegex("\n".join(self.texts()), "NVIDIA driver|built without CUDA")
+        self.assertRegex("\n".join(self.survey(self.texts)), "NVIDIA driver|built without CUDA")
         self.keys("Escape")
         self.see_no("Its times are not GPU times")
         self.keys("F1")

@@ -58,7 +58,7 @@ class Native(WindowTest):
         for view in self.visit_every_view(names):
             self.screenshot()
             self.assertEqual(self.geometry()[2:], [1024, 600], view)
-            self.assertEqual(self.squeezed_panes(), [], view)
+            self.assertEqual(self.survey(self.squeezed_panes), [], view)
 
         self.keys("alt+1", "ctrl+shift+s")
         self.choose_file("Enregistrer le labo", self.folder / "again.lockstep")
@@ -86,6 +86,13 @@ class Native(WindowTest):
             pyatspi.Registry.deregisterEventListener(note, FOCUSED)
         return names
 
+    def nameless_controls(self):
+        return [
+            (name, node.getRoleName(), node.parent.name)
+            for node, name in self.named_widgets()
+            if is_nameless_control(node, name)
+        ]
+
     def test_every_control_has_a_name_and_the_keyboard_goes_round(self):
         self.start(EXERCISE)
         self.see_toast("Opened version-1.lockstep")
@@ -93,9 +100,7 @@ class Native(WindowTest):
         names = ["never written", "Benchmark", "Sum", "Sweep", "Compare", "Expression"]
         for _ in self.visit_every_view(names):
             reached.update(self.names_round_the_window())
-            for node, name in self.named_widgets():
-                if is_nameless_control(node, name):
-                    nameless.add((name, node.getRoleName(), node.parent.name))
+            nameless.update(self.survey(self.nameless_controls))
         self.assertEqual(nameless, set())
         far_down = {"Kernel Source", "GPU Product", "Go to Generation", "Error against cost"}
         self.assertLessEqual(far_down, reached)
