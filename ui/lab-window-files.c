@@ -128,7 +128,7 @@ static void on_board_fetched(gpointer owner, LifeBoard *board)
     LabWindow *self = owner;
     Lab *lab = lab_window_gather(self);
     life_board_unref(lab->board);
-    lab->board = board ? life_board_ref(board) : NULL;
+    lab->board = life_board_ref(board);
     worker_submit(lab_page_get_worker(lab_window_get_page(self)), &task,
                   job_new(self->lab_path, lab), self);
 }

@@ -5,14 +5,12 @@
 struct Worker {
     /* Not a GThreadPool, whose threads cannot be joined and may still be ending during exit(). */
     GThread *thread;
-    GQueue unfinished; /* of Ticket; main thread */
-    WorkerWatch watch; /* NULL once freed */
+    GAsyncQueue *waiting; /* of Ticket, and last the worker itself, which ends the thread */
+    GQueue unfinished;    /* of Ticket; main thread */
+    WorkerWatch watch;    /* NULL once freed */
     gpointer watcher;
 
     GMutex lock; /* guards what follows */
-    GCond changed;
-    GQueue waiting; /* of Ticket */
-    gboolean is_retired;
     char *phase;
     double fraction;
     gboolean report_pending;
@@ -33,7 +31,7 @@ static void worker_clear(gpointer data)
 {
     Worker *worker = data;
     g_mutex_clear(&worker->lock);
-    g_cond_clear(&worker->changed);
+    g_async_queue_unref(worker->waiting);
     g_free(worker->phase);
 }
 
@@ -102,21 +100,11 @@ static void run_ticket(Ticket *ticket)
     g_idle_add(deliver, ticket);
 }
 
-/* NULL once the worker is freed and every job has had its turn. */
-static Ticket *wait_for_ticket(Worker *worker)
+static gpointer work(gpointer data)
 {
-    g_mutex_lock(&worker->lock);
-    while (worker->waiting.length == 0 && !worker->is_retired)
-        g_cond_wait(&worker->changed, &worker->lock);
-    Ticket *ticket = g_queue_pop_head(&worker->waiting);
-    g_mutex_unlock(&worker->lock);
-    return ticket;
-}
-
-static gpointer work(gpointer worker)
-{
-    for (Ticket *ticket; (ticket = wait_for_ticket(worker));)
-        run_ticket(ticket);
+    Worker *worker = data;
+    for (gpointer next; (next = g_async_queue_pop(worker->waiting)) != worker;)
+        run_ticket(next);
     /* MPFR keeps π and the like for each thread. */
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     worker_release(worker);
@@ -129,7 +117,7 @@ Worker *worker_new(const char *name, WorkerWatch watch, gpointer watcher)
     worker->watch = watch;
     worker->watcher = watcher;
     g_mutex_init(&worker->lock);
-    g_cond_init(&worker->changed);
+    worker->waiting = g_async_queue_new();
     worker->thread = g_thread_new(name, work, g_atomic_rc_box_acquire(worker));
     return worker;
 }
@@ -140,10 +128,7 @@ void worker_free(Worker *worker)
         ((Ticket *)link->data)->dropped = TRUE;
     worker_cancel(worker);
     worker->watch = NULL;
-    g_mutex_lock(&worker->lock);
-    worker->is_retired = TRUE;
-    g_cond_signal(&worker->changed);
-    g_mutex_unlock(&worker->lock);
+    g_async_queue_push(worker->waiting, worker);
     retired_threads = g_slist_prepend(retired_threads, worker->thread);
     worker_release(worker);
 }
@@ -157,10 +142,7 @@ void worker_submit(Worker *worker, const WorkerTask *task, gpointer job, gpointe
                        .owner = owner,
                        .progress = progress_new(note_progress, worker)};
     g_queue_push_tail(&worker->unfinished, ticket);
-    g_mutex_lock(&worker->lock);
-    g_queue_push_tail(&worker->waiting, ticket);
-    g_cond_signal(&worker->changed);
-    g_mutex_unlock(&worker->lock);
+    g_async_queue_push(worker->waiting, ticket);
 }
 
 void worker_drop(Worker *worker, const WorkerTask *task, gpointer owner)

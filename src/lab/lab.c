@@ -16,7 +16,7 @@ Lab *lab_copy(const Lab *lab)
         lab_set(copy, field->key, lab_get(lab, field->key));
     for (Operand which = 0; which < OPERAND_COUNT; which++)
         copy->matrices[which] = sheet_ref(&lab->matrices[which]);
-    copy->board = lab->board ? life_board_ref(lab->board) : NULL;
+    copy->board = life_board_ref(lab->board);
     copy->is_playing = lab->is_playing;
     copy->large_board_hash = lab->large_board_hash;
     return copy;

@@ -88,7 +88,7 @@ LifeBoard *life_board_new(LifeGrid grid, GError **error)
 
 LifeBoard *life_board_ref(LifeBoard *board)
 {
-    return g_atomic_rc_box_acquire(board);
+    return board ? g_atomic_rc_box_acquire(board) : NULL;
 }
 
 static void free_cells(gpointer board)

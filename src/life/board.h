@@ -43,6 +43,7 @@ gboolean life_census_equal(LifeCensus first, LifeCensus second);
 /* An empty board, or a refusal if memory would not hold it. A board with several owners must not
  * be changed, and may then be read from any thread. */
 LifeBoard *life_board_new(LifeGrid grid, GError **error);
+/* Both pass over NULL. */
 LifeBoard *life_board_ref(LifeBoard *board);
 void life_board_unref(LifeBoard *board);
 

@@ -4,11 +4,6 @@ typedef struct {
     LifeBoard *board, *start;
 } Step;
 
-static LifeBoard *ref_if_any(LifeBoard *board)
-{
-    return board ? life_board_ref(board) : NULL;
-}
-
 static void step_free(gpointer data)
 {
     Step *step = data;
@@ -27,7 +22,7 @@ void life_history_clear(LifeHistory *history)
 void life_history_set_start(LifeHistory *history, LifeBoard *board)
 {
     LifeBoard *old = history->start;
-    history->start = ref_if_any(board);
+    history->start = life_board_ref(board);
     life_board_unref(old);
 }
 
@@ -54,7 +49,7 @@ static gsize bytes_held(const LifeHistory *history)
 
 static void add_step(LifeHistory *history, GQueue *steps, LifeBoard *board)
 {
-    Step step = {life_board_ref(board), ref_if_any(history->start)};
+    Step step = {life_board_ref(board), life_board_ref(history->start)};
     g_queue_push_head(steps, g_memdup2(&step, sizeof step));
 }
 

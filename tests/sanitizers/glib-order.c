@@ -72,6 +72,19 @@ WRAP(void, g_once_init_leave, void *location, gsize result)
     __real_g_once_init_leave(location, result);
 }
 
+WRAP(void, g_async_queue_push, GAsyncQueue *queue, gpointer item)
+{
+    __tsan_release(item);
+    __real_g_async_queue_push(queue, item);
+}
+
+WRAP(gpointer, g_async_queue_pop, GAsyncQueue *queue)
+{
+    gpointer item = __real_g_async_queue_pop(queue);
+    __tsan_acquire(item);
+    return item;
+}
+
 /* Our pools have no data of their own, so that place carries their function. */
 static void run_pooled(gpointer item, gpointer function)
 {

@@ -7,7 +7,8 @@ if get_option('b_sanitize') == 'thread'
   wrapped = []
   foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'cond_wait_until', 'once_impl',
                   'once_init_enter', 'once_init_leave', 'thread_pool_new', 'thread_pool_push',
-                  'idle_add', 'timeout_add_full', 'atomic_rc_box_release_full']
+                  'async_queue_push', 'async_queue_pop', 'idle_add', 'timeout_add_full',
+                  'atomic_rc_box_release_full']
     wrapped += '-Wl,--wrap=g_' + name
   endforeach
   sanitizer_support = declare_dependency(sources: 'glib-order.c', link_args: wrapped)

@@ -311,7 +311,7 @@ LifeBoard *life_driver_get_origin(LifeDriver *self)
 void life_driver_set_keepsake(LifeDriver *self, LifeBoard *board)
 {
     life_board_unref(self->keepsake);
-    self->keepsake = board ? life_board_ref(board) : NULL;
+    self->keepsake = life_board_ref(board);
 }
 
 LifeDriver *life_driver_new(LabPage *page)

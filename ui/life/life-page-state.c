@@ -23,7 +23,7 @@ static void save_state(LabPage *page, Lab *lab)
     LifePage *self = LIFE_PAGE(page);
     const LifeReport *report = life_driver_get_report(self->driver);
     LifeBoard *board = board_at_hand(self);
-    lab->board = board ? life_board_ref(board) : NULL;
+    lab->board = life_board_ref(board);
     lab->is_playing = life_driver_is_playing(self->driver);
     lab_set_choice(lab, "life/speed", (guint)lround(gtk_adjustment_get_value(self->speed)));
     if (!report)
