@@ -29,6 +29,11 @@ SCENES = {
 
 def fail_call(scene, call):
     """The dialog's title, or None if the scene makes fewer calls."""
+    # A window that waits for a busy card looks idle too, so the end is confirmed slowly.
+    return try_call(scene, call, rests=1) or try_call(scene, call, rests=10)
+
+
+def try_call(scene, call, rests):
     tab, content, keys = SCENES[scene]
     lab = f'<lockstep-lab version="1"><window><tab>{tab}</tab></window>{content}</lockstep-lab>'
     env = {"LOCKSTEP_FAIL_CALL": str(call), "G_MESSAGES_DEBUG": "Lockstep"}
@@ -42,7 +47,8 @@ def fail_call(scene, call):
             for key in [None, *keys]:
                 if key and not has_failed():
                     xdotool("windowfocus", "--sync", window.main, "key", key)
-                window.wait_for(lambda: has_failed() or window.is_idle(), "it rest")
+                for _ in range(rests):
+                    window.wait_for(lambda: has_failed() or window.is_idle(), "it rest")
             if not has_failed():
                 return None
             titles = window.wait_for(window.dialogs, f"a dialog for call {call} of {scene}")
