@@ -32,13 +32,19 @@ static void hand_over(const Recipient *recipient, GFile *file)
         recipient->chosen(recipient->owner, g_file_peek_path(file));
 }
 
+/* A chooser waits here for its next use, and is never freed. GTK 4.8's list of a folder can outlive
+ * its chooser, and then calls into it when a file there changes, as one does on every save. */
+static GQueue idle_choosers;
+
 static void on_chooser_response(GtkNativeDialog *chooser, int response, Recipient *recipient)
 {
     if (response == GTK_RESPONSE_ACCEPT) {
         g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
         hand_over(recipient, file);
     }
-    g_object_unref(chooser);
+    g_signal_handlers_disconnect_by_data(chooser, recipient);
+    gtk_native_dialog_set_transient_for(chooser, NULL);
+    g_queue_push_head(&idle_choosers, chooser);
 }
 
 static void add_kind(GtkFileChooser *chooser, FileKind kind)
@@ -55,24 +61,35 @@ static void add_kind(GtkFileChooser *chooser, FileKind kind)
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
+/* Each title has its own, since GTK 4.8 frees a filter twice when it is removed. */
+static GtkNativeDialog *take_chooser(const char *title, GtkFileChooserAction action,
+                                     const FileKind *kinds)
+{
+    for (guint i = 0; i < idle_choosers.length; i++) {
+        if (g_str_equal(title, gtk_native_dialog_get_title(g_queue_peek_nth(&idle_choosers, i))))
+            return g_queue_pop_nth(&idle_choosers, i);
+    }
+    GtkFileChooser *chooser =
+        GTK_FILE_CHOOSER(gtk_file_chooser_native_new(title, NULL, action, NULL, NULL));
+    for (; kinds && kinds->name; kinds++)
+        add_kind(chooser, *kinds);
+    if (action == GTK_FILE_CHOOSER_ACTION_OPEN)
+        add_kind(chooser, (FileKind){_("All Files"), "*"});
+    return GTK_NATIVE_DIALOG(chooser);
+}
+
 static void choose(GtkWidget *owner, const char *title, const char *suggested_name,
                    const FileKind *kinds, FileChosen chosen)
 {
-    GtkFileChooserNative *native = gtk_file_chooser_native_new(
-        title, GTK_WINDOW(gtk_widget_get_root(owner)),
-        suggested_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-    GtkFileChooser *chooser = GTK_FILE_CHOOSER(native);
-    for (; kinds && kinds->name; kinds++)
-        add_kind(chooser, *kinds);
+    GtkNativeDialog *chooser = take_chooser(
+        title, suggested_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, kinds);
     if (suggested_name)
-        gtk_file_chooser_set_current_name(chooser, suggested_name);
-    else
-        add_kind(chooser, (FileKind){_("All Files"), "*"});
-
-    g_signal_connect_data(native, "response", G_CALLBACK(on_chooser_response),
+        gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), suggested_name);
+    g_signal_connect_data(chooser, "response", G_CALLBACK(on_chooser_response),
                           recipient_new(owner, chosen), recipient_free, 0);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(native), TRUE);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(native));
+    gtk_native_dialog_set_transient_for(chooser, GTK_WINDOW(gtk_widget_get_root(owner)));
+    gtk_native_dialog_set_modal(chooser, TRUE);
+    gtk_native_dialog_show(chooser);
 }
 
 void compat_choose_to_open(GtkWidget *owner, const char *title, const FileKind *kinds,

@@ -11,7 +11,8 @@ typedef struct {
     const char *patterns; /* "*.csv;*.tsv" */
 } FileKind;
 
-/* A row with no name ends `kinds`. Opening also offers "All Files". */
+/* A row with no name ends `kinds`, which must be the same whenever `title` is. Opening also offers
+ * "All Files". */
 void compat_choose_to_open(GtkWidget *owner, const char *title, const FileKind *kinds,
                            FileChosen chosen);
 void compat_choose_to_save(GtkWidget *owner, const char *title, const char *suggested_name,

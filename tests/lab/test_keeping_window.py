@@ -66,6 +66,17 @@ class Keeping(WindowTest):
             {line.strip()[:5] for line in changed}, {"<tab>", "<b ro", "AACAP", "<view"}
         )
 
+    def test_a_chooser_can_be_used_again(self):
+        self.start()
+        self.keys("ctrl+shift+s")
+        self.choose_file("Save the Lab", self.folder / "first.lockstep")
+        self.see_toast("Saved first.lockstep")
+        (self.folder / "first.lockstep").unlink()
+        self.keys("ctrl+shift+s")
+        self.choose_file("Save the Lab", self.folder / "second.lockstep")
+        self.see_toast("Saved second.lockstep")
+        self.assertEqual([path.stem for path in self.folder.glob("*.lockstep")], ["second"])
+
     def test_closing_offers_to_save_what_is_too_large(self):
         board = "x = 1, y = 3, rule = B3/S23:T8192,4097\no$o$o!\n"
         self.start(self.write("large.rle", board))

@@ -1,5 +1,5 @@
 /* Libraries' leaks that leaks.txt cannot name, since a stack that enters GLib stops at g_malloc. */
-#include <glib-object.h>
+#include <gio/gio.h>
 #include <sanitizer/lsan_interface.h>
 
 /* GLib abandons the table of quarks that it makes as it loads. */
@@ -15,12 +15,14 @@ __attribute__((constructor)) static void after_libraries(void)
     __lsan_enable();
 }
 
-static void after_file_chooser(gpointer unused, GObject *dialog)
+/* A file chooser of GTK 4.8 loses the row of each file that leaves its folder, if it is told. */
+GFileMonitor *g_file_monitor_directory(GFile *file, GFileMonitorFlags flags,
+                                       GCancellable *cancellable, GError **error)
 {
-    __lsan_enable();
+    return NULL;
 }
 
-/* GTK 4.8 loses each stream that reads X11's clipboard, and a little in each file chooser. */
+/* GTK 4.8 loses each stream that reads X11's clipboard, and a little in an open file chooser. */
 gpointer(g_object_new)(GType type, const char *first_property, ...)
 {
     va_list properties;
@@ -31,8 +33,8 @@ gpointer(g_object_new)(GType type, const char *first_property, ...)
     if (g_str_equal(name, "GdkX11SelectionInputStream") || g_str_equal(name, "GFileInfo"))
         __lsan_ignore_object(object);
     if (g_str_equal(name, "GtkFileChooserDialog")) {
-        __lsan_disable();
-        g_object_weak_ref(object, after_file_chooser, NULL);
+        g_signal_connect(object, "show", __lsan_disable, NULL);
+        g_signal_connect(object, "hide", __lsan_enable, NULL);
     }
     return object;
 }
