@@ -9,7 +9,7 @@ MatmulReport *matmul_report_new(void)
 
 MatmulReport *matmul_report_ref(MatmulReport *report)
 {
-    return g_atomic_rc_box_acquire(report);
+    return report ? g_atomic_rc_box_acquire(report) : NULL;
 }
 
 static void clear(gpointer data)
@@ -27,7 +27,8 @@ static void clear(gpointer data)
 
 void matmul_report_unref(MatmulReport *report)
 {
-    g_atomic_rc_box_release_full(report, clear);
+    if (report)
+        g_atomic_rc_box_release_full(report, clear);
 }
 
 const char *matmul_cause_name(Cause cause)

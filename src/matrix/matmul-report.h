@@ -46,6 +46,7 @@ typedef struct {
 } MatmulReport;
 
 MatmulReport *matmul_report_new(void);
+/* Both pass over NULL. */
 MatmulReport *matmul_report_ref(MatmulReport *report);
 void matmul_report_unref(MatmulReport *report);
 

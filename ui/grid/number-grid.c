@@ -187,8 +187,8 @@ static void clear_content(NumberGrid *self)
 void number_grid_set_content(NumberGrid *self, const GridContent *content)
 {
     GridContent held = content ? *content : (GridContent){0};
-    held.table = held.table ? table_ref(held.table) : NULL;
-    held.other = held.other ? table_ref(held.other) : NULL;
+    table_ref(held.table);
+    table_ref(held.other);
     clear_content(self);
     self->content = held;
     if (held.table) {

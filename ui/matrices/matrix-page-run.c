@@ -101,7 +101,7 @@ static void fade_results(MatrixPage *self, gboolean are_outdated)
 static void set_report(MatrixPage *self, MatmulReport *report)
 {
     g_clear_pointer(&self->report, matmul_report_unref);
-    self->report = report ? matmul_report_ref(report) : NULL;
+    self->report = matmul_report_ref(report);
     result_view_set_report(self->results, report);
     errors_panel_show(self->errors_panel, report);
     fade_results(self, FALSE);

@@ -96,7 +96,7 @@ void result_view_set_report(ResultView *self, MatmulReport *report)
     for (int pane = 0; pane < PANE_COUNT; pane++)
         number_grid_set_content(self->grids[pane], &(GridContent){.placeholder = _("No result")});
     g_clear_pointer(&self->report, matmul_report_unref);
-    self->report = report ? matmul_report_ref(report) : NULL;
+    self->report = matmul_report_ref(report);
     if (report) {
         show_report(self);
     } else {

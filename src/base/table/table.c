@@ -26,7 +26,8 @@ Table *table_new(gsize rows, gsize columns, FloatFormat format, GError **error)
 
 Table *table_ref(Table *table)
 {
-    g_atomic_ref_count_inc(&table->references);
+    if (table)
+        g_atomic_ref_count_inc(&table->references);
     return table;
 }
 

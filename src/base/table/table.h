@@ -17,9 +17,11 @@ typedef struct {
 
 /* All zeros. A size that memory cannot hold is refused. */
 Table *table_new(gsize rows, gsize columns, FloatFormat format, GError **error);
+gboolean table_is_shared(const Table *table);
+
+/* Both pass over NULL. */
 Table *table_ref(Table *table);
 void table_unref(Table *table);
-gboolean table_is_shared(const Table *table);
 
 /* A copy of another size or format. Values keep their places, and new places are zero. */
 Table *table_copy(const Table *table, gsize rows, gsize columns, FloatFormat format,
