@@ -271,7 +271,7 @@ static GtkWidget *new_evidence(CompareView *self)
                            titled(self->grids[1], _("Second"), "heading gpu", NULL),
                            titled(self->map, _("Where they differ"), "heading", export));
     gtk_box_set_homogeneous(GTK_BOX(grids), TRUE);
-    gtk_widget_set_size_request(grids, -1, 190);
+    gtk_widget_set_size_request(grids, -1, 138);
 
     const char *types[] = {_("Detect"), "float", "double", "f16", "bf16", NULL};
     self->type = parts_name(gtk_drop_down_new_from_strings(types), _("Computed in"),
