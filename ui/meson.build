@@ -13,9 +13,9 @@ ui_sources = files(
   'progress-pill.c',
   'prose.c',
   'restart.c',
+  'scroll-frame.c',
   'settings.c',
   'shortcuts.c',
-  'text-scroller.c',
   'timing-bar.c',
   'verdict-banner.c',
 )

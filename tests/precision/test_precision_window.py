@@ -81,6 +81,13 @@ class Precision(WindowTest):
         self.open_example("Two Tables That Disagree")
         self.look_at("Compare")
         self.see("9 of 27 differ, by 2,330 to 22,795 float ULP, the worst at row 2, column 2")
+        # Shrinking, the second grid scrolls the first, whose bars have already been laid out.
+        self.click("Second, aligned", x=60, y=35)
+        self.keys("ctrl+End")
+        self.see("Row 9, column 3")
+        self.look_at(None)
+        self.resize(1024, 600)
+        self.look_at("Compare")
         self.enter("Tolerance", "1%")
         self.see("The size of rounding")
         with Image.open(self.export("histogram.png")) as image:

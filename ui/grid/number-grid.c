@@ -2,6 +2,7 @@
 
 #include "base/table/table-file.h"
 #include "palette.h"
+#include "scroll-frame.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -246,31 +247,12 @@ gboolean number_grid_copy(NumberGrid *self)
     return TRUE;
 }
 
-static void show_if_scrollable(GtkAdjustment *adjustment, GtkWidget *bar)
-{
-    double hidden = gtk_adjustment_get_upper(adjustment) - gtk_adjustment_get_page_size(adjustment);
-    gtk_widget_set_opacity(bar, hidden > 0.05);
-    gtk_widget_set_can_target(bar, hidden > 0.05);
-}
-
-static void add_scroll_bar(GtkOverlay *frame, GtkOrientation orientation, GtkAdjustment *adjustment)
-{
-    GtkWidget *bar = gtk_scrollbar_new(orientation, adjustment);
-    g_object_set(bar, orientation == GTK_ORIENTATION_VERTICAL ? "halign" : "valign", GTK_ALIGN_END,
-                 NULL);
-
-    gtk_overlay_add_overlay(frame, bar);
-    g_signal_connect_object(adjustment, "changed", G_CALLBACK(show_if_scrollable), bar, 0);
-    show_if_scrollable(adjustment, bar);
-}
-
 GtkWidget *number_grid_frame(NumberGrid *self)
 {
-    GtkWidget *frame = g_object_new(GTK_TYPE_OVERLAY, "child", self, "overflow",
-                                    GTK_OVERFLOW_HIDDEN, "hexpand", TRUE, "vexpand", TRUE, NULL);
-    gtk_widget_set_css_classes(frame, (const char *[]){"pane", "scrolls", NULL});
-    add_scroll_bar(GTK_OVERLAY(frame), GTK_ORIENTATION_VERTICAL, self->view->down);
-    add_scroll_bar(GTK_OVERLAY(frame), GTK_ORIENTATION_HORIZONTAL, self->view->across);
+    GtkWidget *frame =
+        GTK_WIDGET(scroll_frame_new(GTK_WIDGET(self), self->view->across, self->view->down));
+    g_object_set(frame, "hexpand", TRUE, "vexpand", TRUE, NULL);
+    gtk_widget_add_css_class(frame, "pane");
     return frame;
 }
 

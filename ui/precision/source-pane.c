@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "compat.h"
 #include "precision/parts.h"
-#include "text-scroller.h"
+#include "scroll-frame.h"
 
 #include <glib/gi18n.h>
 
@@ -182,7 +182,7 @@ SourcePane *source_pane_new(PrecisionView *view, const char *key, const char *fi
     self->hint = parts_style(g_object_new(GTK_TYPE_LABEL, "can-target", FALSE, "ellipsize",
                                           PANGO_ELLIPSIZE_MIDDLE, NULL),
                              "dim-label");
-    GtkOverlay *scroller = text_scroller_new(GTK_TEXT_VIEW(editor));
+    GtkOverlay *scroller = scroll_frame_new_for_text(GTK_TEXT_VIEW(editor));
     g_object_set(scroller, "hexpand", TRUE, "height-request", 68, NULL);
     gtk_overlay_add_overlay(scroller, self->hint);
 

@@ -2,7 +2,7 @@
 
 #include "config.h"
 #include "palette.h"
-#include "text-scroller.h"
+#include "scroll-frame.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
@@ -193,7 +193,7 @@ static void source_editor_init(SourceEditor *self)
     gtk_widget_add_css_class(GTK_WIDGET(self->view), "kernel-source");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Kernel Source"), -1);
-    GtkWidget *frame = GTK_WIDGET(text_scroller_new(GTK_TEXT_VIEW(self->view)));
+    GtkWidget *frame = GTK_WIDGET(scroll_frame_new_for_text(GTK_TEXT_VIEW(self->view)));
     gtk_widget_add_css_class(frame, "pane");
     adw_bin_set_child(ADW_BIN(self), frame);
 

@@ -1,4 +1,7 @@
-#include "text-scroller.h"
+#include "scroll-frame.h"
+
+/* A grid counts in cells, and its page can fall short of the whole by a rounding error. */
+#define NEGLIGIBLE_OVERFLOW 0.05
 
 typedef struct {
     GtkWidget *bar;
@@ -28,7 +31,9 @@ static gboolean catch_up(gpointer data)
                              gtk_adjustment_get_value(source), 0, upper,
                              gtk_adjustment_get_step_increment(source),
                              gtk_adjustment_get_page_increment(source), page);
-    gtk_widget_set_opacity(follower->bar, upper > page);
+    gboolean can_scroll = upper - page > NEGLIGIBLE_OVERFLOW;
+    gtk_widget_set_opacity(follower->bar, can_scroll);
+    gtk_widget_set_can_target(follower->bar, can_scroll);
     follower->idle = 0;
     return G_SOURCE_REMOVE;
 }
@@ -57,24 +62,27 @@ static GtkWidget *late_scrollbar_new(GtkOrientation orientation, GtkAdjustment *
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(own, "value-changed", G_CALLBACK(on_dragged), follower.bar,
                             G_CONNECT_SWAPPED);
+    g_object_set(follower.bar, orientation == GTK_ORIENTATION_VERTICAL ? "halign" : "valign",
+                 GTK_ALIGN_END, NULL);
+    on_source_changed(follower.bar);
     return follower.bar;
 }
 
-GtkOverlay *text_scroller_new(GtkTextView *view)
+GtkOverlay *scroll_frame_new(GtkWidget *child, GtkAdjustment *across, GtkAdjustment *down)
+{
+    GtkOverlay *frame =
+        g_object_new(GTK_TYPE_OVERLAY, "child", child, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_overlay_add_overlay(frame, late_scrollbar_new(GTK_ORIENTATION_VERTICAL, down));
+    gtk_overlay_add_overlay(frame, late_scrollbar_new(GTK_ORIENTATION_HORIZONTAL, across));
+    gtk_widget_add_css_class(GTK_WIDGET(frame), "scrolls");
+    return frame;
+}
+
+GtkOverlay *scroll_frame_new_for_text(GtkTextView *view)
 {
     GtkScrolledWindow *window =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hscrollbar-policy",
                      GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_EXTERNAL, NULL);
-    GtkWidget *down =
-        late_scrollbar_new(GTK_ORIENTATION_VERTICAL, gtk_scrolled_window_get_vadjustment(window));
-    GtkWidget *across =
-        late_scrollbar_new(GTK_ORIENTATION_HORIZONTAL, gtk_scrolled_window_get_hadjustment(window));
-    gtk_widget_set_halign(down, GTK_ALIGN_END);
-    gtk_widget_set_valign(across, GTK_ALIGN_END);
-    GtkOverlay *frame =
-        g_object_new(GTK_TYPE_OVERLAY, "child", window, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-    gtk_overlay_add_overlay(frame, down);
-    gtk_overlay_add_overlay(frame, across);
-    gtk_widget_add_css_class(GTK_WIDGET(frame), "scrolls");
-    return frame;
+    return scroll_frame_new(GTK_WIDGET(window), gtk_scrolled_window_get_hadjustment(window),
+                            gtk_scrolled_window_get_vadjustment(window));
 }
