@@ -14,7 +14,7 @@ struct _LabWindow {
     ProgressPill *progress;
     GMenu *examples;
     LabPage *pages[TAB_COUNT];
-    Lab *last_example; /* as it left the tabs */
+    Lab *last_example; /* the texts, as it left them */
 
     /* lab-window-focus.c */
     guint reclaiming;

@@ -123,8 +123,9 @@ static void load_example(GtkWidget *widget, const char *name, GVariant *example)
 
     /* Matrices and boards have an Undo of their own. */
     g_autoptr(Lab) last = g_steal_pointer(&self->last_example);
-    self->last_example = lab_window_gather(self);
-    if (lab_loses_text(before, self->last_example, last))
+    g_autoptr(Lab) after = lab_window_gather(self);
+    self->last_example = lab_copy_texts(after);
+    if (lab_loses_text(before, after, last))
         lab_window_offer_undo(self, before, page, _("The example replaced your text"));
 }
 

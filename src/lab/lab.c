@@ -9,11 +9,17 @@ Lab *lab_new(void)
     return lab;
 }
 
-Lab *lab_copy(const Lab *lab)
+Lab *lab_copy_texts(const Lab *lab)
 {
     Lab *copy = lab_new();
     for (const Field *field = lab_fields; field->key; field++)
         lab_set(copy, field->key, lab_get(lab, field->key));
+    return copy;
+}
+
+Lab *lab_copy(const Lab *lab)
+{
+    Lab *copy = lab_copy_texts(lab);
     for (Operand which = 0; which < OPERAND_COUNT; which++)
         copy->matrices[which] = sheet_ref(&lab->matrices[which]);
     copy->board = life_board_ref(lab->board);

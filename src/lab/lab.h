@@ -24,6 +24,8 @@ static inline guint64 lab_board_hash(LifeCensus census)
 
 Lab *lab_new(void);
 Lab *lab_copy(const Lab *lab);
+/* Without the matrices and the board, which may be gigabytes. */
+Lab *lab_copy_texts(const Lab *lab);
 Lab *lab_ref(Lab *lab);
 void lab_unref(Lab *lab);
 

@@ -1,5 +1,7 @@
 """Work comes back after a quit or a kill, travels as a lab, and is copied as a report."""
 
+from pathlib import Path
+
 import pyatspi
 
 from support.cli import ROOT
@@ -76,6 +78,23 @@ class Keeping(WindowTest):
         self.choose_file("Save the Lab", self.folder / "second.lockstep")
         self.see_toast("Saved second.lockstep")
         self.assertEqual([path.stem for path in self.folder.glob("*.lockstep")], ["second"])
+
+    def test_an_example_does_not_hold_on_to_another_tabs_matrix(self):
+        def gigabytes():
+            return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[0]) * 4096 / 1e9
+
+        self.start()
+        self.click("Rows of B", x=20)
+        self.keys("ctrl+a")
+        self.type("50000000\r")
+        self.see("50000000×3")
+        self.open_example("Two Tables That Disagree")
+        self.see("9 of 27 differ")
+        holding = gigabytes()
+        self.keys("alt+1", "ctrl+z")
+        self.click("Matrix B", x=60, y=35)
+        self.type("7\r")
+        self.wait_until(lambda: gigabytes() < holding - 0.6, "the matrix freed")
 
     def test_closing_offers_to_save_what_is_too_large(self):
         board = "x = 1, y = 3, rule = B3/S23:T8192,4097\no$o$o!\n"
