@@ -153,6 +153,19 @@ void compat_alert(GtkWindow *parent, const Alert *alert)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+/* libadwaita 1.2 uses freed memory if a toast is gone before it has finished sliding in, as after a
+ * quick Escape. So it is added with animations off, and the style sheet fades it in. */
+void compat_add_toast(AdwToastOverlay *overlay, AdwToast *toast)
+{
+    GtkSettings *settings = gtk_widget_get_settings(GTK_WIDGET(overlay));
+    gboolean is_animated = adw_get_enable_animations(GTK_WIDGET(overlay));
+    if (is_animated)
+        g_object_set(settings, "gtk-enable-animations", FALSE, NULL);
+    adw_toast_overlay_add_toast(overlay, toast);
+    if (is_animated)
+        gtk_settings_reset_property(settings, "gtk-enable-animations");
+}
+
 void compat_show_about(GtkWindow *parent)
 {
     adw_show_about_window(parent, "application-name", "Lockstep", "application-icon",

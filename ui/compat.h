@@ -31,4 +31,8 @@ typedef struct {
 } Alert;
 
 void compat_alert(GtkWindow *parent, const Alert *alert);
+
+/* Takes over the caller's reference to `toast`. */
+void compat_add_toast(AdwToastOverlay *overlay, AdwToast *toast);
+
 void compat_show_about(GtkWindow *parent);

@@ -105,8 +105,7 @@ static void forget_toast(AdwToast *toast)
         g_clear_weak_pointer(&shown_toast);
 }
 
-/* News replaces the words of the toast that is up. A second toast would wait its turn, and
- * libadwaita 1.2 crashes if one is dismissed while it slides in. */
+/* News replaces the words of the toast that is up. A second toast would wait its turn. */
 void lab_page_toast_with_undo(LabPage *self, const char *text, const char *action)
 {
     GtkWidget *overlay = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
@@ -118,7 +117,7 @@ void lab_page_toast_with_undo(LabPage *self, const char *text, const char *actio
         g_signal_connect(toast, "dismissed", G_CALLBACK(forget_toast), NULL);
     g_object_set(toast, "title", markup, "button-label", action ? _("_Undo") : NULL, "action-name",
                  action, "timeout", action ? 8 : 5, NULL);
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
+    compat_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
 }
 
 void lab_page_toast(LabPage *self, const char *text)

@@ -1,7 +1,16 @@
 """The error dialog and the rest of the frame. The faults are injected, on the emulator."""
 
+import os
+
 from support.widget_tree import text_of
-from support.window import WindowTest
+from support.window import WindowTest, xdotool
+
+# So that a library's use of freed memory shows, with either allocator.
+SPOIL_FREED_MEMORY = {
+    "MALLOC_PERTURB_": "165",
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
+    "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":max_free_fill_size=256",
+}
 
 
 class Frame(WindowTest):
@@ -52,4 +61,12 @@ class Frame(WindowTest):
         self.keys(*["ctrl+shift+c"] * 40)
         self.wait_until(lambda: "Identical" in self.clipboard(), "the report")
         self.see_toast("Copied the report")
+        self.see_no("Copied the report")
+
+    def test_toast_dismissed_as_it_arrives(self):
+        self.start(moves=True, env=SPOIL_FREED_MEMORY)
+        self.see("Identical")
+        self.keys("ctrl+shift+c")
+        self.see_toast("Copied the report")
+        xdotool("key", "--delay", 20, *["Escape", "ctrl+shift+c"] * 5, "Escape")
         self.see_no("Copied the report")
