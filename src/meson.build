@@ -3,6 +3,7 @@ core_sources = []
 core_resources = []
 
 subdir('base')
+subdir('report')
 subdir('device')
 subdir('matrix')
 subdir('life')

@@ -3,6 +3,7 @@
 #include "base/worker.h"
 #include "device/device.h"
 #include "lab/lab.h"
+#include "report/report.h"
 
 #include <adwaita.h>
 
@@ -46,6 +47,8 @@ struct _LabPageClass {
     /* Takes in what is half typed. */
     void (*finish_typing)(LabPage *self);
 
+    /* A new reference to the report of the inputs in view, or NULL if they have no result. */
+    Report *(*get_report)(LabPage *self);
     /* Appends Markdown: verdict, inputs and evidence. FALSE if the inputs have no result. */
     gboolean (*write_report)(LabPage *self, GString *document);
 

@@ -25,11 +25,17 @@ void lab_window_copy_report(GtkWidget *widget, const char *name, GVariant *param
     LabPage *page = lab_window_get_page(self);
     const Device *device = device_picker_get_device(self->device_picker);
     g_autoptr(GString) report = g_string_new(NULL);
-    if (!device || !LAB_PAGE_GET_CLASS(page)->write_report(page, report)) {
+    LabPageClass *class = LAB_PAGE_GET_CLASS(page);
+    g_autoptr(Report) document = class->get_report ? class->get_report(page) : NULL;
+    if (document) {
+        g_autofree char *markdown = report_render(document, REPORT_MARKDOWN);
+        g_string_append(report, markdown);
+    } else if (!device || !class->write_report || !class->write_report(page, report)) {
         lab_page_toast(page, _("There is no result for these inputs yet."));
         return;
     }
-    write_setup(report, device);
+    if (!document)
+        write_setup(report, device);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), report->str);
     lab_page_toast(page, _("Copied the report, as Markdown"));
 }

@@ -1,8 +1,10 @@
+/* Options, output and failures, as every command has them. */
 #include "cli/cli.h"
 
 #include "base/errors.h"
 #include "base/stopwatch.h"
 #include "config.h"
+#include "device/device-report.h"
 #include "device/fault.h"
 
 #include <glib/gi18n.h>
@@ -16,7 +18,8 @@
 /* Hides an operand's leading "-" from the option parser. No argument that people type has it. */
 #define SHIELD '\x1f'
 
-static gboolean stdout_is_taken, progress_is_shown;
+static gboolean stdout_is_taken, progress_is_shown, report_is_printed;
+static ReportForm form = REPORT_TEXT;
 
 static void clear_progress(void)
 {
@@ -74,8 +77,37 @@ void cli_yield_stdout(void)
     stdout_is_taken = TRUE;
 }
 
+void cli_choose_form(char **arguments)
+{
+    for (; *arguments && !g_str_equal(*arguments, "--"); arguments++) {
+        if (g_str_equal(*arguments, "--json"))
+            form = REPORT_JSON;
+        else if (g_str_equal(*arguments, "--markdown") && form != REPORT_JSON)
+            form = REPORT_MARKDOWN;
+    }
+}
+
+ReportForm cli_get_form(void)
+{
+    return form;
+}
+
+void cli_print_report(const Report *report)
+{
+    gboolean in_colour = form == REPORT_TEXT && !g_getenv("NO_COLOR") &&
+                         g_log_writer_supports_color(fileno(stdout_is_taken ? stderr : stdout));
+    g_autofree char *text =
+        in_colour ? report_render_in_colour(report) : report_render(report, form);
+    cli_print("%s", text);
+    report_is_printed = TRUE;
+}
+
 Status cli_fail(const GError *error)
 {
+    if (form != REPORT_TEXT && !report_is_printed) {
+        g_autoptr(Report) failure = report_of_failure(error);
+        cli_print_report(failure);
+    }
     cli_note("lockstep-cli: %s", error->message);
     const Fault *fault = fault_of(error);
     if (!fault)
@@ -148,6 +180,8 @@ gboolean invocation_parse(Invocation *invocation, const Command *command, char *
         {"device", 0, 0, G_OPTION_ARG_FILENAME, &invocation->device,
          N_("auto, gpu, gpu:N, emulator or cpu"), N_("DEVICE")},
         {"json", 0, 0, G_OPTION_ARG_NONE, &invocation->json, N_("Print the result as JSON"), NULL},
+        {"markdown", 0, 0, G_OPTION_ARG_NONE, &invocation->markdown,
+         N_("Print the result as Markdown, for a forum post"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->operands, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -161,6 +195,9 @@ gboolean invocation_parse(Invocation *invocation, const Command *command, char *
     g_auto(GStrv) shielded = shield_operands(name, arguments, entries);
     if (!g_option_context_parse_strv(context, &shielded, error))
         return FALSE;
+    if (invocation->json && invocation->markdown)
+        return fail(error, LOCKSTEP_ERROR_INPUT, _("Give either --json or --markdown, not both."));
+    form = invocation->json ? REPORT_JSON : invocation->markdown ? REPORT_MARKDOWN : REPORT_TEXT;
 
     if (!invocation->device)
         invocation->device = g_strdup("auto");

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/verdict.h"
 #include "device/device.h"
+#include "report/report.h"
 
 typedef enum {
     STATUS_DONE = 0,
@@ -25,19 +26,28 @@ extern const Command matrix_commands[], life_commands[], precision_commands[];
 
 typedef struct {
     char *device; /* "auto" unless --device was given */
-    gboolean json;
+    gboolean json, markdown;
     char **operands; /* never NULL */
     guint operand_count;
     Progress *progress; /* shows on stderr once a run is long */
 } Invocation;
 
-/* Parses the command's own `entries` (or NULL), --device and --json, and checks the number of
- * operands. An expression that begins with a minus sign is an operand. */
+/* Parses the command's own `entries` (or NULL), --device, --json and --markdown, and checks the
+ * number of operands. An expression that begins with a minus sign is an operand. */
 gboolean invocation_parse(Invocation *invocation, const Command *command, char **arguments,
                           const GOptionEntry *entries, guint least, guint most, GError **error);
 void invocation_clear(Invocation *invocation);
 
-/* Prints the error, a device fault's advice and details too, and returns its exit status. */
+/* Learns from a command line whether it asks for JSON or Markdown, so that even one that cannot
+ * be parsed is answered in that form. */
+void cli_choose_form(char **arguments);
+ReportForm cli_get_form(void);
+
+/* Prints a report in the form that was asked for. */
+void cli_print_report(const Report *report);
+
+/* Prints the error on stderr, a device fault's advice and details too, and returns its exit
+ * status. With --json or --markdown it is also the report, unless one has been printed. */
 Status cli_fail(const GError *error);
 
 /* A message for stderr. */

@@ -1,3 +1,5 @@
+/* lockstep-cli: finds the command that was asked for, and runs it. */
+#include "base/errors.h"
 #include "base/startup.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -9,9 +11,18 @@
 #include <stdio.h>
 
 static const Command general_commands[] = {
-    {"devices", "", N_("List the devices that kernels can run on"), devices_command},
-    {"bench", "[life|matmul|sum|files]", N_("Check, then time, the kernels on this computer"),
-     bench_command},
+    {
+        .name = "devices",
+        .parameters = "",
+        .summary = N_("List the devices that kernels can run on"),
+        .run = devices_command,
+    },
+    {
+        .name = "bench",
+        .parameters = "[life|matmul|sum|files]",
+        .summary = N_("Check, then time, the kernels on this computer"),
+        .run = bench_command,
+    },
     {0},
 };
 
@@ -53,14 +64,17 @@ static Status dispatch(char **arguments)
                 return command->run(command, arguments + 1);
 
     g_autofree char *quoted = span_quote(span_of(name));
-    cli_note(_("lockstep-cli: %s is not a command. See “lockstep-cli --help”."), quoted);
-    return STATUS_BAD_INPUT;
+    g_autoptr(GError) error = NULL;
+    fail(&error, LOCKSTEP_ERROR_INPUT, _("%s is not a command. See “lockstep-cli --help”."),
+         quoted);
+    return cli_fail(error);
 }
 
 int main(int argc, char **argv)
 {
     startup();
     sandbox_enter(argv);
+    cli_choose_form(argv + 1);
     Status status = dispatch(argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

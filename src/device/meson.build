@@ -1,4 +1,5 @@
 core_sources += files(
+  'device-report.c',
   'device.c',
   'fault.c',
   'launch.c',

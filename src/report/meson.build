@@ -1,0 +1,6 @@
+core_sources += files(
+  'render-json.c',
+  'render-markdown.c',
+  'render-text.c',
+  'report.c',
+)
