@@ -5,6 +5,7 @@ core_resources = []
 subdir('base')
 subdir('report')
 subdir('device')
+subdir('check')
 subdir('matrix')
 subdir('life')
 subdir('precision')

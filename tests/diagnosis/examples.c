@@ -37,6 +37,16 @@ static const Symptom symptoms[] = {
     {"nan", {"nan"}, "4 entries are NaN", {NAN, NAN, NAN, NAN}},
 };
 
+static gboolean has_finding_named(const Diagnosis *diagnosis, const char *name)
+{
+    for (guint i = 0; i < diagnosis->findings->len; i++) {
+        const Finding *finding = diagnosis->findings->pdata[i];
+        if (g_str_equal(finding_kind_name(finding->kind), name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void test_changed_lines(void)
 {
     static const char *const expected[][2] = {{"first-row", "16 "},
@@ -78,7 +88,7 @@ static void test_example(const Device *device, gconstpointer data)
     g_assert_cmpint(before->verdict, ==, VERDICT_WRONG);
     g_assert_nonnull(strstr(before->sentence, symptom->phrase));
     for (gsize i = 0; i < G_N_ELEMENTS(symptom->kinds) && symptom->kinds[i]; i++)
-        g_assert_true(diagnosis_has(before, symptom->kinds[i]));
+        g_assert_true(has_finding_named(before, symptom->kinds[i]));
     for (gsize i = 0; symptom->faulty[0] != 0 && i < table_count(before->report->differences); i++)
         g_assert_true(
             float_same(table_at(before->report->sides[SIDE_GPU].c, i), symptom->faulty[i]));

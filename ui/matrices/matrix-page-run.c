@@ -149,7 +149,7 @@ static void show_stop(MatrixPage *self, const Diagnosis *diagnosis)
 {
     const Finding *stop = diagnosis->findings->pdata[0];
     g_autoptr(GError) fault = g_error_copy(diagnosis->fault);
-    if (stop->has_place && stop->line) {
+    if (stop->has_thread && stop->line) {
         g_free(fault->message);
         fault->message = g_strdup_printf(_("Line %u: %s"), stop->line, stop->detail);
     }
@@ -157,8 +157,8 @@ static void show_stop(MatrixPage *self, const Diagnosis *diagnosis)
     if (kernel_panel_get_example(self->kernel_panel))
         offer_cure(self);
     lab_page_show_error(LAB_PAGE(self),
-                        g_str_equal(stop->kind, "never-launched") ? _("The Kernel Could Not Start")
-                                                                  : _("The Kernel Was Stopped"),
+                        stop->kind == FINDING_NEVER_LAUNCHED ? _("The Kernel Could Not Start")
+                                                             : _("The Kernel Was Stopped"),
                         fault);
 }
 

@@ -9,7 +9,7 @@ static void print_finding(const Finding *finding)
 {
     g_autofree char *heading = finding_heading(finding);
     cli_print("\n");
-    cli_print(finding->is_fault ? _("Fault. %s.") : _("Warning. %s."), heading);
+    cli_print(finding->severity == SEVERITY_FAULT ? _("Fault. %s.") : _("Warning. %s."), heading);
     cli_print("\n  %s\n", finding->detail);
     if (finding->fix) {
         cli_print("  ");
@@ -89,16 +89,16 @@ static void json_shape(JsonBuilder *json, const char *name, Shape shape)
 static void add_finding(JsonBuilder *json, const Finding *finding)
 {
     json_object(json, NULL);
-    json_text(json, "kind", finding->kind);
-    json_text(json, "severity", finding->is_fault ? "fault" : "warning");
+    json_text(json, "kind", finding_kind_name(finding->kind));
+    json_text(json, "severity", finding->severity == SEVERITY_FAULT ? "fault" : "warning");
     json_text(json, "title", finding->title);
     json_text(json, "detail", finding->detail);
     json_text(json, "fix", finding->fix);
     if (finding->line)
         json_count(json, "line", finding->line);
-    if (finding->has_place) {
-        json_dim3(json, "block", finding->place.block);
-        json_dim3(json, "thread", finding->place.thread);
+    if (finding->has_thread) {
+        json_dim3(json, "block", finding->block);
+        json_dim3(json, "thread", finding->thread);
     }
     if (finding->array) {
         json_text(json, "array", finding->array);

@@ -129,8 +129,12 @@ static gboolean try_shape(Subject *subject, Shape shape, gboolean with_lines, GP
         findings_add(
             findings,
             /* Translators: findings like this are clauses, with no capital or full stop. */
-            (Finding){"wrong-result", TRUE, g_strdup(_("the result is wrong")), NULL,
-                      g_strdup(_("Multiply matrices of that shape to see which entries differ."))});
+            (Finding){
+                .kind = FINDING_WRONG_RESULT,
+                .severity = SEVERITY_FAULT,
+                .title = g_strdup(_("the result is wrong")),
+                .fix = g_strdup(_("Multiply matrices of that shape to see which entries differ.")),
+            });
     return TRUE;
 }
 
@@ -243,11 +247,15 @@ static gboolean report_failure(Subject *subject, gboolean is_faulty, CheckOutcom
         return TRUE;
     /* Where its faults are already known, the condition only adds to them. */
     gboolean is_news = !findings_first_fault(findings);
-    findings_add(findings,
-                 (Finding){"fails-on-shapes", TRUE,
-                           condition ? condition : g_strdup(_("the kernel fails on other shapes")),
-                           g_strdup(outcome->sentence), is_news && why ? g_strdup(why->fix) : NULL,
-                           is_news && why ? why->line : 0});
+    findings_add(findings, (Finding){
+                               .kind = FINDING_FAILS_ON_SHAPES,
+                               .severity = SEVERITY_FAULT,
+                               .title = condition ? condition
+                                                  : g_strdup(_("the kernel fails on other shapes")),
+                               .detail = g_strdup(outcome->sentence),
+                               .fix = is_news && why ? g_strdup(why->fix) : NULL,
+                               .line = is_news && why ? why->line : 0,
+                           });
     return TRUE;
 }
 
@@ -293,7 +301,7 @@ CheckOutcome *check_shapes(Subject *subject, gboolean is_faulty, GPtrArray *find
         each->passed = !findings_first_fault(there);
         if (!each->passed && outcome->failed++ == 0)
             outcome->smallest_failure = each->shape;
-        timed_out = findings_have(there, "timeout");
+        timed_out = findings_have(there, FINDING_TIMEOUT);
     }
     g_array_set_size(cases, outcome->tried);
     if (outcome->failed == 0)

@@ -183,7 +183,8 @@ static gboolean trace_again(Work *work, Shape shape, gboolean wrong, GError **er
     find_in_trace(found, subject, second, wrong);
     for (guint i = 0; i < found->len; i++) {
         Finding *finding = found->pdata[i];
-        if (!finding->is_fault || findings_have(diagnosis->findings, finding->kind))
+        if (finding->severity != SEVERITY_FAULT ||
+            findings_have(diagnosis->findings, finding->kind))
             continue;
         g_autofree char *detail = finding->detail;
         finding->detail = is_reduced ? g_strdup_printf(_("Traced at %zu×%zu times %zu×%zu. %s"),
@@ -195,13 +196,6 @@ static gboolean trace_again(Work *work, Shape shape, gboolean wrong, GError **er
     if (is_reduced && second->traced->result->trace.complete)
         set_coverage(diagnosis, subject, second);
     return TRUE;
-}
-
-static void drop_findings(GPtrArray *findings, const char *kind)
-{
-    for (guint i = findings->len; i-- > 0;)
-        if (g_str_equal(((Finding *)findings->pdata[i])->kind, kind))
-            g_ptr_array_remove_index(findings, i);
 }
 
 static gboolean find_faults(Work *work, GError **error)
@@ -231,11 +225,11 @@ static gboolean find_faults(Work *work, GError **error)
 
     gboolean can_reduce = !traced->result->trace.complete && subject_takes_other_shapes(subject) &&
                           !subject->kernel->grid.x && (wrong || findings_first_fault(findings));
-    if ((can_reduce || findings_have(findings, "duplicate-write")) &&
+    if ((can_reduce || findings_have(findings, FINDING_DUPLICATE_WRITE)) &&
         !trace_again(work, can_reduce ? reduced_shape(subject) : subject->shape, wrong, error))
         return FALSE;
-    if (findings_have(findings, "race"))
-        drop_findings(findings, "duplicate-write");
+    if (findings_have(findings, FINDING_RACE))
+        findings_remove(findings, FINDING_DUPLICATE_WRITE);
     return TRUE;
 }
 
@@ -274,7 +268,8 @@ static gboolean run_check(Work *work, GError **error)
     gboolean may_pass_elsewhere = !fault || fault->code == FAULT_ASSERT ||
                                   fault->code == FAULT_MISALIGNED_ADDRESS ||
                                   dim3_volume(diagnosis->geometry.launch.grid) == 0;
-    gboolean asked = work->subject.kernel->check && !findings_have(diagnosis->findings, "timeout");
+    gboolean asked =
+        work->subject.kernel->check && !findings_have(diagnosis->findings, FINDING_TIMEOUT);
     if (!asked && !(is_faulty && may_pass_elsewhere && check_is_quick(&work->subject)))
         return TRUE;
     progress_phase(work->subject.progress, _("Trying awkward shapes…"), 0.6, 1);
@@ -286,7 +281,7 @@ static char *fault_sentence(const Finding *fault, gboolean lucky)
 {
     if (!lucky)
         return g_strdup_printf(_("Wrong: %s."), fault->title);
-    if (g_str_equal(fault->kind, "fails-on-shapes"))
+    if (fault->kind == FINDING_FAILS_ON_SHAPES)
         return g_strdup_printf(_("These numbers are right, but %s."), fault->title);
     return g_strdup_printf(_("Wrong, though these numbers came out right: %s."), fault->title);
 }
@@ -371,6 +366,13 @@ Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel,
         return NULL;
     conclude(&work);
     return g_steal_pointer(&work.diagnosis);
+}
+
+const char *diagnosis_check_remark(const Diagnosis *diagnosis)
+{
+    return diagnosis->check && !findings_have(diagnosis->findings, FINDING_FAILS_ON_SHAPES)
+               ? diagnosis->check->sentence
+               : NULL;
 }
 
 Diagnosis *diagnosis_ref(Diagnosis *diagnosis)

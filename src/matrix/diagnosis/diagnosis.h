@@ -1,6 +1,7 @@
 /* A run of a user's own matrix kernel, and what is wrong with it. */
 #pragma once
 
+#include "check/finding.h"
 #include "matrix/diagnosis/coverage.h"
 #include "matrix/diagnosis/user-kernel.h"
 #include "matrix/matmul-run.h"
@@ -12,19 +13,6 @@ typedef struct {
     Origin block_origin, grid_origin, shared_origin;
     gboolean for_other_sizes; /* the host code's grid suits only its own matrices */
 } Geometry;
-
-typedef struct {
-    const char *kind;  /* the name that JSON output uses: "never-written" */
-    gboolean is_fault; /* else a warning */
-    char *title;       /* what happened, as a clause with no capital and no full stop */
-    char *detail;      /* where */
-    char *fix;
-    guint line; /* 0 if it has none */
-    gboolean has_place;
-    TracePlace place; /* the first offender */
-    char *array;      /* what it touched, or NULL */
-    gint64 index;
-} Finding;
 
 /* How the lanes of a warp spread over memory in one line's loads or stores of one array. */
 typedef struct {
@@ -75,16 +63,10 @@ Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel,
 Diagnosis *diagnosis_ref(Diagnosis *diagnosis);
 void diagnosis_unref(Diagnosis *diagnosis);
 
-/* Whether it has a finding of this kind. */
-gboolean diagnosis_has(const Diagnosis *diagnosis, const char *kind);
-
 /* What the check of other shapes found. NULL if none ran, or a finding already says it. */
 const char *diagnosis_check_remark(const Diagnosis *diagnosis);
 
 /* A sentence of warning if the card drives a display and this product may outlast its patience. */
 char *diagnosis_watchdog_warning(const Device *device, Shape shape);
-
-/* The title as a heading: with a capital, and its line. */
-char *finding_heading(const Finding *finding);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diagnosis, diagnosis_unref)

@@ -3,14 +3,6 @@
 
 #include "matrix/diagnosis/trial.h"
 
-GPtrArray *findings_new(void);
-
-/* Takes the three strings. A second finding of one kind on one line and array is dropped. */
-void findings_add(GPtrArray *findings, Finding finding);
-
-const Finding *findings_first_fault(const GPtrArray *findings);
-gboolean findings_have(const GPtrArray *findings, const char *kind);
-
 /* Why the run stopped, and the entries that nobody wrote. */
 void find_in_launch(GPtrArray *findings, const Subject *subject, const Examination *examination);
 

@@ -5,7 +5,7 @@ core_sources += files(
   'coverage.c',
   'diagnosis.c',
   'examples.c',
-  'findings.c',
+  'launch-findings.c',
   'mistakes.c',
   'notes.c',
   'patterns.c',

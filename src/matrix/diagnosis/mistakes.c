@@ -75,16 +75,21 @@ static gboolean explains(const Search *search, const Formula *formula)
     return telling > 0;
 }
 
-static void try_formula(Search *search, Formula formula, const char *kind, const char *title,
+static void try_formula(Search *search, Formula formula, FindingKind kind, const char *title,
                         const char *fix)
 {
     if (search->found || !explains(search, &formula))
         return;
     search->found = TRUE;
-    findings_add(search->findings,
-                 (Finding){kind, TRUE, g_strdup(title),
-                           g_strdup(_("Making that mistake on the CPU gives the kernel’s result.")),
-                           g_strdup(fix)});
+    findings_add(
+        search->findings,
+        (Finding){
+            .kind = kind,
+            .severity = SEVERITY_FAULT,
+            .title = g_strdup(title),
+            .detail = g_strdup(_("Making that mistake on the CPU gives the kernel’s result.")),
+            .fix = g_strdup(fix),
+        });
 }
 
 static void try_layouts(Search *search, Shape shape)
@@ -92,21 +97,21 @@ static void try_layouts(Search *search, Shape shape)
     gsize m = shape.m, n = shape.n, k = shape.k;
     const char *row_major = _("The matrices are stored row after row: A is [row * K + k], B is "
                               "[k * N + col] and C is [row * N + col].");
-    try_formula(search, (Formula){1, m, 1, k, 1, m, 0, k}, "column-major",
+    try_formula(search, (Formula){1, m, 1, k, 1, m, 0, k}, FINDING_COLUMN_MAJOR,
                 m == n && n == k
                     ? _("the result is B·A, because row-major is taken for column-major")
                     : _("row-major matrices are taken for column-major"),
                 _("Index row after row: A[row * K + k], B[k * N + col], C[row * N + col]. If "
                   "column-major is meant, pass B for A and A for B, and swap M with N."));
-    try_formula(search, (Formula){k, 1, n, 1, 1, m, 0, k}, "transposed",
+    try_formula(search, (Formula){k, 1, n, 1, 1, m, 0, k}, FINDING_TRANSPOSED,
                 _("the result is transposed"), row_major);
-    try_formula(search, (Formula){k, 1, n, 1, n, 1, 0, k, .swapped = TRUE}, "swapped",
+    try_formula(search, (Formula){k, 1, n, 1, n, 1, 0, k, .swapped = TRUE}, FINDING_SWAPPED,
                 _("A and B have changed places"), row_major);
-    try_formula(search, (Formula){k, 1, 1, k, n, 1, 0, k}, "transposed",
+    try_formula(search, (Formula){k, 1, 1, k, n, 1, 0, k}, FINDING_TRANSPOSED,
                 _("B is read as if it were transposed"),
                 _("Index it as B[k * N + col]. If the kernel expects the transpose, give it Bt in "
                   "the arguments."));
-    try_formula(search, (Formula){1, m, n, 1, n, 1, 0, k}, "transposed",
+    try_formula(search, (Formula){1, m, n, 1, n, 1, 0, k}, FINDING_TRANSPOSED,
                 _("A is read as if it were transposed"),
                 _("Index it as A[row * K + k]. If the kernel expects the transpose, give it At in "
                   "the arguments."));
@@ -131,11 +136,11 @@ static void try_strides(Search *search, Shape shape)
                                 "KNM"[strides[i].right]);
             g_autofree char *fix = g_strdup_printf(
                 _("A row’s stride is that matrix’s own number of columns: %s."), strides[i].index);
-            try_formula(search, formula, "wrong-stride", title, fix);
+            try_formula(search, formula, FINDING_WRONG_STRIDE, title, fix);
         }
 }
 
-static void try_terms(Search *search, gsize first, gsize end, const char *kind, const char *title,
+static void try_terms(Search *search, gsize first, gsize end, FindingKind kind, const char *title,
                       const char *fix)
 {
     Formula formula = search->right;
@@ -151,13 +156,13 @@ static void try_tile(Search *search, gsize k, gsize tile)
     g_autofree char *fix = g_strdup_printf(
         _("Loop over (K + %zu) / %zu tiles, and load zeros beyond the edge."), tile - 1, tile);
     gsize last = (k - 1) / tile * tile;
-    try_terms(search, 0, k / tile * tile, "dropped-tile", partial, fix);
+    try_terms(search, 0, k / tile * tile, FINDING_DROPPED_TILE, partial, fix);
     if (last == 0)
         return;
-    try_terms(search, 0, last, "dropped-tile", _("the last tile is dropped"), fix);
-    try_terms(search, last, k, "dropped-terms", _("only the last tile counts"),
+    try_terms(search, 0, last, FINDING_DROPPED_TILE, _("the last tile is dropped"), fix);
+    try_terms(search, last, k, FINDING_DROPPED_TERMS, _("only the last tile counts"),
               _("Set the sum to zero once, before the loop over tiles."));
-    try_terms(search, 0, tile, "dropped-terms", _("only the first tile counts"), fix);
+    try_terms(search, 0, tile, FINDING_DROPPED_TERMS, _("only the first tile counts"), fix);
 }
 
 void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, const Table *b,
@@ -180,20 +185,22 @@ void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, c
         try_tile(&search, k, trial->launch.block.x);
 
     const char *loop = _("Loop for k from 0 while k < K, where K is the number of A’s columns.");
-    try_terms(&search, 0, k - 1, "dropped-terms", _("the last term of each sum is dropped"), loop);
-    try_terms(&search, 1, k, "dropped-terms", _("the first term of each sum is dropped"), loop);
-    try_terms(&search, k - 1, k, "dropped-terms", _("only the last term of each sum is kept"),
+    try_terms(&search, 0, k - 1, FINDING_DROPPED_TERMS, _("the last term of each sum is dropped"),
+              loop);
+    try_terms(&search, 1, k, FINDING_DROPPED_TERMS, _("the first term of each sum is dropped"),
+              loop);
+    try_terms(&search, k - 1, k, FINDING_DROPPED_TERMS, _("only the last term of each sum is kept"),
               _("Add with +=, and set the sum to zero before the loop, not in it."));
-    try_terms(&search, 0, MIN(shape.n, k), "dropped-terms", _("the sum runs over N terms, not K"),
-              loop);
-    try_terms(&search, 0, MIN(shape.m, k), "dropped-terms", _("the sum runs over M terms, not K"),
-              loop);
+    try_terms(&search, 0, MIN(shape.n, k), FINDING_DROPPED_TERMS,
+              _("the sum runs over N terms, not K"), loop);
+    try_terms(&search, 0, MIN(shape.m, k), FINDING_DROPPED_TERMS,
+              _("the sum runs over M terms, not K"), loop);
     Formula whole = search.right;
     whole.truncated = TRUE;
-    try_formula(&search, whole, "integer-sum",
+    try_formula(&search, whole, FINDING_INTEGER_SUM,
                 _("the sum is kept in a whole number, which drops every fraction"),
                 _("Declare the sum with the type of C."));
-    try_formula(&search, (Formula){.c_row = shape.n, .c_column = 1}, "dropped-terms",
+    try_formula(&search, (Formula){.c_row = shape.n, .c_column = 1}, FINDING_DROPPED_TERMS,
                 _("every entry is zero: no term is added"), loop);
 }
 
@@ -211,13 +218,18 @@ void find_stray_nan(GPtrArray *findings, const Trial *trial, const Table *right)
     findings_add(
         findings,
         (Finding){
-            "nan", TRUE,
-            g_strdup_printf(ngettext("%s entry is NaN, though its inputs are not",
-                                     "%s entries are NaN, though their inputs are not", count),
-                            some),
-            g_strdup_printf(_("The first is C[%zu][%zu]. A test such as “diff > tolerance” is "
-                              "false for NaN, so a careless checker passes it."),
-                            first / right->columns, first % right->columns),
-            g_strdup(_("Look for 0 / 0, infinity times zero, the root of a negative number or "
-                       "a variable never set. Check with !(diff <= tolerance)."))});
+            .kind = FINDING_NAN,
+            .severity = SEVERITY_FAULT,
+            .title =
+                g_strdup_printf(ngettext("%s entry is NaN, though its inputs are not",
+                                         "%s entries are NaN, though their inputs are not", count),
+                                some),
+            .detail =
+                g_strdup_printf(_("The first is C[%zu][%zu]. A test such as “diff > tolerance” is "
+                                  "false for NaN, so a careless checker passes it."),
+                                first / right->columns, first % right->columns),
+            .fix =
+                g_strdup(_("Look for 0 / 0, infinity times zero, the root of a negative number or "
+                           "a variable never set. Check with !(diff <= tolerance).")),
+        });
 }

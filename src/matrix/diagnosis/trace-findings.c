@@ -61,30 +61,41 @@ static Finding out_of_bounds(const Scene *scene)
                     scene->thread, scene->element, scene->array->name, size);
     if (!scene->examination->shown->result->fault)
         g_string_append_printf(detail, " %s", _("CUDA may raise no error for this."));
-    return (Finding){writes ? "out-of-bounds-write" : "out-of-bounds-read", TRUE,
-                     g_strdup_printf(title, scene->array->name), g_string_free(detail, FALSE),
-                     bounds_advice(scene)};
+    return (Finding){
+        .kind = writes ? FINDING_OUT_OF_BOUNDS_WRITE : FINDING_OUT_OF_BOUNDS_READ,
+        .severity = SEVERITY_FAULT,
+        .title = g_strdup_printf(title, scene->array->name),
+        .detail = g_string_free(detail, FALSE),
+        .fix = bounds_advice(scene),
+    };
 }
 
 static Finding write_to_input(const Scene *scene)
 {
     return (Finding){
-        "input-overwritten", scene->wrong,
-        g_strdup_printf(_("the kernel writes to its input %s"), scene->array->name),
-        g_strdup_printf(_("The first is %s, at %s."), scene->thread, scene->element),
-        g_strdup(_("Store only to C. If this parameter is the output, say so in the arguments."))};
+        .kind = FINDING_INPUT_OVERWRITTEN,
+        .severity = scene->wrong ? SEVERITY_FAULT : SEVERITY_WARNING,
+        .title = g_strdup_printf(_("the kernel writes to its input %s"), scene->array->name),
+        .detail = g_strdup_printf(_("The first is %s, at %s."), scene->thread, scene->element),
+        .fix = g_strdup(
+            _("Store only to C. If this parameter is the output, say so in the arguments.")),
+    };
 }
 
 static Finding unset_shared(const Scene *scene)
 {
     return (Finding){
-        "shared-read-before-write", TRUE,
-        g_strdup_printf(_("shared array %s is read where nothing was stored"), scene->array->name),
-        g_strdup_printf(
+        .kind = FINDING_SHARED_READ_BEFORE_WRITE,
+        .severity = SEVERITY_FAULT,
+        .title = g_strdup_printf(_("shared array %s is read where nothing was stored"),
+                                 scene->array->name),
+        .detail = g_strdup_printf(
             _("The first is %s, at %s. On a card it gets whatever an earlier block left."),
             scene->thread, scene->element),
-        g_strdup(_("Have every thread store its part of the tile, with zero where it lies outside "
-                   "the matrix, and make the block the size of the tile."))};
+        .fix = g_strdup(
+            _("Have every thread store its part of the tile, with zero where it lies outside "
+              "the matrix, and make the block the size of the tile.")),
+    };
 }
 
 static Finding race(const Scene *scene)
@@ -100,44 +111,57 @@ static Finding race(const Scene *scene)
         g_strdup_printf(what, scene->element, scene->thread, event->other.line, scene->other);
     if (!scene->array->is_shared)
         return (Finding){
-            "race", TRUE,
-            g_strdup_printf(_("threads overwrite each other in %s"), scene->array->name),
-            g_steal_pointer(&detail),
-            g_strdup(_("Give each entry to one thread: check the index and the bounds "
-                       "check. Threads that share an entry need atomicAdd."))};
+            .kind = FINDING_RACE,
+            .severity = SEVERITY_FAULT,
+            .title = g_strdup_printf(_("threads overwrite each other in %s"), scene->array->name),
+            .detail = g_steal_pointer(&detail),
+            .fix = g_strdup(_("Give each entry to one thread: check the index and the bounds "
+                              "check. Threads that share an entry need atomicAdd.")),
+        };
     gboolean both_write = event->kind == TRACE_WRITE_AFTER_WRITE;
     return (Finding){
-        "race", TRUE,
-        g_strdup_printf(both_write ? _("threads race to write shared array %s")
-                                   : _("a barrier is missing, so threads race on shared array %s"),
-                        scene->array->name),
-        g_strconcat(detail, " ", _("A card may often get it right, by luck."), NULL),
-        g_strdup(
+        .kind = FINDING_RACE,
+        .severity = SEVERITY_FAULT,
+        .title = g_strdup_printf(
+            both_write ? _("threads race to write shared array %s")
+                       : _("a barrier is missing, so threads race on shared array %s"),
+            scene->array->name),
+        .detail = g_strconcat(detail, " ", _("A card may often get it right, by luck."), NULL),
+        .fix = g_strdup(
             both_write
                 ? _("Give each element to one thread, or put __syncthreads() between the writes.")
                 : _("Call __syncthreads() after the tile is stored, and again after it "
-                    "is used, before the next one overwrites it."))};
+                    "is used, before the next one overwrites it.")),
+    };
 }
 
 static Finding same_value_twice(const Scene *scene)
 {
     return (Finding){
-        "duplicate-write", FALSE,
-        g_strdup_printf(_("several threads write the same value to one place in %s"),
-                        scene->array->name),
-        g_strdup_printf(_("%s is written by %s, and also on line %u by %s."), scene->element,
-                        scene->thread, scene->event->other.line, scene->other),
-        g_strdup(_("It does no harm while the values agree, but one thread could do the work."))};
+        .kind = FINDING_DUPLICATE_WRITE,
+        .severity = SEVERITY_WARNING,
+        .title = g_strdup_printf(_("several threads write the same value to one place in %s"),
+                                 scene->array->name),
+        .detail =
+            g_strdup_printf(_("%s is written by %s, and also on line %u by %s."), scene->element,
+                            scene->thread, scene->event->other.line, scene->other),
+        .fix = g_strdup(
+            _("It does no harm while the values agree, but one thread could do the work.")),
+    };
 }
 
 static Finding warp_in_step(const Scene *scene)
 {
     return (Finding){
-        "warp-synchronous", FALSE, g_strdup(_("the kernel counts on a warp moving in step")),
-        g_strdup_printf(_("%s passes between %s and %s with only volatile to order them. Cards "
-                          "since Volta do not promise that."),
-                        scene->element, scene->other, scene->thread),
-        g_strdup(_("Put __syncwarp() between the steps, or use __shfl_down_sync."))};
+        .kind = FINDING_WARP_SYNCHRONOUS,
+        .severity = SEVERITY_WARNING,
+        .title = g_strdup(_("the kernel counts on a warp moving in step")),
+        .detail =
+            g_strdup_printf(_("%s passes between %s and %s with only volatile to order them. Cards "
+                              "since Volta do not promise that."),
+                            scene->element, scene->other, scene->thread),
+        .fix = g_strdup(_("Put __syncwarp() between the steps, or use __shfl_down_sync.")),
+    };
 }
 
 static Finding barrier(const Scene *scene)
@@ -147,14 +171,18 @@ static Finding barrier(const Scene *scene)
     /* A card does not wait for threads that have returned, so that alone does no harm. */
     gboolean is_fault = split || scene->wrong || !scene->subject->program->has_return;
     return (Finding){
-        "divergent-barrier", is_fault, g_strdup(_("not all threads reach this barrier")),
-        split ? g_strdup_printf(_("While %s waits here, %s waits at the one on line %u."),
-                                scene->thread, scene->other, event->other.line)
-              : g_strdup_printf(_("While %s waits here, %s has ended without reaching it."),
-                                scene->thread, scene->other),
-        g_strdup(
+        .kind = FINDING_DIVERGENT_BARRIER,
+        .severity = is_fault ? SEVERITY_FAULT : SEVERITY_WARNING,
+        .title = g_strdup(_("not all threads reach this barrier")),
+        .detail = split
+                      ? g_strdup_printf(_("While %s waits here, %s waits at the one on line %u."),
+                                        scene->thread, scene->other, event->other.line)
+                      : g_strdup_printf(_("While %s waits here, %s has ended without reaching it."),
+                                        scene->thread, scene->other),
+        .fix = g_strdup(
             _("Keep __syncthreads() out of branches and ahead of any return. A thread outside "
-              "C still has its part of the tile to load: guard only its loads and its store."))};
+              "C still has its part of the tile to load: guard only its loads and its store.")),
+    };
 }
 
 static gboolean has_shared_race(const Trace *trace, guint array)
@@ -222,8 +250,11 @@ static void add_events(GPtrArray *findings, Scene scene, const Trace *trace)
             scene.other = other;
             Finding finding = describe(&scene);
             finding.line = each->place.line;
-            finding.has_place = TRUE;
-            finding.place = each->place;
+            finding.has_thread = TRUE;
+            finding.block = each->place.block;
+            finding.thread = each->place.thread;
+            if (each->other.line)
+                finding_add_place(&finding, NULL, each->other.line, NULL);
             finding.array = describe == barrier ? NULL : g_strdup(scene.array->name);
             finding.index = each->index;
             findings_add(findings, finding);
@@ -238,29 +269,37 @@ static void add_shared_total(GPtrArray *findings, const Trace *trace)
             trace->arrays[i].is_shared && !trace->arrays[i].is_dynamic ? trace->arrays[i].bytes : 0;
     if (bytes > USUAL_SHARED_BYTES)
         findings_add(findings,
-                     (Finding){"too-much-shared", TRUE,
-                               g_strdup(_("the shared arrays are too large for a card")),
-                               g_strdup_printf(_("They take %zu bytes, and nvcc allows %zu."),
-                                               bytes, USUAL_SHARED_BYTES),
-                               g_strdup(_("Use smaller tiles, or dynamic shared memory."))});
+                     (Finding){
+                         .kind = FINDING_TOO_MUCH_SHARED,
+                         .severity = SEVERITY_FAULT,
+                         .title = g_strdup(_("the shared arrays are too large for a card")),
+                         .detail = g_strdup_printf(_("They take %zu bytes, and nvcc allows %zu."),
+                                                   bytes, USUAL_SHARED_BYTES),
+                         .fix = g_strdup(_("Use smaller tiles, or dynamic shared memory.")),
+                     });
 }
 
 /* What the trace did not see may still have left its mark round a buffer. */
 static void add_overruns(GPtrArray *findings, const Subject *subject, const SandboxResult *result)
 {
-    for (Role role = ROLE_A; role <= ROLE_ZEROS && !findings_have(findings, "out-of-bounds-write");
-         role++) {
+    for (Role role = ROLE_A;
+         role <= ROLE_ZEROS && !findings_have(findings, FINDING_OUT_OF_BOUNDS_WRITE); role++) {
         if (!result->overran[role] || binding_find(&subject->binding, role) < 0)
             continue;
         const char *name = subject->program->parameters[binding_find(&subject->binding, role)].name;
         findings_add(
             findings,
             (Finding){
-                "out-of-bounds-write", TRUE, g_strdup_printf(_("threads write outside %s"), name),
-                g_strdup_printf(_("Element %lld was changed. CUDA may raise no error for this."),
-                                (long long)result->overrun_index[role]),
-                g_strdup(_("Check the index, and guard the store against C’s edge.")),
-                .array = g_strdup(name), .index = result->overrun_index[role]});
+                .kind = FINDING_OUT_OF_BOUNDS_WRITE,
+                .severity = SEVERITY_FAULT,
+                .title = g_strdup_printf(_("threads write outside %s"), name),
+                .detail = g_strdup_printf(
+                    _("Element %lld was changed. CUDA may raise no error for this."),
+                    (long long)result->overrun_index[role]),
+                .fix = g_strdup(_("Check the index, and guard the store against C’s edge.")),
+                .array = g_strdup(name),
+                .index = result->overrun_index[role],
+            });
     }
 }
 
@@ -270,13 +309,16 @@ static void add_needs_zero(GPtrArray *findings, const Trace *trace)
     findings_add(
         findings,
         (Finding){
-            "reads-c", FALSE,
-            g_strdup(
+            .kind = FINDING_OUTPUT_READ_BEFORE_WRITE,
+            .severity = SEVERITY_WARNING,
+            .title = g_strdup(
                 _("the kernel reads C before writing it, so it is right only if C starts at zero")),
-            g_strdup(_("Lockstep ran it with C set to zero. cudaMalloc does not do that.")),
-            g_strdup(_("Clear C with cudaMemset before each launch, or add up in a "
-                       "local variable and store it once.")),
-            read ? read->place.line : 0});
+            .detail =
+                g_strdup(_("Lockstep ran it with C set to zero. cudaMalloc does not do that.")),
+            .fix = g_strdup(_("Clear C with cudaMemset before each launch, or add up in a "
+                              "local variable and store it once.")),
+            .line = read ? read->place.line : 0,
+        });
 }
 
 void find_in_trace(GPtrArray *findings, const Subject *subject, const Examination *examination,
@@ -288,6 +330,6 @@ void find_in_trace(GPtrArray *findings, const Subject *subject, const Examinatio
         add_shared_total(findings, trace);
     }
     add_overruns(findings, subject, examination->shown->result);
-    if (subject->needs_zeroed_c && !findings_have(findings, "reads-c"))
+    if (subject->needs_zeroed_c && !findings_have(findings, FINDING_OUTPUT_READ_BEFORE_WRITE))
         add_needs_zero(findings, trace);
 }

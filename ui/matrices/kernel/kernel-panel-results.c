@@ -143,10 +143,11 @@ static void show_findings(KernelPanel *self, const Diagnosis *diagnosis)
         const Finding *finding = diagnosis->findings->pdata[i];
         g_autofree char *heading = finding_heading(finding);
         finding_list_add(self->findings,
-                         (FindingRow){finding->is_fault ? TONE_BAD : TONE_CAUTION, finding->line,
-                                      heading, finding->detail, finding->fix});
+                         (FindingRow){finding->severity == SEVERITY_FAULT ? TONE_BAD : TONE_CAUTION,
+                                      finding->line, heading, finding->detail, finding->fix});
         source_editor_mark(self->editor, finding->line,
-                           finding->is_fault ? MARK_FAULT : MARK_WARNING, heading);
+                           finding->severity == SEVERITY_FAULT ? MARK_FAULT : MARK_WARNING,
+                           heading);
         first_line = first_line ? first_line : finding->line;
     }
     if (first_line)

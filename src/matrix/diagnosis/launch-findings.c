@@ -1,75 +1,10 @@
+/* Findings about the launch: why it was refused or stopped, and which entries it never wrote. */
 #include "matrix/diagnosis/findings.h"
 
 #include "base/text.h"
 #include "device/fault.h"
 
 #include <glib/gi18n.h>
-
-static void finding_free(gpointer data)
-{
-    Finding *finding = data;
-    g_free(finding->title);
-    g_free(finding->detail);
-    g_free(finding->fix);
-    g_free(finding->array);
-    g_free(finding);
-}
-
-GPtrArray *findings_new(void)
-{
-    return g_ptr_array_new_with_free_func(finding_free);
-}
-
-void findings_add(GPtrArray *findings, Finding finding)
-{
-    Finding *added = g_memdup2(&finding, sizeof finding);
-    guint position = 0;
-    for (guint i = 0; i < findings->len; i++) {
-        const Finding *other = findings->pdata[i];
-        if (g_str_equal(other->kind, added->kind) && other->line == added->line &&
-            g_strcmp0(other->array, added->array) == 0 && other->is_fault >= added->is_fault) {
-            finding_free(added);
-            return;
-        }
-        position += other->is_fault || !added->is_fault;
-    }
-    g_ptr_array_insert(findings, (int)position, added);
-}
-
-const Finding *findings_first_fault(const GPtrArray *findings)
-{
-    const Finding *first = findings->len ? findings->pdata[0] : NULL;
-    return first && first->is_fault ? first : NULL;
-}
-
-gboolean findings_have(const GPtrArray *findings, const char *kind)
-{
-    for (guint i = 0; i < findings->len; i++)
-        if (g_str_equal(((const Finding *)findings->pdata[i])->kind, kind))
-            return TRUE;
-    return FALSE;
-}
-
-gboolean diagnosis_has(const Diagnosis *diagnosis, const char *kind)
-{
-    return findings_have(diagnosis->findings, kind);
-}
-
-const char *diagnosis_check_remark(const Diagnosis *diagnosis)
-{
-    return diagnosis->check && !diagnosis_has(diagnosis, "fails-on-shapes")
-               ? diagnosis->check->sentence
-               : NULL;
-}
-
-char *finding_heading(const Finding *finding)
-{
-    if (finding->line)
-        return g_strdup_printf(_("Line %u: %s"), finding->line, finding->title);
-    char capital[8] = {0};
-    g_unichar_to_utf8(g_unichar_totitle(g_utf8_get_char(finding->title)), capital);
-    return g_strconcat(capital, g_utf8_next_char(finding->title), NULL);
-}
 
 static guint line_of_grid(const Subject *subject, const Geometry *geometry)
 {
@@ -93,41 +28,51 @@ static void add_refusal(GPtrArray *findings, const Subject *subject, const Exami
     g_autofree char *block = dim3_text(launch->block), *grid = dim3_text(launch->grid);
     findings_add(
         findings,
-        (Finding){"never-launched", TRUE,
-                  empty ? g_strdup(_("the kernel was never launched, because its grid was rounded "
-                                     "down to no blocks"))
-                        : g_strdup_printf(_("the kernel was never launched, because the device "
-                                            "refuses %s blocks of %s threads"),
-                                          grid, block),
-                  g_strdup_printf(_("%s A program that does not check for errors goes on with "
-                                    "whatever C held before."),
-                                  examination->shown->result->fault->message),
-                  empty ? round_up_advice(subject, examination->shown->shape)
-                        : g_strdup(_("Stay within that limit, as a 16×16 or 32×32 block does, and "
-                                     "call cudaGetLastError() after every launch.")),
-                  from_host ? subject->program->launch_line : 0});
+        (Finding){
+            .kind = FINDING_NEVER_LAUNCHED,
+            .severity = SEVERITY_FAULT,
+            .title = empty
+                         ? g_strdup(_("the kernel was never launched, because its grid was rounded "
+                                      "down to no blocks"))
+                         : g_strdup_printf(_("the kernel was never launched, because the device "
+                                             "refuses %s blocks of %s threads"),
+                                           grid, block),
+            .detail = g_strdup_printf(_("%s A program that does not check for errors goes on with "
+                                        "whatever C held before."),
+                                      examination->shown->result->fault->message),
+            .fix = empty ? round_up_advice(subject, examination->shown->shape)
+                         : g_strdup(_("Stay within that limit, as a 16×16 or 32×32 block does, and "
+                                      "call cudaGetLastError() after every launch.")),
+            .line = from_host ? subject->program->launch_line : 0,
+        });
 }
 
 static void add_stop(GPtrArray *findings, const Examination *examination, const GError *fault)
 {
     static const struct {
         int code;
-        const char *kind, *title;
+        FindingKind kind;
+        const char *title;
     } stops[] = {
-        {FAULT_ILLEGAL_ADDRESS, "illegal-address",
+        {FAULT_ILLEGAL_ADDRESS, FINDING_ILLEGAL_ADDRESS,
          N_("the kernel was stopped at an illegal address")},
-        {FAULT_MISALIGNED_ADDRESS, "misaligned-address",
+        {FAULT_MISALIGNED_ADDRESS, FINDING_MISALIGNED_ADDRESS,
          N_("the kernel was stopped at a misaligned address")},
-        {FAULT_ASSERT, "assert", N_("an assert in the kernel failed")},
-        {FAULT_LAUNCH_TIMEOUT, "timeout", N_("the kernel did not finish in time")},
-        {FAULT_OUT_OF_RESOURCES, "never-launched", N_("the kernel was never launched")},
-        {FAULT_UNKNOWN, "crash", N_("the kernel crashed")},
+        {FAULT_ASSERT, FINDING_ASSERT, N_("an assert in the kernel failed")},
+        {FAULT_LAUNCH_TIMEOUT, FINDING_TIMEOUT, N_("the kernel did not finish in time")},
+        {FAULT_OUT_OF_RESOURCES, FINDING_NEVER_LAUNCHED, N_("the kernel was never launched")},
+        {FAULT_UNKNOWN, FINDING_CRASH, N_("the kernel crashed")},
     };
     gsize i = 0;
     while (stops[i].code != fault->code && stops[i].code != FAULT_UNKNOWN)
         i++;
-    Finding finding = {stops[i].kind, TRUE, g_strdup(_(stops[i].title)), g_strdup(fault->message),
-                       g_strdup(fault_of(fault)->advice)};
+    Finding finding = {
+        .kind = stops[i].kind,
+        .severity = SEVERITY_FAULT,
+        .title = g_strdup(_(stops[i].title)),
+        .detail = g_strdup(fault->message),
+        .fix = g_strdup(fault_of(fault)->advice),
+    };
     const SandboxResult *traced = examination->traced ? examination->traced->result : NULL;
     if (traced && traced->place.code &&
         (traced->stop != STOP_GAVE_UP || fault->code == FAULT_LAUNCH_TIMEOUT)) {
@@ -138,8 +83,9 @@ static void add_stop(GPtrArray *findings, const Examination *examination, const 
                                 : _("%s The first to get there is %s."),
                             plain, thread);
         finding.line = traced->place.line;
-        finding.has_place = TRUE;
-        finding.place = traced->place;
+        finding.has_thread = TRUE;
+        finding.block = traced->place.block;
+        finding.thread = traced->place.thread;
     }
     findings_add(findings, finding);
 }
@@ -219,7 +165,11 @@ static void add_unwritten(GPtrArray *findings, const Subject *subject,
         g_string_append_printf(
             detail, " %s",
             _("They show as NaN here; in your program they keep whatever the memory held."));
-    Finding finding = {"never-written", TRUE, .detail = g_string_free(detail, FALSE)};
+    Finding finding = {
+        .kind = FINDING_NEVER_WRITTEN,
+        .severity = SEVERITY_FAULT,
+        .detail = g_string_free(detail, FALSE),
+    };
     explain_gap(&finding, subject, examination, what);
     findings_add(findings, finding);
 }
@@ -234,11 +184,16 @@ static void add_flat_launch(GPtrArray *findings, const Subject *subject,
         trace_find(&traced->result->trace, TRACE_READ_OUTSIDE, FALSE))
         findings_add(
             findings,
-            (Finding){"one-dimensional-launch", TRUE,
-                      g_strdup(_("no thread has y > 0, and the threads in x run out of bounds")),
-                      g_strdup(_("Whatever stands in the other rows of C was put there by threads "
-                                 "that ran past the end of the first.")),
-                      two_dimensions_advice(), line_of_grid(subject, &examination->geometry)});
+            (Finding){
+                .kind = FINDING_ONE_DIMENSIONAL_LAUNCH,
+                .severity = SEVERITY_FAULT,
+                .title = g_strdup(_("no thread has y > 0, and the threads in x run out of bounds")),
+                .detail =
+                    g_strdup(_("Whatever stands in the other rows of C was put there by threads "
+                               "that ran past the end of the first.")),
+                .fix = two_dimensions_advice(),
+                .line = line_of_grid(subject, &examination->geometry),
+            });
 }
 
 void find_in_launch(GPtrArray *findings, const Subject *subject, const Examination *examination)
