@@ -6,6 +6,7 @@ cli_tests = []
 window_tests = []
 
 subdir('base')
+subdir('headers')
 subdir('window')
 subdir('matrix')
 subdir('diagnosis')

@@ -8,7 +8,7 @@ static void check_nodes(const Expression *expression)
 {
     g_assert_cmpuint(expression->count, >, 0);
     for (guint i = 0; i < expression->count; i++) {
-        const Node *node = &expression->nodes[i];
+        const ExpressionNode *node = &expression->nodes[i];
         g_autofree char *label = node_label(node);
         fuzz_check_message(label);
         for (int k = 0; k < operation_of(node->step.op)->arity; k++)
@@ -17,11 +17,11 @@ static void check_nodes(const Expression *expression)
 }
 
 /* What Make Them Match writes has to parse, unless its brackets and casts pass a limit. */
-static void check_round_trip(const Expression *expression, Row row, Rewrite changes)
+static void check_round_trip(const Expression *expression, EvalRow row, Rewrite changes)
 {
-    g_autoptr(Program) program = program_new(expression, row);
+    g_autoptr(Formula) formula = formula_new(expression, row);
     g_autofree char *text = NULL, *variables = NULL;
-    rewrite(expression, program, changes, &text, &variables);
+    rewrite(expression, formula, changes, &text, &variables);
     g_autoptr(GError) error = NULL;
     g_autoptr(Expression) again = expression_parse(text, variables, FALSE, NULL, &error);
     if (!again && !strstr(error->message, "past the limit"))
@@ -57,9 +57,9 @@ char *fuzz_expression(GBytes *input)
     g_autoptr(Expression) expression = parse(text, variables, FALSE, &outcome);
     if (expression) {
         guint choice = g_bytes_hash(input);
-        program_free(program_new(expression, choice % ROW_COUNT));
+        formula_free(formula_new(expression, choice % ROW_COUNT));
         check_round_trip(expression, ROW_C, 0);
-        check_round_trip(expression, (const Row[]){ROW_F32, ROW_F64, ROW_C}[choice % 3],
+        check_round_trip(expression, (const EvalRow[]){ROW_F32, ROW_F64, ROW_C}[choice % 3],
                          1 << choice % 5);
     }
     return outcome;

@@ -117,24 +117,24 @@ static const char *const fixed_expressions[] = {
     "(int)(x*1e-6f > 1 ? 1 : 7) / 2 + 5u % 3 + 3l * max(2, 4) + (float)x * 0.1f - (double)trunc(x)",
 };
 
-static void check_evaluation(Queue *queue, const char *text, Row row, gboolean interpreted,
-                             Build gpu, Build cpu)
+static void check_evaluation(Queue *queue, const char *text, EvalRow row, gboolean interpreted,
+                             EvalBuild gpu, EvalBuild cpu)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Expression) expression = expression_parse(text, NULL, TRUE, NULL, &error);
     g_assert_no_error(error);
-    g_autoptr(Program) program = program_new(expression, row);
+    g_autoptr(Formula) formula = formula_new(expression, row);
     double arguments[ARGUMENTS];
     for (int i = 0; i < ARGUMENTS; i++) {
         double x = ldexp(seeded_unit(row, i) - 0.4, i % 5 ? i % 12 - 4 : i - 160);
-        arguments[i] = row < ROW_F32    ? round_narrow(program_type(program), x)
+        arguments[i] = row < ROW_F32    ? round_narrow(formula_type(formula), x)
                        : row == ROW_F64 ? x
                                         : (float)x;
     }
     Slot expected[ARGUMENTS], results[ARGUMENTS];
     memset(results, POISON, sizeof results);
-    Run reference = {program, arguments, ARGUMENTS, .results = expected};
-    Run run = {program, arguments, ARGUMENTS, .results = results};
+    FormulaRun reference = {formula, arguments, ARGUMENTS, .results = expected};
+    FormulaRun run = {formula, arguments, ARGUMENTS, .results = results};
     run_on_cpu(&reference, cpu);
     if (interpreted)
         run_interpreted(queue, &run, gpu, &error);
@@ -152,7 +152,7 @@ static void test_evaluate(const Device *device, gconstpointer unused)
 {
     g_autoptr(Queue) queue = queue_new(device, NULL, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(fixed_expressions); i++) {
-        for (Row row = 0; row < ROW_COUNT; row++) {
+        for (EvalRow row = 0; row < ROW_COUNT; row++) {
             check_evaluation(queue, fixed_expressions[i], row, TRUE, BUILD_GPU_NO_FMA, BUILD_CPU);
             check_evaluation(queue, fixed_expressions[i], row, TRUE, BUILD_GPU, BUILD_CPU_FMA);
             /* Each of these is a run of the compiler, so they take turns unless there is time. */
@@ -170,10 +170,10 @@ static void test_builds(const Device *device, gconstpointer unused)
     g_autoptr(Queue) queue = queue_new(device, NULL, NULL);
     g_autoptr(Expression) expression =
         expression_parse("x*x - (x > 1 ? 0x1.000004p0 : 0)", NULL, TRUE, NULL, NULL);
-    g_autoptr(Program) program = program_new(expression, ROW_F32);
-    for (Build build = BUILD_GPU; build < BUILD_COUNT; build++) {
+    g_autoptr(Formula) formula = formula_new(expression, ROW_F32);
+    for (EvalBuild build = BUILD_GPU; build < BUILD_COUNT; build++) {
         Slot results[2];
-        Run run = {program, (double[]){0x1.000002p0, 0x1p-70}, 2, .results = results};
+        FormulaRun run = {formula, (double[]){0x1.000002p0, 0x1p-70}, 2, .results = results};
         g_assert_true(run_on_gpu(queue, &run, 1, build, NULL));
         g_assert_cmpfloat(results[0].high, ==, expected[build - BUILD_GPU][0]);
         g_assert_cmpfloat(results[1].high, ==, expected[build - BUILD_GPU][1]);

@@ -7,7 +7,7 @@
 #include "lab/fields.h"
 #include "lab/lab-file.h"
 #include "matrix/matmul-cpu.h"
-#include "precision/expression/program.h"
+#include "precision/expression/focus.h"
 #include "precision/sum/sum-source.h"
 
 #include <glib/gstdio.h>
@@ -182,9 +182,9 @@ static void test_a_file_cut_short_is_refused(void)
 /* The window sets its controls by a word's place. */
 static void test_words_are_in_the_order_of_the_controls(void)
 {
-    for (Row row = 0; row < ROW_COUNT; row++)
+    for (EvalRow row = 0; row < ROW_COUNT; row++)
         g_assert_cmpstr(field_find("sweep/row")->choice(row), ==, row_name(row));
-    for (Build build = 0; build < BUILD_GPU; build++) {
+    for (EvalBuild build = 0; build < BUILD_GPU; build++) {
         g_assert_cmpstr(field_find("sweep/cpu")->choice(build), ==, build_name(build));
         g_assert_cmpstr(field_find("sweep/gpu")->choice(build), ==, build_name(BUILD_GPU + build));
     }

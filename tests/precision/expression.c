@@ -19,11 +19,11 @@ static Expression *parse(const char *text, const char *variables, gboolean has_a
     return expression;
 }
 
-static Slot evaluate(const Expression *expression, Row row, Build build)
+static Slot evaluate(const Expression *expression, EvalRow row, EvalBuild build)
 {
-    g_autoptr(Program) program = program_new(expression, row);
+    g_autoptr(Formula) formula = formula_new(expression, row);
     Slot result;
-    run_on_cpu(&(Run){program, .results = &result}, build);
+    run_on_cpu(&(FormulaRun){formula, .results = &result}, build);
     return result;
 }
 
@@ -164,12 +164,12 @@ static void test_as_c(void)
     }
 }
 
-static double error_of(const char *text, Row row)
+static double error_of(const char *text, EvalRow row)
 {
     g_autoptr(Expression) expression = parse(text, NULL, FALSE);
-    g_autoptr(Program) program = program_new(expression, row);
+    g_autoptr(Formula) formula = formula_new(expression, row);
     g_autoptr(Exact) exact = exact_new(expression);
-    return exact_error(exact_settle_at(exact, 0, program_type(program)), program_type(program),
+    return exact_error(exact_settle_at(exact, 0, formula_type(formula)), formula_type(formula),
                        evaluate(expression, row, BUILD_CPU));
 }
 
@@ -186,7 +186,7 @@ static void test_single_roundings(void)
                                    (int)(bits >> 8 & 15) - 16);
         }
         g_string_append(text, shapes[i % G_N_ELEMENTS(shapes)]);
-        Row row = i / G_N_ELEMENTS(shapes) % ROW_C;
+        EvalRow row = i / G_N_ELEMENTS(shapes) % ROW_C;
         double error = error_of(text->str, row);
         gboolean overflows = row == ROW_F16 && isinf(error) && strchr(text->str, '/');
         if (!(error <= (row == ROW_PAIR ? 4 : 0.5)) && !overflows)
@@ -239,10 +239,10 @@ static void test_rewrites(void)
         g_autoptr(GString) text = g_string_new(NULL);
         append_random(text, i, 3);
         g_autoptr(Expression) expression = parse(text->str, "a = 0.3, float b = a*5", FALSE);
-        Row row = (Row[]){ROW_F32, ROW_F64, ROW_C}[i % 3];
-        g_autoptr(Program) program = program_new(expression, row);
+        EvalRow row = (EvalRow[]){ROW_F32, ROW_F64, ROW_C}[i % 3];
+        g_autoptr(Formula) formula = formula_new(expression, row);
         g_autofree char *written = NULL, *variables = NULL;
-        rewrite(expression, program, i % 2 ? REWRITE_FUSE : 0, &written, &variables);
+        rewrite(expression, formula, i % 2 ? REWRITE_FUSE : 0, &written, &variables);
         g_autoptr(Expression) again = parse(written, variables, FALSE);
         if (!slot_same(evaluate(again, ROW_C, BUILD_CPU),
                        evaluate(expression, row, i % 2 ? BUILD_CPU_FMA : BUILD_CPU)))
@@ -263,11 +263,11 @@ static void test_mangled(void)
         ExpressionPlace place;
         g_autoptr(Expression) expression =
             expression_parse(text->str, "a = 1e20, b = 1e-30", FALSE, &place, NULL);
-        Focus focus = {i % ROW_COUNT, i / 7 % 3, BUILD_GPU + i / 21 % 3};
-        g_autoptr(EvalReport) report =
+        EvalFocus focus = {i % ROW_COUNT, i / 7 % 3, BUILD_GPU + i / 21 % 3};
+        g_autoptr(EvalResult) report =
             expression ? eval_run(expression, focus, TRUE, device_emulator(), NULL, NULL) : NULL;
         if (expression)
-            g_assert_true(report->verdict == VERDICT_IDENTICAL || report->cause != CAUSE_NONE);
+            g_assert_true(report->verdict == VERDICT_IDENTICAL || report->cause != EVAL_CAUSE_NONE);
         else
             g_assert_cmpuint(place.offset + place.length, <=, text->len);
     }
@@ -283,9 +283,9 @@ static void test_wrong_digits(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Expression) expression = parse(cases[i][0], NULL, FALSE);
-        g_autoptr(EvalReport) report =
+        g_autoptr(EvalResult) report =
             eval_run(expression, FOCUS_USUAL, FALSE, device_cpu(), NULL, NULL);
-        const Reading *reading = &report->outcomes[ROW_F32][BUILD_CPU].reading;
+        const NumberReading *reading = &report->outcomes[ROW_F32][BUILD_CPU].reading;
         g_autofree char *wrong =
             g_strndup(reading->text + reading->wrong_from, reading->wrong_to - reading->wrong_from);
         g_assert_cmpstr(reading->text, ==, cases[i][1]);
@@ -293,7 +293,7 @@ static void test_wrong_digits(void)
     }
 }
 
-static void assert_compiles(const char *source, Build build)
+static void assert_compiles(const char *source, EvalBuild build)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) image = cuda_source_compile(source, build, HOPPER, &error);
@@ -314,15 +314,15 @@ static void test_generated_source(void)
         g_string_append_printf(text, " + %sf(%.*s)", operation_of(op)->spelling,
                                2 * operation_of(op)->arity - 1, "1,2,3");
     g_autoptr(Expression) expression = parse(text->str, NULL, TRUE);
-    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
-    Run runs[ROW_COUNT];
-    for (Row row = 0; row < ROW_COUNT; row++) {
-        g_ptr_array_add(programs, program_new(expression, row));
-        runs[row] = (Run){programs->pdata[row], .traced = row % 2 == 0};
+    g_autoptr(GPtrArray) formulas = g_ptr_array_new_with_free_func((GDestroyNotify)formula_free);
+    FormulaRun runs[ROW_COUNT];
+    for (EvalRow row = 0; row < ROW_COUNT; row++) {
+        g_ptr_array_add(formulas, formula_new(expression, row));
+        runs[row] = (FormulaRun){formulas->pdata[row], .traced = row % 2 == 0};
     }
     g_autofree char *source = cuda_source_for_runs(runs, ROW_COUNT);
     g_autofree char *scan =
-        cuda_source_for_scan(programs->pdata[ROW_F32], programs->pdata[ROW_F64]);
+        cuda_source_for_scan(formulas->pdata[ROW_F32], formulas->pdata[ROW_F64]);
     assert_compiles(source, BUILD_GPU_FAST);
     assert_compiles(scan, BUILD_GPU_NO_FMA);
 }

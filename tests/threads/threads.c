@@ -50,7 +50,7 @@ static gpointer play(gpointer job, Progress *progress, GError **error)
 
 static gpointer add_up(gpointer job, Progress *progress, GError **error)
 {
-    g_autoptr(SumReport) report = sum_run(&(SumRequest){{.pattern = PATTERN_ONES, .count = 300000}},
+    g_autoptr(SumResult) report = sum_run(&(SumRequest){{.pattern = PATTERN_ONES, .count = 300000}},
                                           device_emulator(), progress, error);
     return report ? g_strdup(report->sentence) : NULL;
 }

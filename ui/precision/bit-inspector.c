@@ -98,7 +98,7 @@ static void show_bits(BitInspector *self, guint64 bits)
     update_bits(self);
     for (int i = 0; i < 2; i++) {
         double next = neighbour(self, 2 * i - 1);
-        Reading reading = reading_new((ValueType)self->format, slot_of(next), NULL);
+        NumberReading reading = number_reading_new((ValueType)self->format, slot_of(next), NULL);
         g_autofree char *label = g_strdup_printf(i ? "%s ›" : "‹ %s", reading.text);
         gtk_button_set_label(GTK_BUTTON(self->neighbours[i]), label);
         gtk_widget_set_sensitive(self->neighbours[i], !isnan(next));
@@ -134,8 +134,8 @@ static void on_clicked(BitInspector *self, GtkWidget *button)
 static void on_use(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     BitInspector *self = BIT_INSPECTOR(widget);
-    Reading reading = reading_new((ValueType)self->format,
-                                  slot_of(float_from_bits(self->format, self->shown)), NULL);
+    NumberReading reading = number_reading_new(
+        (ValueType)self->format, slot_of(float_from_bits(self->format, self->shown)), NULL);
     g_autofree char *text = g_strdup_printf(
         "%s(0x%s)", self->format < FLOAT_TF32 ? float_traits(self->format)->name : "bits",
         reading.bits);

@@ -13,8 +13,8 @@ struct _ExpressionView {
     GtkWidget *text, *variables, *builds[2], *gpu_name, *exact, *notes, *remedies, *details;
     LabelTable *results, *steps;
     BitInspector *inspector;
-    Row row; /* the one that the user chose, or ROW_COUNT */
-    EvalReport *report;
+    EvalRow row; /* the one that the user chose, or ROW_COUNT */
+    EvalResult *report;
 };
 
 G_DEFINE_FINAL_TYPE(ExpressionView, expression_view, PRECISION_TYPE_VIEW)
@@ -45,7 +45,7 @@ static const LabelColumn step_columns[] = {
 
 typedef struct {
     Expression *expression;
-    Focus focus;
+    EvalFocus focus;
     gboolean find_remedies;
     const char *device;
 } Job;
@@ -65,15 +65,15 @@ static gpointer run_job(gpointer data, Progress *progress, GError **error)
                : NULL;
 }
 
-static const char *error_text(const Reading *reading, char buffer[24])
+static const char *error_text(const NumberReading *reading, char buffer[24])
 {
     return type_is_whole(reading->type) ? "" : ulps_format(buffer, reading->error);
 }
 
-static void show_outcome(ExpressionView *self, Row row, guint column, const Outcome *outcome,
-                         const Outcome *other)
+static void show_outcome(ExpressionView *self, EvalRow row, guint column,
+                         const EvalOutcome *outcome, const EvalOutcome *other)
 {
-    const Reading *reading = &outcome->reading;
+    const NumberReading *reading = &outcome->reading;
     label_table_take(self->results, row, column,
                      outcome->missing
                          ? g_markup_printf_escaped(
@@ -87,10 +87,10 @@ static void show_outcome(ExpressionView *self, Row row, guint column, const Outc
 
 static void show_results(ExpressionView *self)
 {
-    const EvalReport *report = self->report;
-    for (Row row = 0; row < ROW_COUNT; row++) {
-        const Outcome *cpu = &report->outcomes[row][report->focus.cpu];
-        const Outcome *gpu = &report->outcomes[row][report->focus.gpu];
+    const EvalResult *report = self->report;
+    for (EvalRow row = 0; row < ROW_COUNT; row++) {
+        const EvalOutcome *cpu = &report->outcomes[row][report->focus.cpu];
+        const EvalOutcome *gpu = &report->outcomes[row][report->focus.gpu];
         g_autofree char *title =
             row == ROW_C && !cpu->missing
                 ? g_strdup_printf("%s: %s", row_title(row), type_name(cpu->reading.type))
@@ -113,7 +113,7 @@ static void show_results(ExpressionView *self)
 
 static void inspect_step(ExpressionView *self, guint index)
 {
-    const StepReport *step = &g_array_index(self->report->steps, StepReport, index);
+    const EvalStep *step = &g_array_index(self->report->steps, EvalStep, index);
     ValueType type = step->cpu.type;
     FloatFormat format = type == TYPE_PAIR     ? FLOAT_F32
                          : type_is_whole(type) ? FLOAT_F64
@@ -129,11 +129,11 @@ static void inspect_step(ExpressionView *self, guint index)
 
 static void show_steps(ExpressionView *self)
 {
-    const EvalReport *report = self->report;
+    const EvalResult *report = self->report;
     label_table_resize(self->steps, report->steps->len);
     label_table_set_title(self->steps, STEP_GPU, device_side_name(report->device));
     for (guint i = 0; i < report->steps->len; i++) {
-        const StepReport *step = &g_array_index(report->steps, StepReport, i);
+        const EvalStep *step = &g_array_index(report->steps, EvalStep, i);
         gboolean parts = (int)i == report->first_part;
         label_table_set(self->steps, i, STEP_LABEL, step->label);
         label_table_take(self->steps, i, STEP_CPU, parts_mark_value(&step->cpu));
@@ -160,7 +160,7 @@ static void show_steps(ExpressionView *self)
     inspect_step(self, shown);
 }
 
-static GtkWidget *new_remedy(const Remedy *remedy, guint index)
+static GtkWidget *new_remedy(const EvalRemedy *remedy, guint index)
 {
     g_autofree char *gives = g_strdup_printf(_("Both give %s."), remedy->result.text);
     g_autofree char *markup = g_markup_printf_escaped("%s %s  <tt>%s</tt>", remedy->advice, gives,
@@ -183,36 +183,36 @@ static void show_remedies(ExpressionView *self)
                                             : _("No remedy that was tried made them match"),
                               "heading"));
     for (guint i = 0; i < remedies->len; i++)
-        gtk_box_append(GTK_BOX(list), new_remedy(&g_array_index(remedies, Remedy, i), i));
+        gtk_box_append(GTK_BOX(list), new_remedy(&g_array_index(remedies, EvalRemedy, i), i));
     adw_bin_set_child(ADW_BIN(self->remedies), list);
 }
 
 /* The banner has the findings of the chief cause; the rest are notes under the table. */
-static gboolean is_in_banner(const EvalReport *report, guint finding)
+static gboolean is_in_banner(const EvalResult *report, guint explanation)
 {
-    return finding < report->main_findings &&
-           g_array_index(report->findings, Finding, finding).cause == report->cause;
+    return explanation < report->main_explanations &&
+           g_array_index(report->explanations, Explanation, explanation).cause == report->cause;
 }
 
 static void show_verdict(ExpressionView *self)
 {
-    const EvalReport *report = self->report;
+    const EvalResult *report = self->report;
     g_autoptr(GString) detail = g_string_new(NULL), notes = g_string_new(NULL);
-    for (guint i = 0; i < report->findings->len; i++) {
-        const Finding *finding = &g_array_index(report->findings, Finding, i);
+    for (guint i = 0; i < report->explanations->len; i++) {
+        const Explanation *explanation = &g_array_index(report->explanations, Explanation, i);
         if (is_in_banner(report, i))
-            g_string_append_printf(detail, "%s ", finding->text);
+            g_string_append_printf(detail, "%s ", explanation->text);
         else
-            g_string_append_printf(notes, "%s• %s", notes->len ? "\n" : "", finding->text);
+            g_string_append_printf(notes, "%s• %s", notes->len ? "\n" : "", explanation->text);
     }
     g_string_append(detail, report->caveat ? report->caveat : "");
     gtk_label_set_text(GTK_LABEL(self->notes), notes->str);
     gtk_widget_set_visible(self->notes, notes->len > 0);
 
-    gboolean is_harmless = report->cause == CAUSE_NONE ||
-                           report->cause == CAUSE_NOT_REPRESENTABLE ||
-                           report->cause == CAUSE_ROUNDING || report->cause == CAUSE_LIBRARY;
-    const Outcome *row = report->outcomes[report->focus.row];
+    gboolean is_harmless =
+        report->cause == EVAL_CAUSE_NONE || report->cause == EVAL_CAUSE_NOT_REPRESENTABLE ||
+        report->cause == EVAL_CAUSE_ROUNDING || report->cause == EVAL_CAUSE_LIBRARY;
+    const EvalOutcome *row = report->outcomes[report->focus.row];
     gboolean is_poor = report->verdict == VERDICT_ROUNDING &&
                        fmin(row[report->focus.cpu].reading.error,
                             row[report->focus.gpu].reading.error) >= POOR_ULPS;
@@ -234,7 +234,7 @@ static void on_done(gpointer owner, gpointer result, const GError *error)
         precision_view_show_error(owner, _("Could Not Evaluate the Expression"), error);
         return;
     }
-    eval_report_free(self->report);
+    eval_result_free(self->report);
     self->report = result;
     show_verdict(self);
     show_remedies(self);
@@ -245,7 +245,7 @@ static void on_done(gpointer owner, gpointer result, const GError *error)
 
 static void evaluate(ExpressionView *self, gboolean find_remedies)
 {
-    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)eval_report_free};
+    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)eval_result_free};
     PrecisionView *view = PRECISION_VIEW(self);
     g_autoptr(GError) error = NULL;
     Job job = {parts_parse(self->text, self->variables, FALSE, &error),
@@ -282,7 +282,7 @@ static void on_apply(GtkWidget *widget, const char *action, GVariant *index)
     const GArray *remedies = self->report->remedies;
     if (!remedies || g_variant_get_uint32(index) >= remedies->len)
         return;
-    const Remedy *remedy = &g_array_index(remedies, Remedy, g_variant_get_uint32(index));
+    const EvalRemedy *remedy = &g_array_index(remedies, EvalRemedy, g_variant_get_uint32(index));
     if (remedy->expression) {
         retype(self->text, remedy->expression);
         retype(self->variables, remedy->variables);
@@ -329,13 +329,13 @@ static void write_inputs(PrecisionView *view, GString *document)
 static void write_evidence(PrecisionView *view, GString *document)
 {
     ExpressionView *self = EXPRESSION_VIEW(view);
-    const EvalReport *report = self->report;
+    const EvalResult *report = self->report;
     markdown_item(document, _("Exact value"), report->exact);
-    for (guint i = 0; i < report->findings->len; i++)
+    for (guint i = 0; i < report->explanations->len; i++)
         if (!is_in_banner(report, i))
-            markdown_item(document, NULL, g_array_index(report->findings, Finding, i).text);
+            markdown_item(document, NULL, g_array_index(report->explanations, Explanation, i).text);
     for (guint i = 0; report->remedies && i < report->remedies->len; i++) {
-        const Remedy *remedy = &g_array_index(report->remedies, Remedy, i);
+        const EvalRemedy *remedy = &g_array_index(report->remedies, EvalRemedy, i);
         g_autofree char *text = g_strjoin(" ", remedy->advice, remedy->expression, NULL);
         markdown_item(document, _("Made them match"), text);
     }
@@ -347,7 +347,7 @@ static void write_evidence(PrecisionView *view, GString *document)
 
 static void expression_view_finalize(GObject *object)
 {
-    eval_report_free(EXPRESSION_VIEW(object)->report);
+    eval_result_free(EXPRESSION_VIEW(object)->report);
     G_OBJECT_CLASS(expression_view_parent_class)->finalize(object);
 }
 

@@ -64,7 +64,7 @@ GtkWidget *parts_entry(const char *name, const char *text, const char *placehold
     return parts_name(parts_style(entry, "monospace"), name, NULL);
 }
 
-GtkWidget *parts_build_choice(Build first)
+GtkWidget *parts_build_choice(EvalBuild first)
 {
     const char *titles[] = {build_title(first), build_title(first + 1), build_title(first + 2),
                             NULL};
@@ -114,7 +114,7 @@ static void append_marked(GString *markup, const char *text, int length)
                            (int)(color.blue * 255), length, text);
 }
 
-char *parts_mark_value(const Reading *reading)
+char *parts_mark_value(const NumberReading *reading)
 {
     if (reading->slot.undefined)
         return g_markup_escape_text(_("undefined"), -1);

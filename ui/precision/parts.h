@@ -29,7 +29,7 @@ GtkWidget *parts_scroller(GtkWidget *child);
 GtkWidget *parts_entry(const char *name, const char *text, const char *placeholder, int width);
 
 /* A drop-down of the three builds from `first` on. */
-GtkWidget *parts_build_choice(Build first);
+GtkWidget *parts_build_choice(EvalBuild first);
 
 void parts_set_faulty(GtkWidget *entry, gboolean is_faulty);
 
@@ -39,7 +39,7 @@ Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argu
 
 /* Pango markup of the value with its wrong digits underlined, and of bits with those that differ
  * from `other` (or NULL) underlined. */
-char *parts_mark_value(const Reading *reading);
+char *parts_mark_value(const NumberReading *reading);
 char *parts_mark_bits(const char *bits, const char *other);
 
 /* The title of a drop-down's choice. */

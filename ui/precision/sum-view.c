@@ -18,7 +18,7 @@ struct _SumView {
     SourcePane *numbers;
     LabelTable *results;
     PlotView *plot;
-    SumReport *report;
+    SumResult *report;
     SumMethodId method; /* the one that is described */
 };
 
@@ -60,7 +60,7 @@ static gpointer run_job(gpointer data, Progress *progress, GError **error)
         job->request.source = (SumSource){table, .count = table_count(table)};
     }
     const Device *device = device_find(job->device, error);
-    SumReport *report = device ? sum_run(&job->request, device, progress, error) : NULL;
+    SumResult *report = device ? sum_run(&job->request, device, progress, error) : NULL;
     if (report)
         g_ptr_array_extend_and_steal(report->notes, g_steal_pointer(&notes));
     return report;
@@ -121,7 +121,7 @@ static const char *timed_name(const Device *device)
     return device->kind == DEVICE_GPU ? device->name : _("Emulated GPU (not a GPU’s times)");
 }
 
-static void show_results(SumView *self, const SumReport *report)
+static void show_results(SumView *self, const SumResult *report)
 {
     g_autofree char *count = text_count(report->count);
     g_autofree char *title = g_strdup_printf(
@@ -145,7 +145,7 @@ static void show_results(SumView *self, const SumReport *report)
 
 static void on_done(gpointer self, gpointer result, const GError *error)
 {
-    SumReport *report = result;
+    SumResult *report = result;
     if (error) {
         precision_view_show_error(self, _("Could Not Sum"), error);
         return;
@@ -157,7 +157,7 @@ static void on_done(gpointer self, gpointer result, const GError *error)
                        !(sum_worst(&report->cpu[SUM_SERIAL])->error < POOR_ULPS);
     precision_view_show_verdict(self, is_poor ? TONE_CAUTION : tone_of_verdict(report->verdict),
                                 report->sentence, detail->str);
-    sum_report_free(SUM_VIEW(self)->report);
+    sum_result_free(SUM_VIEW(self)->report);
     SUM_VIEW(self)->report = report;
     show_results(self, report);
     describe_method(self, SUM_VIEW(self)->method);
@@ -165,7 +165,7 @@ static void on_done(gpointer self, gpointer result, const GError *error)
 
 static void sum_view_run(PrecisionView *view)
 {
-    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)sum_report_free};
+    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)sum_result_free};
     SumView *self = SUM_VIEW(view);
     guint source = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->source));
     gtk_widget_set_visible(self->counting, source != SOURCE_GIVEN);
@@ -224,7 +224,7 @@ static char *time_of(const SumOutcome *outcome)
 
 static void write_evidence(PrecisionView *view, GString *document)
 {
-    const SumReport *report = SUM_VIEW(view)->report;
+    const SumResult *report = SUM_VIEW(view)->report;
     markdown_item(document, _("Exact value"), report->exact);
     label_table_write(SUM_VIEW(view)->results, document, NULL);
 
@@ -240,7 +240,7 @@ static void write_evidence(PrecisionView *view, GString *document)
 
 static void sum_view_finalize(GObject *object)
 {
-    sum_report_free(SUM_VIEW(object)->report);
+    sum_result_free(SUM_VIEW(object)->report);
     G_OBJECT_CLASS(sum_view_parent_class)->finalize(object);
 }
 

@@ -16,7 +16,7 @@ struct _SweepView {
     PrecisionView parent_instance;
     GtkWidget *text, *variables, *ends[2], *row, *builds[2], *worst[2];
     PlotView *plot;
-    SweepReport *report;
+    SweepResult *report;
     gboolean is_zoomed;
     double zoomed[2];
 };
@@ -42,12 +42,12 @@ static gpointer run_job(gpointer data, Progress *progress, GError **error)
     return device ? sweep_run(&job->request, device, progress, error) : NULL;
 }
 
-static const char *side_name(const SweepReport *report, int side)
+static const char *side_name(const SweepResult *report, int side)
 {
     return side ? device_side_name(report->device) : "CPU";
 }
 
-static void add_side(Plot *plot, const SweepReport *report, int which)
+static void add_side(Plot *plot, const SweepResult *report, int which)
 {
     const SweepSide *side = &report->sides[which];
     g_autofree char *name = g_strdup_printf("%s, %s", side_name(report, which),
@@ -69,7 +69,7 @@ static void add_side(Plot *plot, const SweepReport *report, int which)
 
 static Plot *new_plot(SweepView *self)
 {
-    const SweepReport *report = self->report;
+    const SweepResult *report = self->report;
     const SweepRange *range = &report->range;
     g_autofree char *title = g_strdup_printf(_("Worst error of %.200s, %s"),
                                              gtk_editable_get_text(GTK_EDITABLE(self->text)),
@@ -111,8 +111,8 @@ static void on_done(gpointer owner, gpointer result, const GError *error)
         precision_view_show_error(owner, _("Could Not Sweep"), error);
         return;
     }
-    sweep_report_free(self->report);
-    const SweepReport *report = self->report = result;
+    sweep_result_free(self->report);
+    const SweepResult *report = self->report = result;
     g_autofree char *detail =
         g_strdup_printf("CPU, %s. %s, %s. %s", report->sides[0].summary, side_name(report, 1),
                         report->sides[1].summary, report->comparison ? report->comparison : "");
@@ -140,7 +140,7 @@ static guint chosen(GtkWidget *drop_down)
 
 static void sweep(SweepView *self, gboolean exhaustive)
 {
-    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)sweep_report_free};
+    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)sweep_result_free};
     PrecisionView *view = PRECISION_VIEW(self);
     g_autoptr(GError) error = NULL;
     g_autoptr(Expression) expression = parts_parse(self->text, self->variables, TRUE, &error);
@@ -154,8 +154,8 @@ static void sweep(SweepView *self, gboolean exhaustive)
         on_done(self, NULL, error);
         return;
     }
-    Focus focus = {chosen(self->row), BUILD_CPU + chosen(self->builds[0]),
-                   BUILD_GPU + chosen(self->builds[1])};
+    EvalFocus focus = {chosen(self->row), BUILD_CPU + chosen(self->builds[0]),
+                       BUILD_GPU + chosen(self->builds[1])};
     Job job = {{expression, focus, ends[0], ends[1], exhaustive},
                .device = lab_page_get_device_id(precision_view_get_page(view))};
     job.expression = g_steal_pointer(&expression);
@@ -183,7 +183,7 @@ static void on_zoomed(SweepView *self, double from, double to)
 
 static void open_argument(SweepView *self, double x)
 {
-    Focus focus = self->report->focus;
+    EvalFocus focus = self->report->focus;
     const char *others = gtk_editable_get_text(GTK_EDITABLE(self->variables));
     g_autofree char *exact = sweep_exact_argument(x);
     g_autofree char *variables =
@@ -234,7 +234,7 @@ static void write_evidence(PrecisionView *view, GString *document)
 
 static void sweep_view_finalize(GObject *object)
 {
-    sweep_report_free(SWEEP_VIEW(object)->report);
+    sweep_result_free(SWEEP_VIEW(object)->report);
     G_OBJECT_CLASS(sweep_view_parent_class)->finalize(object);
 }
 
@@ -252,7 +252,7 @@ static void sweep_view_class_init(SweepViewClass *klass)
 static GtkWidget *new_controls(SweepView *self)
 {
     const char *rows[ROW_COUNT + 1] = {NULL};
-    for (Row row = 0; row < ROW_COUNT; row++)
+    for (EvalRow row = 0; row < ROW_COUNT; row++)
         rows[row] = row_title(row);
     self->text = parts_entry(_("Swept expression"), "x*x - 1",
                              _("An expression with one variable, such as sin(x)"), 0);

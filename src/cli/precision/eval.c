@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 /* Three cells: value, bits and error. */
-static char *cells_of(const Reading *reading, const char *missing)
+static char *cells_of(const NumberReading *reading, const char *missing)
 {
     if (missing || reading->slot.undefined)
         return g_strconcat(missing ? missing : _("undefined"), "\t\t", NULL);
@@ -15,7 +15,8 @@ static char *cells_of(const Reading *reading, const char *missing)
                            type_is_whole(reading->type) ? "" : ULPS_TEXT(reading->error));
 }
 
-static void add_outcomes(Columns *table, const char *title, const Outcome *cpu, const Outcome *gpu)
+static void add_outcomes(Columns *table, const char *title, const EvalOutcome *cpu,
+                         const EvalOutcome *gpu)
 {
     g_autofree char *left = cpu ? cells_of(&cpu->reading, cpu->missing) : g_strdup("\t\t");
     g_autofree char *right = gpu ? cells_of(&gpu->reading, gpu->missing) : g_strdup("");
@@ -27,27 +28,27 @@ static void add_outcomes(Columns *table, const char *title, const Outcome *cpu, 
                 right);
 }
 
-static gboolean is_news(const Outcome *other, const Outcome *shown)
+static gboolean is_news(const EvalOutcome *other, const EvalOutcome *shown)
 {
     return !other->missing &&
            (shown->missing || !slot_same(other->reading.slot, shown->reading.slot));
 }
 
-static void print_results(const EvalReport *report)
+static void print_results(const EvalResult *report)
 {
-    Focus focus = report->focus;
+    EvalFocus focus = report->focus;
     Columns *table = columns_new();
     columns_add(table, "\tCPU (%s)\t%s\tULP\t\t%s (%s)\t%s\tULP", build_name(focus.cpu), _("bits"),
                 report->device->kind == DEVICE_CPU ? "GPU" : device_side_name(report->device),
                 build_name(focus.gpu), _("bits"));
-    for (Row row = 0; row < ROW_COUNT; row++) {
-        const Outcome *outcomes = report->outcomes[row];
+    for (EvalRow row = 0; row < ROW_COUNT; row++) {
+        const EvalOutcome *outcomes = report->outcomes[row];
         g_autofree char *title = row == ROW_C && !outcomes[BUILD_CPU].missing
                                      ? g_strdup_printf("%s (%s)", row_title(row),
                                                        type_name(outcomes[BUILD_CPU].reading.type))
                                      : g_strdup(row_title(row));
         add_outcomes(table, title, &outcomes[focus.cpu], &outcomes[focus.gpu]);
-        for (Build build = 0; build < BUILD_COUNT; build++) {
+        for (EvalBuild build = 0; build < BUILD_COUNT; build++) {
             gboolean on_cpu = build < BUILD_GPU;
             g_autofree char *indented = g_strconcat("  ", build_title(build), NULL);
             if (is_news(&outcomes[build], &outcomes[on_cpu ? focus.cpu : focus.gpu]))
@@ -58,13 +59,13 @@ static void print_results(const EvalReport *report)
     columns_print(table);
 }
 
-static void print_steps(const EvalReport *report)
+static void print_steps(const EvalResult *report)
 {
     Columns *table = columns_new();
     columns_add(table, "%s (%s)\t%s\tCPU\t%s\tULP\tGPU\t%s\tULP", _("Step"),
                 row_title(report->focus.row), _("Exact"), _("bits"), _("bits"));
     for (guint i = 0; i < report->steps->len; i++) {
-        const StepReport *step = &g_array_index(report->steps, StepReport, i);
+        const EvalStep *step = &g_array_index(report->steps, EvalStep, i);
         g_autofree char *cpu = cells_of(&step->cpu, NULL);
         g_autofree char *gpu = cells_of(&step->gpu, step->has_gpu ? NULL : "–");
         columns_add(table, "%s\t%s\t%s\t%s\t%s", step->label, step->exact, cpu, gpu,
@@ -78,7 +79,7 @@ static void print_remedies(const GArray *remedies)
     cli_print("\n%s\n", remedies->len ? _("Each of these was run, and made them match:")
                                       : _("No remedy that was tried made them match."));
     for (guint i = 0; i < remedies->len; i++) {
-        const Remedy *remedy = &g_array_index(remedies, Remedy, i);
+        const EvalRemedy *remedy = &g_array_index(remedies, EvalRemedy, i);
         cli_print("- %s\n", remedy->advice);
         if (remedy->expression)
             cli_print("    %s\n", remedy->expression);
@@ -86,11 +87,11 @@ static void print_remedies(const GArray *remedies)
     }
 }
 
-static void print_report(const EvalReport *report, gboolean with_steps)
+static void print_report(const EvalResult *report, gboolean with_steps)
 {
     cli_print("%s.\n", report->sentence);
-    for (guint i = 0; i < report->findings->len; i++)
-        cli_print("- %s\n", g_array_index(report->findings, Finding, i).text);
+    for (guint i = 0; i < report->explanations->len; i++)
+        cli_print("- %s\n", g_array_index(report->explanations, Explanation, i).text);
     if (report->caveat)
         cli_print("- %s\n", report->caveat);
     cli_print(_("\nExact value: %s\n"), report->exact);
@@ -103,12 +104,12 @@ static void print_report(const EvalReport *report, gboolean with_steps)
         print_remedies(report->remedies);
 }
 
-static void json_results(JsonBuilder *json, const EvalReport *report)
+static void json_results(JsonBuilder *json, const EvalResult *report)
 {
     json_array(json, "results");
-    for (Row row = 0; row < ROW_COUNT; row++) {
-        for (Build build = 0; build < BUILD_COUNT; build++) {
-            const Outcome *outcome = &report->outcomes[row][build];
+    for (EvalRow row = 0; row < ROW_COUNT; row++) {
+        for (EvalBuild build = 0; build < BUILD_COUNT; build++) {
+            const EvalOutcome *outcome = &report->outcomes[row][build];
             json_object(json, NULL);
             json_text(json, "type", row_name(row));
             json_text(json, "side", build < BUILD_GPU ? "cpu" : "gpu");
@@ -125,11 +126,11 @@ static void json_results(JsonBuilder *json, const EvalReport *report)
     json_builder_end_array(json);
 }
 
-static void json_steps(JsonBuilder *json, const EvalReport *report)
+static void json_steps(JsonBuilder *json, const EvalResult *report)
 {
     json_array(json, "steps");
     for (guint i = 0; i < report->steps->len; i++) {
-        const StepReport *step = &g_array_index(report->steps, StepReport, i);
+        const EvalStep *step = &g_array_index(report->steps, EvalStep, i);
         json_object(json, NULL);
         json_text(json, "text", step->label);
         json_text(json, "exact", exact_untranslated(step->exact));
@@ -144,7 +145,7 @@ static void json_steps(JsonBuilder *json, const EvalReport *report)
     json_builder_end_array(json);
 }
 
-static void print_json(const EvalReport *report)
+static void print_json(const EvalResult *report)
 {
     g_autoptr(JsonBuilder) json = json_begin();
     json_text(json, "verdict", report->is_compared ? verdict_name(report->verdict) : NULL);
@@ -156,11 +157,11 @@ static void print_json(const EvalReport *report)
     json_text(json, "exact", exact_untranslated(report->exact));
     json_flag(json, "exact_settled", report->is_settled);
     json_array(json, "findings");
-    for (guint i = 0; i < report->findings->len; i++) {
-        const Finding *finding = &g_array_index(report->findings, Finding, i);
+    for (guint i = 0; i < report->explanations->len; i++) {
+        const Explanation *explanation = &g_array_index(report->explanations, Explanation, i);
         json_object(json, NULL);
-        json_text(json, "cause", eval_cause_name(finding->cause));
-        json_text(json, "text", finding->text);
+        json_text(json, "cause", eval_cause_name(explanation->cause));
+        json_text(json, "text", explanation->text);
         json_builder_end_object(json);
     }
     json_builder_end_array(json);
@@ -168,7 +169,7 @@ static void print_json(const EvalReport *report)
     json_steps(json, report);
     json_array(json, "remedies");
     for (guint i = 0; report->remedies && i < report->remedies->len; i++) {
-        const Remedy *remedy = &g_array_index(report->remedies, Remedy, i);
+        const EvalRemedy *remedy = &g_array_index(report->remedies, EvalRemedy, i);
         json_object(json, NULL);
         json_text(json, "advice", remedy->advice);
         json_focus(json, remedy->focus);
@@ -194,9 +195,9 @@ Status eval_command(const Command *command, char **arguments)
     g_auto(Invocation) invocation = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(Expression) expression = NULL;
-    g_autoptr(EvalReport) report = NULL;
+    g_autoptr(EvalResult) report = NULL;
     const Device *device;
-    Focus focus;
+    EvalFocus focus;
     if (!invocation_parse(&invocation, command, arguments, entries, 1, G_MAXUINT, &error) ||
         !focus_options_read(&options, &focus, &error) ||
         !(expression = expression_from_operands(&invocation, FALSE, &error)) ||

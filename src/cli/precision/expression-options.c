@@ -5,7 +5,7 @@
 /* Characters shown on each side of a fault. */
 #define CONTEXT 36
 
-gboolean focus_options_read(const FocusOptions *options, Focus *focus, GError **error)
+gboolean focus_options_read(const FocusOptions *options, EvalFocus *focus, GError **error)
 {
     *focus = FOCUS_USUAL;
     return (!options->type || row_parse(options->type, &focus->row, error)) &&

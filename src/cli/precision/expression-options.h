@@ -15,7 +15,7 @@ typedef struct {
     {"gpu-build", 0, 0, G_OPTION_ARG_STRING, &(options).gpu, N_("default, no-fma or fast-math"), N_("BUILD")}
 // clang-format on
 
-gboolean focus_options_read(const FocusOptions *options, Focus *focus, GError **error);
+gboolean focus_options_read(const FocusOptions *options, EvalFocus *focus, GError **error);
 void focus_options_clear(FocusOptions *options);
 
 /* Parses the operands: an expression, then variables. An error shows the text, marked. */

@@ -1,7 +1,7 @@
 #include "cli/precision/commands.h"
 #include "precision/expression/operation.h"
 
-void json_reading(JsonBuilder *json, const Reading *reading)
+void json_reading(JsonBuilder *json, const NumberReading *reading)
 {
     json_text(json, "value", reading->slot.undefined ? NULL : reading->text);
     json_text(json, "bits", *reading->bits && !reading->slot.undefined ? reading->bits : NULL);
@@ -12,7 +12,7 @@ void json_reading(JsonBuilder *json, const Reading *reading)
     }
 }
 
-void json_focus(JsonBuilder *json, Focus focus)
+void json_focus(JsonBuilder *json, EvalFocus focus)
 {
     json_text(json, "type", row_name(focus.row));
     json_text(json, "cpu_build", build_name(focus.cpu));

@@ -8,7 +8,7 @@
 /* The numbers are all positive, so any compensated sum has to be this close. */
 #define COMPENSATED_ULPS 2
 
-static gboolean passes_check(const SumReport *report, SumMethodId id, const SumOutcome *outcome)
+static gboolean passes_check(const SumResult *report, SumMethodId id, const SumOutcome *outcome)
 {
     if (id >= SUM_KAHAN && !(sum_worst(outcome)->error <= COMPENSATED_ULPS))
         return FALSE;
@@ -35,7 +35,7 @@ gboolean sum_bench(Bench *bench, GError **error)
         return fail(error, LOCKSTEP_ERROR_INPUT,
                     _("The sum kernels are serial, pairwise, tree, atomic, kahan, double-single, "
                       "double and order-independent."));
-    g_autoptr(SumReport) report = sum_run(&request, device, bench->progress, error);
+    g_autoptr(SumResult) report = sum_run(&request, device, bench->progress, error);
     if (!report)
         return FALSE;
 

@@ -14,13 +14,13 @@ static char *cells_of(const SumOutcome *outcome)
 {
     if (!outcome->runs)
         return g_strdup("–\t\t\t");
-    const Reading *reading = sum_worst(outcome);
+    const NumberReading *reading = sum_worst(outcome);
     g_autofree char *value = columns_mark(reading->text, reading->wrong_from, reading->wrong_to);
     g_autofree char *time = text_duration(outcome->median_seconds);
     return g_strdup_printf("%s\t%s\t%s\t%s", value, reading->bits, ULPS_TEXT(reading->error), time);
 }
 
-static void print_report(const SumReport *report)
+static void print_report(const SumResult *report)
 {
     cli_print("%s.\n", report->sentence);
     for (guint i = 0; i < report->notes->len; i++)
@@ -55,7 +55,7 @@ static void json_outcome(JsonBuilder *json, SumMethodId id, const char *side,
     json_builder_end_object(json);
 }
 
-static void print_json(const SumReport *report)
+static void print_json(const SumResult *report)
 {
     g_autoptr(JsonBuilder) json = json_begin();
     json_text(json, "verdict",
@@ -116,7 +116,7 @@ Status sum_command(const Command *command, char **arguments)
         request.source = (SumSource){table, .count = table_count(table)};
     }
     const Device *device = error ? NULL : cli_find_device(&invocation, &error);
-    g_autoptr(SumReport) report =
+    g_autoptr(SumResult) report =
         device ? sum_run(&request, device, invocation.progress, &error) : NULL;
     if (!report)
         return cli_fail(error);

@@ -15,7 +15,7 @@ static double first_lost(const SweepSide *side)
     return NAN;
 }
 
-static void print_side(const SweepReport *report, const char *name, Build build,
+static void print_side(const SweepResult *report, const char *name, EvalBuild build,
                        const SweepSide *side)
 {
     g_autofree char *time = text_duration(side->seconds);
@@ -37,7 +37,7 @@ static void print_side(const SweepReport *report, const char *name, Build build,
             lost, report->variable, NUMBER_TEXT(report->range.format, first_lost(side)));
 }
 
-static void print_report(const SweepReport *report)
+static void print_report(const SweepResult *report)
 {
     const SweepRange *range = &report->range;
     cli_print("%s.\n", report->sentence);
@@ -84,7 +84,7 @@ static void json_side(JsonBuilder *json, const SweepSide *side)
     json_builder_end_array(json);
 }
 
-static void print_json(const SweepReport *report)
+static void print_json(const SweepResult *report)
 {
     g_autoptr(JsonBuilder) json = json_begin();
     json_text(json, "summary", report->sentence);
@@ -122,7 +122,7 @@ Status sweep_command(const Command *command, char **arguments)
     g_auto(Invocation) invocation = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(Expression) expression = NULL;
-    g_autoptr(SweepReport) report = NULL;
+    g_autoptr(SweepResult) report = NULL;
     const Device *device;
     if (!invocation_parse(&invocation, command, arguments, entries, 1, G_MAXUINT, &error) ||
         !focus_options_read(&options, &request.focus, &error) ||

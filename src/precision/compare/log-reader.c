@@ -78,7 +78,7 @@ static guint find_kind(Reader *reader, const char *words)
     GArray *kinds = reader->log->kinds;
     guint found = GPOINTER_TO_UINT(g_hash_table_lookup(reader->kinds, name->str));
     if (!found && kinds->len < LOG_MAX_KINDS) {
-        LogKind kind = {g_string_chunk_insert(reader->log->labels, name->str)};
+        LogKind kind = {.name = g_string_chunk_insert(reader->log->labels, name->str)};
         g_array_append_val(kinds, kind);
         g_hash_table_insert(reader->kinds, (gpointer)kind.name, GUINT_TO_POINTER(kinds->len));
     }
@@ -97,8 +97,12 @@ static void add_entry(Reader *reader, Span number, double value)
             find_kind(reader, reader->words->len ? reader->words->str : reader->subject->str);
         g_string_truncate(reader->words, 0);
     }
-    LogEntry entry = {value,           reader->label, reader->line,
-                      reader->place++, reader->kind,  reader->sign == '='};
+    LogEntry entry = {.value = value,
+                      .label = reader->label,
+                      .line = reader->line,
+                      .place = reader->place++,
+                      .kind = reader->kind,
+                      .is_assigned = reader->sign == '='};
     log->assignments += *reader->label && (reader->sign == '=' || reader->sign == ':');
     reader->sign = 0;
     g_array_append_val(log->entries, entry);
@@ -313,11 +317,15 @@ Log *log_read(const char *text, const char *name, Progress *progress, GError **e
     if (!host_memory_check((double)whole.length * MEMORY_PER_BYTE, name, error))
         return NULL;
     g_autoptr(Log) log = g_new(Log, 1);
-    *log = (Log){g_array_new(FALSE, FALSE, sizeof(LogEntry)),
-                 g_array_new(FALSE, FALSE, sizeof(LogKind)), g_string_chunk_new(65536)};
+    *log = (Log){.entries = g_array_new(FALSE, FALSE, sizeof(LogEntry)),
+                 .kinds = g_array_new(FALSE, FALSE, sizeof(LogKind)),
+                 .labels = g_string_chunk_new(65536)};
     g_autoptr(GHashTable) kinds = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) subject = g_string_new(NULL), words = g_string_new(NULL);
-    Reader reader = {log, kinds, find_point(text, &log->is_plain_list), .subject = subject,
+    Reader reader = {.log = log,
+                     .kinds = kinds,
+                     .point = find_point(text, &log->is_plain_list),
+                     .subject = subject,
                      .words = words};
     for (Lines lines = lines_of(whole); lines_next(&lines, &line);) {
         if (lines.number % LINES_PER_LOOK == 0 && !progress_check(progress, error))

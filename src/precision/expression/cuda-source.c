@@ -1,19 +1,21 @@
+/* Spells formulas as CUDA kernels, and compiles them with NVRTC. */
 #include "precision/expression/cuda-source.h"
 
 #include "base/errors.h"
 #include "precision/expression/operation.h"
 
+/* Compiled sources that are kept, so that going back to an expression is quick. */
 #define MAX_REMEMBERED 64
 #define PRELUDE "#include \"compiled.cuh\"\n"
 
 static const char *const cuda_types[] = {"Half", "BFloat16", "Tf32",     "float",    "double",
                                          "Pair", "int",      "unsigned", "long long"};
 
-gboolean cuda_source_is_quick(const Program *program)
+gboolean cuda_source_is_quick(const Formula *formula)
 {
     int calls = 0;
-    for (guint i = 0; i < program->count; i++)
-        calls += op_is_library(program->steps[i].op);
+    for (guint i = 0; i < formula->count; i++)
+        calls += op_is_library(formula->steps[i].op);
     return calls <= CUDA_SOURCE_MAX_LIBRARY_CALLS;
 }
 
@@ -95,9 +97,9 @@ static char *spell_pair(const Step *step, char **operands)
 }
 
 /* With `reloaded`, the operands are read back from the trace. */
-static char *spell_step(const Program *program, guint index, gboolean reloaded)
+static char *spell_step(const Formula *formula, guint index, gboolean reloaded)
 {
-    const Step *step = &program->steps[index];
+    const Step *step = &formula->steps[index];
     if (step->op <= OP_ARGUMENT) {
         g_autofree char *input = g_strdup_printf("inputs[%u]", index);
         return load_slot(step->type, step->op == OP_INPUT ? input : "argument");
@@ -105,7 +107,7 @@ static char *spell_step(const Program *program, guint index, gboolean reloaded)
     g_auto(GStrv) operands = g_new0(char *, 4);
     for (int k = 0; k < 3; k++) {
         int from = step->operands[k];
-        ValueType type = program->steps[from].result;
+        ValueType type = formula->steps[from].result;
         g_autofree char *slot = g_strdup_printf("reload(results[%d])", from);
         g_autofree char *value = reloaded ? load_slot(type, slot) : g_strdup_printf("t%d", from);
         gboolean is_truth =
@@ -119,26 +121,26 @@ static char *spell_step(const Program *program, guint index, gboolean reloaded)
                                      : spell_native(step, operands);
 }
 
-static void append_steps(GString *source, const Program *program, gboolean traced)
+static void append_steps(GString *source, const Formula *formula, gboolean traced)
 {
-    for (guint i = 0; i < program->count; i++) {
-        const Step *step = &program->steps[i];
-        g_autofree char *value = spell_step(program, i, FALSE);
+    for (guint i = 0; i < formula->count; i++) {
+        const Step *step = &formula->steps[i];
+        g_autofree char *value = spell_step(formula, i, FALSE);
         g_string_append_printf(source, "    %s t%u = %s;\n", cuda_types[step->result], i, value);
         if (!traced)
             continue;
         /* Storing a product could stop the compiler from fusing it. The trace gets a second one,
          * made from copies of the operands. */
         gboolean may_fuse =
-            i + 1 < program->count && step->op > OP_ARGUMENT && !op_is_sum(step->op);
+            i + 1 < formula->count && step->op > OP_ARGUMENT && !op_is_sum(step->op);
         g_autofree char *shown =
-            may_fuse ? spell_step(program, i, TRUE) : g_strdup_printf("t%u", i);
+            may_fuse ? spell_step(formula, i, TRUE) : g_strdup_printf("t%u", i);
         g_string_append_printf(source, "    results[%u] = store((%s)(%s));\n", i,
                                cuda_types[step->result], shown);
     }
 }
 
-char *cuda_source_for_runs(const Run *runs, guint count)
+char *cuda_source_for_runs(const FormulaRun *runs, guint count)
 {
     GString *source = g_string_new(PRELUDE);
     for (guint i = 0; i < count; i++) {
@@ -149,16 +151,16 @@ char *cuda_source_for_runs(const Run *runs, guint count)
                                "    if (index >= count)\n        return;\n"
                                "    Slot argument = slot_of(arguments[index]);\n",
                                i);
-        append_steps(source, runs[i].program, runs[i].traced);
+        append_steps(source, runs[i].formula, runs[i].traced);
         if (!runs[i].traced)
             g_string_append_printf(source, "    results[index] = store(t%u);\n",
-                                   runs[i].program->count - 1);
+                                   runs[i].formula->count - 1);
         g_string_append(source, "}\n");
     }
     return g_string_free(source, FALSE);
 }
 
-static void append_balls(GString *source, const Program *reference)
+static void append_balls(GString *source, const Formula *reference)
 {
     for (guint i = 0; i < reference->count; i++) {
         const Step *step = &reference->steps[i];
@@ -178,22 +180,22 @@ static void append_balls(GString *source, const Program *reference)
     }
 }
 
-char *cuda_source_for_scan(const Program *program, const Program *reference)
+char *cuda_source_for_scan(const Formula *formula, const Formula *reference)
 {
     GString *source = g_string_new(
         PRELUDE "extern \"C\" __global__ void __launch_bounds__(SCAN_THREADS) scan(const Slot "
                 "*inputs, const Ball *truths, const ScanPiece *pieces, ScanResult *results)\n{\n"
                 "  scan_piece(pieces, results, [=](ScanResult *found, int ordinal) {\n"
                 "    Slot argument = store(__uint_as_float(bits_of_ordinal(ordinal)));\n");
-    append_steps(source, program, FALSE);
+    append_steps(source, formula, FALSE);
     append_balls(source, reference);
     g_string_append_printf(source,
                            "    scan_note(found, ordinal, store(t%u).high, b%u);\n  });\n}\n",
-                           program->count - 1, program->count - 1);
+                           formula->count - 1, formula->count - 1);
     return g_string_free(source, FALSE);
 }
 
-static GBytes *compile(const char *source, Build build, int capability, GError **error)
+static GBytes *compile(const char *source, EvalBuild build, int capability, GError **error)
 {
     const char *names[] = {"compiled.cuh", "double-single.h", "portable.h",
                            "scan.h",       "step.h",          NULL};
@@ -207,12 +209,16 @@ static GBytes *compile(const char *source, Build build, int capability, GError *
      * the same source built without it. An empty kernel makes each build's source its own. */
     g_autofree char *marked =
         g_strdup_printf("%sextern \"C\" __global__ void build_%d() {}\n", source, build);
-    RuntimeSource whole = {"expression.cu", marked, options, names, texts};
-    g_autoptr(RuntimeProgram) program = runtime_compile(&whole, capability, error);
-    return program ? g_bytes_ref(program->image) : NULL;
+    RuntimeSource whole = {.name = "expression.cu",
+                           .text = marked,
+                           .options = options,
+                           .header_names = names,
+                           .header_texts = texts};
+    g_autoptr(RuntimeProgram) formula = runtime_compile(&whole, capability, error);
+    return formula ? g_bytes_ref(formula->image) : NULL;
 }
 
-GBytes *cuda_source_compile(const char *source, Build build, int capability, GError **error)
+GBytes *cuda_source_compile(const char *source, EvalBuild build, int capability, GError **error)
 {
     static GMutex lock;
     static GHashTable *remembered;
@@ -237,7 +243,7 @@ GBytes *cuda_source_compile(const char *source, Build build, int capability, GEr
     return image;
 }
 
-gboolean cuda_source_load(Queue *queue, const char *source, Build build, RuntimeModule **module,
+gboolean cuda_source_load(Queue *queue, const char *source, EvalBuild build, RuntimeModule **module,
                           GError **error)
 {
     const Device *device = queue_get_device(queue);

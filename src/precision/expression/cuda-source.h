@@ -1,4 +1,4 @@
-/* CUDA source for programs. It is made from their steps alone: no name or digit that was typed
+/* CUDA source for formulas. It is made from their steps alone: no name or digit that was typed
  * is in it, and every number arrives at run time, so the compiler can fold nothing away. */
 #pragma once
 
@@ -7,18 +7,18 @@
 
 /* The compiler cannot be cancelled, and takes tenths of a second for each of these. */
 #define CUDA_SOURCE_MAX_LIBRARY_CALLS 32
-gboolean cuda_source_is_quick(const Program *program);
+gboolean cuda_source_is_quick(const Formula *formula);
 
 /* Kernels run_0, run_1…, each (const Slot *inputs, const double *arguments, int count, Slot *). */
-char *cuda_source_for_runs(const Run *runs, guint count);
+char *cuda_source_for_runs(const FormulaRun *runs, guint count);
 
 /* The kernel scan(const Slot *inputs, const Ball *truths, const ScanPiece *, ScanResult *), for a
- * program whose argument is a float. `reference` is the same expression in double. */
-char *cuda_source_for_scan(const Program *program, const Program *reference);
+ * formula whose argument is a float. `reference` is the same expression in double. */
+char *cuda_source_for_scan(const Formula *formula, const Formula *reference);
 
 /* Compiles as nvcc would with the build's options, and remembers recent results. Any worker. */
-GBytes *cuda_source_compile(const char *source, Build build, int capability, GError **error);
+GBytes *cuda_source_compile(const char *source, EvalBuild build, int capability, GError **error);
 
 /* Succeeds and leaves `*module` NULL on the emulator, and where NVRTC is missing. */
-gboolean cuda_source_load(Queue *queue, const char *source, Build build, RuntimeModule **module,
+gboolean cuda_source_load(Queue *queue, const char *source, EvalBuild build, RuntimeModule **module,
                           GError **error);

@@ -1,3 +1,4 @@
+/* Each operation on true values: on fractions while the result is one, and else on intervals. */
 #include "precision/expression/enclose.h"
 
 #include "precision/expression/operation.h"

@@ -1,3 +1,4 @@
+/* The arithmetic behind exact.h. */
 #pragma once
 
 #include "precision/expression/exact.h"

@@ -1,3 +1,4 @@
+/* Runs an expression in every row and build, then judges and explains the two results in focus. */
 #include "precision/expression/eval.h"
 
 #include "base/number.h"
@@ -8,63 +9,64 @@
 
 #include <glib/gi18n.h>
 
+/* Of an exact value: a few more than a double has, and few enough to read in a sentence. */
 #define STEP_DIGITS 20
 #define SENTENCE_DIGITS 12
 
 typedef struct {
-    EvalReport *report;
+    EvalResult *result;
     Exact *exact;
     Queue *queue;
-    Program *programs[ROW_COUNT];
+    Formula *formulas[ROW_COUNT];
     Slot *traces[ROW_COUNT][BUILD_COUNT];
     char *source;
 } Evaluation;
 
 static void evaluation_clear(Evaluation *evaluation)
 {
-    eval_report_free(evaluation->report);
+    eval_result_free(evaluation->result);
     exact_free(evaluation->exact);
     queue_free(evaluation->queue);
     g_free(evaluation->source);
-    for (Row row = 0; row < ROW_COUNT; row++) {
-        program_free(evaluation->programs[row]);
-        for (Build build = 0; build < BUILD_COUNT; build++)
+    for (EvalRow row = 0; row < ROW_COUNT; row++) {
+        formula_free(evaluation->formulas[row]);
+        for (EvalBuild build = 0; build < BUILD_COUNT; build++)
             g_free(evaluation->traces[row][build]);
     }
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluation, evaluation_clear)
 
-static void finding_clear(gpointer finding)
+static void explanation_clear(gpointer explanation)
 {
-    g_free(((Finding *)finding)->text);
+    g_free(((Explanation *)explanation)->text);
 }
 
-static GArray *findings_new(void)
+static GArray *explanations_new(void)
 {
-    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_array_set_clear_func(findings, finding_clear);
-    return findings;
+    GArray *explanations = g_array_new(FALSE, FALSE, sizeof(Explanation));
+    g_array_set_clear_func(explanations, explanation_clear);
+    return explanations;
 }
 
-static void step_report_clear(gpointer data)
+static void eval_step_clear(gpointer data)
 {
-    StepReport *step = data;
+    EvalStep *step = data;
     g_free(step->label);
     g_free(step->exact);
 }
 
-void eval_report_free(EvalReport *report)
+void eval_result_free(EvalResult *result)
 {
-    if (!report)
+    if (!result)
         return;
-    g_free(report->exact);
-    g_free(report->exact_note);
-    g_free(report->sentence);
-    g_free(report->caveat);
-    g_array_unref(report->findings);
-    g_array_unref(report->steps);
-    g_clear_pointer(&report->remedies, g_array_unref);
-    g_free(report);
+    g_free(result->exact);
+    g_free(result->exact_note);
+    g_free(result->sentence);
+    g_free(result->caveat);
+    g_array_unref(result->explanations);
+    g_array_unref(result->steps);
+    g_clear_pointer(&result->remedies, g_array_unref);
+    g_free(result);
 }
 
 static const ExactValue *exact_result(const Evaluation *evaluation)
@@ -74,18 +76,18 @@ static const ExactValue *exact_result(const Evaluation *evaluation)
 
 static void describe_exact(Evaluation *evaluation)
 {
-    EvalReport *report = evaluation->report;
+    EvalResult *result = evaluation->result;
     const ExactValue *value = exact_result(evaluation);
-    report->exact = exact_text(value, EXACT_DIGITS);
-    report->is_settled = exact_is_settled(value);
+    result->exact = exact_text(value, EXACT_DIGITS);
+    result->is_settled = exact_is_settled(value);
     if (value->state == EXACT_UNDEFINED) {
-        report->exact_note = g_strdup(_("No real number has this value."));
+        result->exact_note = g_strdup(_("No real number has this value."));
     } else if (value->state == EXACT_UNKNOWN) {
-        report->exact_note = g_strdup_printf(_("Even %d bits do not settle it."), EXACT_MAX_BITS);
-    } else if (!report->is_settled) {
+        result->exact_note = g_strdup_printf(_("Even %d bits do not settle it."), EXACT_MAX_BITS);
+    } else if (!result->is_settled) {
         g_autofree char *low = digits_text(&value->range->left, 3, FALSE);
         g_autofree char *high = digits_text(&value->range->right, 3, FALSE);
-        report->exact_note = g_strdup_printf(_("With %d bits it lies between about %s and %s."),
+        result->exact_note = g_strdup_printf(_("With %d bits it lies between about %s and %s."),
                                              EXACT_MAX_BITS, low, high);
     }
 }
@@ -95,106 +97,109 @@ static void compile_ahead(gsize index, gpointer data)
 {
     const Evaluation *evaluation = data;
     GBytes *image = cuda_source_compile(evaluation->source, BUILD_GPU + index,
-                                        evaluation->report->device->capability, NULL);
+                                        evaluation->result->device->capability, NULL);
     g_clear_pointer(&image, g_bytes_unref);
 }
 
 static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **error)
 {
-    EvalReport *report = evaluation->report;
+    EvalResult *result = evaluation->result;
     Slot results[ROW_COUNT];
-    Run runs[ROW_COUNT];
-    for (Row row = 0; row < ROW_COUNT; row++)
-        runs[row] = (Run){evaluation->programs[row], .results = &results[row]};
-    if (report->device->kind == DEVICE_GPU && cuda_source_is_quick(runs[0].program)) {
+    FormulaRun runs[ROW_COUNT];
+    for (EvalRow row = 0; row < ROW_COUNT; row++)
+        runs[row] = (FormulaRun){.formula = evaluation->formulas[row], .results = &results[row]};
+    if (result->device->kind == DEVICE_GPU && cuda_source_is_quick(runs[0].formula)) {
         evaluation->source = cuda_source_for_runs(runs, ROW_COUNT);
         parallel_for(BUILD_COUNT - BUILD_GPU, compile_ahead, evaluation);
     }
-    for (Build build = 0; build < BUILD_COUNT; build++) {
+    for (EvalBuild build = 0; build < BUILD_COUNT; build++) {
         if (!progress_step(progress, (double)build / BUILD_COUNT, error) ||
             !run_on_side(evaluation->queue, runs, ROW_COUNT, build, error))
             return FALSE;
-        for (Row row = 0; row < ROW_COUNT; row++) {
-            Outcome *outcome = &report->outcomes[row][build];
-            *outcome = (Outcome){runs[row].missing, runs[row].modelled};
+        for (EvalRow row = 0; row < ROW_COUNT; row++) {
+            EvalOutcome *outcome = &result->outcomes[row][build];
+            *outcome = (EvalOutcome){.missing = runs[row].missing, .modelled = runs[row].modelled};
             /* A card computes something all the same, but it means nothing. */
             if (!outcome->missing &&
-                (results[row].undefined || report->outcomes[row][BUILD_CPU].missing))
+                (results[row].undefined || result->outcomes[row][BUILD_CPU].missing))
                 outcome->missing = _("undefined in C");
             if (!outcome->missing)
-                outcome->reading = reading_new(program_type(runs[row].program), results[row],
-                                               exact_result(evaluation));
+                outcome->reading = number_reading_new(formula_type(runs[row].formula), results[row],
+                                                      exact_result(evaluation));
         }
     }
     return TRUE;
 }
 
 /* Leaves trace->slots NULL if the build cannot be traced. */
-static gboolean get_trace(Evaluation *evaluation, Row row, Build build, Trace *trace,
+static gboolean get_trace(Evaluation *evaluation, EvalRow row, EvalBuild build, StepTrace *trace,
                           GError **error)
 {
-    const Program *program = evaluation->programs[row];
-    const Outcome *outcome = &evaluation->report->outcomes[row][build];
+    const Formula *formula = evaluation->formulas[row];
+    const EvalOutcome *outcome = &evaluation->result->outcomes[row][build];
     Slot **kept = &evaluation->traces[row][build];
     if (!*kept && (build == BUILD_CPU || !outcome->missing)) {
-        g_autofree Slot *slots = g_new(Slot, program->count);
-        Run run = {program, .traced = TRUE, .results = slots};
+        g_autofree Slot *slots = g_new(Slot, formula->count);
+        FormulaRun run = {.formula = formula, .traced = TRUE, .results = slots};
         if (!run_on_side(evaluation->queue, &run, 1, build, error))
             return FALSE;
         /* Watching the steps must not have changed how they were compiled. */
-        if (outcome->missing || slot_same(slots[program->count - 1], outcome->reading.slot))
+        if (outcome->missing || slot_same(slots[formula->count - 1], outcome->reading.slot))
             *kept = g_steal_pointer(&slots);
     }
-    *trace = (Trace){evaluation->exact, program, build, *kept};
+    *trace =
+        (StepTrace){.exact = evaluation->exact, .formula = formula, .build = build, .slots = *kept};
     return TRUE;
 }
 
-static gboolean sides_differ(const EvalReport *report, Focus focus)
+static gboolean sides_differ(const EvalResult *result, EvalFocus focus)
 {
-    const Outcome *cpu = &report->outcomes[focus.row][focus.cpu];
-    const Outcome *gpu = &report->outcomes[focus.row][focus.gpu];
+    const EvalOutcome *cpu = &result->outcomes[focus.row][focus.cpu];
+    const EvalOutcome *gpu = &result->outcomes[focus.row][focus.gpu];
     return !cpu->missing && !gpu->missing && !slot_same(cpu->reading.slot, gpu->reading.slot);
 }
 
-static gboolean find_difference(Evaluation *evaluation, Focus focus, GArray *findings, Cause *cause,
-                                GError **error)
+static gboolean find_difference(Evaluation *evaluation, EvalFocus focus, GArray *explanations,
+                                EvalCause *cause, GError **error)
 {
-    Trace cpu, gpu, usual = {0};
+    StepTrace cpu, gpu, usual = {0};
     if (!get_trace(evaluation, focus.row, focus.cpu, &cpu, error) ||
         !get_trace(evaluation, focus.row, focus.gpu, &gpu, error) ||
         (focus.gpu == BUILD_GPU_FAST &&
          !get_trace(evaluation, focus.row, BUILD_GPU, &usual, error)))
         return FALSE;
     /* With no trace, the builds' results still show which option made the difference. */
-    const Outcome *outcomes = evaluation->report->outcomes[focus.row];
-    Slot result = outcomes[focus.gpu].reading.slot;
-    *cause = gpu.slots ? explain_difference(&cpu, &gpu, usual.slots ? &usual : NULL, findings)
-             : focus.gpu == BUILD_GPU_FAST && !slot_same(result, outcomes[BUILD_GPU].reading.slot)
-                 ? CAUSE_INTRINSIC
+    const EvalOutcome *outcomes = evaluation->result->outcomes[focus.row];
+    Slot on_gpu = outcomes[focus.gpu].reading.slot;
+    *cause = gpu.slots ? explain_difference(&cpu, &gpu, usual.slots ? &usual : NULL, explanations)
+             : focus.gpu == BUILD_GPU_FAST && !slot_same(on_gpu, outcomes[BUILD_GPU].reading.slot)
+                 ? EVAL_CAUSE_INTRINSIC
              : slot_same(outcomes[BUILD_CPU].reading.slot, outcomes[BUILD_GPU_NO_FMA].reading.slot)
-                 ? CAUSE_FMA
-                 : CAUSE_LIBRARY;
+                 ? EVAL_CAUSE_FMA
+                 : EVAL_CAUSE_LIBRARY;
     return TRUE;
 }
 
-static void list_steps(EvalReport *report, const Trace *cpu, const Trace *gpu)
+static void list_steps(EvalResult *result, const StepTrace *cpu, const StepTrace *gpu)
 {
-    for (guint i = 0; i < cpu->program->count; i++) {
+    for (guint i = 0; i < cpu->formula->count; i++) {
         const ExactValue *exact = &cpu->exact->values[i];
-        ValueType type = cpu->program->steps[i].result;
-        StepReport step = {node_label(&cpu->exact->expression->nodes[i]),
-                           exact_text(exact, STEP_DIGITS), gpu->slots != NULL,
-                           reading_new(type, cpu->slots[i], exact)};
+        ValueType type = cpu->formula->steps[i].result;
+        EvalStep step = {.label = node_label(&cpu->exact->expression->nodes[i]),
+                         .exact = exact_text(exact, STEP_DIGITS),
+                         .has_gpu = gpu->slots != NULL,
+                         .cpu = number_reading_new(type, cpu->slots[i], exact)};
         if (step.has_gpu)
-            step.gpu = reading_new(type, gpu->slots[i], exact);
-        if (step.has_gpu && report->first_part < 0 && !cpu->slots[i].undefined &&
+            step.gpu = number_reading_new(type, gpu->slots[i], exact);
+        if (step.has_gpu && result->first_part < 0 && !cpu->slots[i].undefined &&
             !slot_same(cpu->slots[i], gpu->slots[i]))
-            report->first_part = (int)i;
-        g_array_append_val(report->steps, step);
+            result->first_part = (int)i;
+        g_array_append_val(result->steps, step);
     }
 }
 
-static char *describe_difference(const Reading *cpu, const Reading *gpu, Cause cause)
+static char *describe_difference(const NumberReading *cpu, const NumberReading *gpu,
+                                 EvalCause cause)
 {
     const char *title = eval_cause_title(cause);
     double first = cpu->slot.high, second = gpu->slot.high;
@@ -208,22 +213,23 @@ static char *describe_difference(const Reading *cpu, const Reading *gpu, Cause c
 }
 
 /* The second half of a sentence. */
-static char *describe_error(const Evaluation *evaluation, const Reading *reading, Cause cause)
+static char *describe_error(const Evaluation *evaluation, const NumberReading *reading,
+                            EvalCause cause)
 {
     g_autofree char *exact = exact_text(exact_result(evaluation), SENTENCE_DIGITS);
     if (exact_result(evaluation)->state == EXACT_UNDEFINED)
         /* Translators: these follow "Same on both;" or "On the CPU,". */
         return g_strdup_printf(_("the result is %s, and there is no true value"), reading->text);
-    if (cause == CAUSE_NONE ||
-        (!evaluation->report->is_settled && cause <= CAUSE_NOT_REPRESENTABLE))
-        return g_strdup_printf(evaluation->report->is_settled
+    if (cause == EVAL_CAUSE_NONE ||
+        (!evaluation->result->is_settled && cause <= EVAL_CAUSE_NOT_REPRESENTABLE))
+        return g_strdup_printf(evaluation->result->is_settled
                                    ? _("%s is exact")
                                    : _("the result is %s, and the true value is undecided"),
                                reading->text);
-    if (cause == CAUSE_NOT_REPRESENTABLE)
+    if (cause == EVAL_CAUSE_NOT_REPRESENTABLE)
         /* Translators: a number and a type: "1.8 has no exact float". */
         return g_strdup_printf(_("%s has no exact %s"), exact, type_name(reading->type));
-    if (!evaluation->report->is_settled)
+    if (!evaluation->result->is_settled)
         return g_strdup_printf(_("the result is %s, because of %s"), reading->text,
                                eval_cause_title(cause));
     if (reading->error < 0.5 || reading->error > 9999 || type_is_whole(reading->type))
@@ -235,39 +241,40 @@ static char *describe_error(const Evaluation *evaluation, const Reading *reading
 
 static gboolean judge(Evaluation *evaluation, GError **error)
 {
-    EvalReport *report = evaluation->report;
-    Focus focus = report->focus;
-    const Outcome *outcomes = report->outcomes[focus.row];
-    Build cpu_build = outcomes[focus.cpu].missing ? BUILD_CPU : focus.cpu;
-    Trace cpu, gpu;
+    EvalResult *result = evaluation->result;
+    EvalFocus focus = result->focus;
+    const EvalOutcome *outcomes = result->outcomes[focus.row];
+    EvalBuild cpu_build = outcomes[focus.cpu].missing ? BUILD_CPU : focus.cpu;
+    StepTrace cpu, gpu;
     if (!get_trace(evaluation, focus.row, cpu_build, &cpu, error) ||
         !get_trace(evaluation, focus.row, focus.gpu, &gpu, error))
         return FALSE;
-    list_steps(report, &cpu, &gpu);
-    report->is_compared = !outcomes[focus.cpu].missing && !outcomes[focus.gpu].missing;
+    list_steps(result, &cpu, &gpu);
+    result->is_compared = !outcomes[focus.cpu].missing && !outcomes[focus.gpu].missing;
 
-    if (sides_differ(report, focus)) {
-        if (!find_difference(evaluation, focus, report->findings, &report->cause, error))
+    if (sides_differ(result, focus)) {
+        if (!find_difference(evaluation, focus, result->explanations, &result->cause, error))
             return FALSE;
-        report->verdict = report->cause == CAUSE_FLUSH || report->cause == CAUSE_INTRINSIC ||
-                                  report->cause == CAUSE_NARROWER_FORMAT
+        result->verdict = result->cause == EVAL_CAUSE_FLUSH ||
+                                  result->cause == EVAL_CAUSE_INTRINSIC ||
+                                  result->cause == EVAL_CAUSE_NARROWER_FORMAT
                               ? VERDICT_LOWER_PRECISION
                               : VERDICT_ROUNDING;
-        report->sentence = describe_difference(&outcomes[focus.cpu].reading,
-                                               &outcomes[focus.gpu].reading, report->cause);
-        report->main_findings = report->findings->len;
-        explain_error(&cpu, report->findings);
+        result->sentence = describe_difference(&outcomes[focus.cpu].reading,
+                                               &outcomes[focus.gpu].reading, result->cause);
+        result->main_explanations = result->explanations->len;
+        explain_error(&cpu, result->explanations);
         return TRUE;
     }
-    report->cause = explain_error(&cpu, report->findings);
-    report->main_findings = report->findings->len;
+    result->cause = explain_error(&cpu, result->explanations);
+    result->main_explanations = result->explanations->len;
     if (outcomes[cpu_build].missing) {
-        report->sentence = g_strdup(_("C leaves this expression undefined"));
+        result->sentence = g_strdup(_("C leaves this expression undefined"));
         return TRUE;
     }
-    g_autofree char *rest = describe_error(evaluation, &outcomes[cpu_build].reading, report->cause);
-    report->sentence =
-        g_strdup_printf(report->is_compared ? _("Same on both; %s") : _("On the CPU, %s"), rest);
+    g_autofree char *rest = describe_error(evaluation, &outcomes[cpu_build].reading, result->cause);
+    result->sentence =
+        g_strdup_printf(result->is_compared ? _("Same on both; %s") : _("On the CPU, %s"), rest);
     return TRUE;
 }
 
@@ -282,51 +289,53 @@ static gboolean note_other_builds(Evaluation *evaluation, GError **error)
         N_("With --fmad=false the GPU gives %s instead."),
         N_("With --use_fast_math the GPU gives %s instead, because of %s."),
     };
-    EvalReport *report = evaluation->report;
-    const Outcome *outcomes = report->outcomes[report->focus.row];
-    for (Build build = 0; build < BUILD_COUNT; build++) {
-        Focus focus = report->focus;
-        Build *changed = build < BUILD_GPU ? &focus.cpu : &focus.gpu, present = *changed;
+    EvalResult *result = evaluation->result;
+    const EvalOutcome *outcomes = result->outcomes[result->focus.row];
+    for (EvalBuild build = 0; build < BUILD_COUNT; build++) {
+        EvalFocus focus = result->focus;
+        EvalBuild *changed = build < BUILD_GPU ? &focus.cpu : &focus.gpu, present = *changed;
         *changed = build;
-        if (!sides_differ(report, focus) || outcomes[present].missing ||
+        if (!sides_differ(result, focus) || outcomes[present].missing ||
             slot_same(outcomes[build].reading.slot, outcomes[present].reading.slot))
             continue;
-        g_autoptr(GArray) unused = findings_new();
-        Cause cause = build == BUILD_CPU_X87 || present == BUILD_CPU_X87 ? CAUSE_NARROWER_FORMAT
-                      : present == BUILD_GPU_FAST                        ? CAUSE_NONE
-                                                                         : CAUSE_FMA;
+        g_autoptr(GArray) unused = explanations_new();
+        EvalCause cause = build == BUILD_CPU_X87 || present == BUILD_CPU_X87
+                              ? EVAL_CAUSE_NARROWER_FORMAT
+                          : present == BUILD_GPU_FAST ? EVAL_CAUSE_NONE
+                                                      : EVAL_CAUSE_FMA;
         if (build == BUILD_GPU_FAST && !find_difference(evaluation, focus, unused, &cause, error))
             return FALSE;
-        finding_add(report->findings, cause, -1, _(sentences[build]), outcomes[build].reading.text,
-                    eval_cause_title(cause));
+        explanation_add(result->explanations, cause, -1, _(sentences[build]),
+                        outcomes[build].reading.text, eval_cause_title(cause));
     }
     return TRUE;
 }
 
 static gboolean note_other_rows(Evaluation *evaluation, GError **error)
 {
-    EvalReport *report = evaluation->report;
-    Row row = report->focus.row;
-    const Reading *here = &report->outcomes[row][BUILD_CPU].reading;
-    const Reading *wide = &report->outcomes[ROW_F64][BUILD_CPU].reading;
-    if (!report->outcomes[row][BUILD_CPU].missing && here->type < TYPE_F64 &&
+    EvalResult *result = evaluation->result;
+    EvalRow row = result->focus.row;
+    const NumberReading *here = &result->outcomes[row][BUILD_CPU].reading;
+    const NumberReading *wide = &result->outcomes[ROW_F64][BUILD_CPU].reading;
+    if (!result->outcomes[row][BUILD_CPU].missing && here->type < TYPE_F64 &&
         !slot_same(here->slot, wide->slot))
-        finding_add(
-            report->findings, CAUSE_NARROWER_FORMAT, -1,
+        explanation_add(
+            result->explanations, EVAL_CAUSE_NARROWER_FORMAT, -1,
             _("In double it is %s. If one side of your program has double and the other %s, "
               "it is the narrower format that differs, not the device."),
             wide->text, type_name(here->type));
 
-    Trace as_c;
-    g_autoptr(GArray) found = findings_new();
+    StepTrace as_c;
+    g_autoptr(GArray) found = explanations_new();
     if (row != ROW_C && !get_trace(evaluation, ROW_C, BUILD_CPU, &as_c, error))
         return FALSE;
     if (row != ROW_C)
         explain_error(&as_c, found);
     for (guint i = 0; i < found->len; i++) {
-        const Finding *finding = &g_array_index(found, Finding, i);
-        if (finding->cause == CAUSE_INTEGER_DIVISION || as_c.slots[finding->step].undefined)
-            finding_add(report->findings, finding->cause, -1, "%s", finding->text);
+        const Explanation *explanation = &g_array_index(found, Explanation, i);
+        if (explanation->cause == EVAL_CAUSE_INTEGER_DIVISION ||
+            as_c.slots[explanation->step].undefined)
+            explanation_add(result->explanations, explanation->cause, -1, "%s", explanation->text);
     }
     return TRUE;
 }
@@ -335,15 +344,15 @@ static gboolean note_other_rows(Evaluation *evaluation, GError **error)
 static void note_spelling(Evaluation *evaluation)
 {
     const Expression *expression = evaluation->exact->expression;
-    GArray *findings = evaluation->report->findings;
-    gboolean noted_bits = FALSE, noted_call = evaluation->report->focus.row != ROW_C;
+    GArray *explanations = evaluation->result->explanations;
+    gboolean noted_bits = FALSE, noted_call = evaluation->result->focus.row != ROW_C;
     for (guint i = 0; i < expression->count; i++) {
-        const Node *node = &expression->nodes[i];
+        const ExpressionNode *node = &expression->nodes[i];
         const Step *step = &node->step;
         if (!noted_bits && step->op == OP_INPUT &&
             g_regex_match_simple("^0x([0-9a-f]{8}){1,2}$", node->text, G_REGEX_CASELESS, 0)) {
-            finding_add(
-                findings, CAUSE_NONE, -1,
+            explanation_add(
+                explanations, EVAL_CAUSE_NONE, -1,
                 _("%s is a whole number. For the number that has these bits, write bits(%s)."),
                 node->text, node->text);
             noted_bits = TRUE;
@@ -351,47 +360,51 @@ static void note_spelling(Evaluation *evaluation)
                    step->type == TYPE_F64 &&
                    expression->nodes[step->operands[0]].step.result == TYPE_F32) {
             const char *name = operation_of(step->op)->spelling;
-            finding_add(findings, CAUSE_NONE, -1,
-                        _("In C, %s takes a float as a double. C++ and CUDA call %sf instead."),
-                        name, name);
+            explanation_add(explanations, EVAL_CAUSE_NONE, -1,
+                            _("In C, %s takes a float as a double. C++ and CUDA call %sf instead."),
+                            name, name);
             noted_call = TRUE;
         }
     }
 }
 
-static char *find_caveat(const EvalReport *report)
+static char *find_caveat(const EvalResult *result)
 {
-    const Outcome *gpu = &report->outcomes[report->focus.row][report->focus.gpu];
-    if (report->device->kind == DEVICE_CPU ||
-        report->outcomes[report->focus.row][BUILD_CPU].missing)
+    const EvalOutcome *gpu = &result->outcomes[result->focus.row][result->focus.gpu];
+    if (result->device->kind == DEVICE_CPU ||
+        result->outcomes[result->focus.row][BUILD_CPU].missing)
         return NULL;
     if (gpu->missing)
-        return g_strdup(report->device->kind == DEVICE_GPU
+        return g_strdup(result->device->kind == DEVICE_GPU
                             ? _("Fast intrinsics have to be compiled. NVRTC is missing, or the "
                                 "expression is too long.")
                             : _("CUDA’s maths library and fast intrinsics need a GPU."));
     if (!gpu->modelled ||
         slot_same(gpu->reading.slot,
-                  report->outcomes[report->focus.row][BUILD_GPU_NO_FMA].reading.slot))
+                  result->outcomes[result->focus.row][BUILD_GPU_NO_FMA].reading.slot))
         return NULL;
     return g_strdup(
-        report->device->kind == DEVICE_GPU
+        result->device->kind == DEVICE_GPU
             ? _("NVRTC is missing or the expression too long, so products are fused as nvcc "
                 "usually does.")
             : _("The emulator fuses as nvcc usually does. A card may fuse differently."));
 }
 
-EvalReport *eval_run(const Expression *expression, Focus focus, gboolean find_remedies,
+EvalResult *eval_run(const Expression *expression, EvalFocus focus, gboolean find_remedies,
                      const Device *device, Progress *progress, GError **error)
 {
-    g_auto(Evaluation) evaluation = {g_new0(EvalReport, 1), exact_new(expression)};
-    EvalReport *report = evaluation.report;
+    g_auto(Evaluation) evaluation = {.result = g_new0(EvalResult, 1),
+                                     .exact = exact_new(expression)};
+    EvalResult *result = evaluation.result;
     focus = focus_resolve(focus, expression);
-    *report = (EvalReport){device, .focus = focus, .findings = findings_new(), .first_part = -1,
-                           .steps = g_array_new(FALSE, FALSE, sizeof(StepReport))};
-    g_array_set_clear_func(report->steps, step_report_clear);
-    for (Row row = 0; row < ROW_COUNT; row++)
-        evaluation.programs[row] = program_new(expression, row);
+    *result = (EvalResult){.device = device,
+                           .focus = focus,
+                           .explanations = explanations_new(),
+                           .first_part = -1,
+                           .steps = g_array_new(FALSE, FALSE, sizeof(EvalStep))};
+    g_array_set_clear_func(result->steps, eval_step_clear);
+    for (EvalRow row = 0; row < ROW_COUNT; row++)
+        evaluation.formulas[row] = formula_new(expression, row);
 
     progress_phase(progress, _("Finding the exact value"), 0, 0.2);
     if (!exact_settle(evaluation.exact, progress, error))
@@ -403,10 +416,10 @@ EvalReport *eval_run(const Expression *expression, Focus focus, gboolean find_re
         !note_other_builds(&evaluation, error) || !note_other_rows(&evaluation, error))
         return NULL;
     note_spelling(&evaluation);
-    report->caveat = find_caveat(report);
+    result->caveat = find_caveat(result);
     progress_phase(progress, _("Trying remedies"), 0.7, 1);
-    if (find_remedies && sides_differ(report, focus) &&
-        !remedies_find(report, evaluation.exact, evaluation.queue, progress, error))
+    if (find_remedies && sides_differ(result, focus) &&
+        !remedies_find(result, evaluation.exact, evaluation.queue, progress, error))
         return NULL;
-    return g_steal_pointer(&evaluation.report);
+    return g_steal_pointer(&evaluation.result);
 }

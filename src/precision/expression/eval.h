@@ -5,93 +5,79 @@
 #include "precision/expression/reading.h"
 #include "precision/expression/run.h"
 
-/* The two results that the verdict and the steps are about. */
-typedef struct {
-    Row row; /* ROW_COUNT asks for float, or for C's own types if the text names any */
-    Build cpu, gpu;
-} Focus;
-
-#define FOCUS_USUAL ((Focus){ROW_COUNT, BUILD_CPU, BUILD_GPU})
-
-static inline Focus focus_resolve(Focus focus, const Expression *expression)
-{
-    if (focus.row == ROW_COUNT)
-        focus.row = expression->names_types ? ROW_C : ROW_F32;
-    return focus;
-}
-
 typedef enum {
-    CAUSE_NONE,
-    CAUSE_NOT_REPRESENTABLE,
-    CAUSE_NARROWER_FORMAT,
-    CAUSE_FMA,
-    CAUSE_CANCELLATION,
-    CAUSE_ABSORPTION,
-    CAUSE_OVERFLOW,
-    CAUSE_UNDERFLOW,
-    CAUSE_FLUSH,
-    CAUSE_LIBRARY,
-    CAUSE_INTRINSIC,
-    CAUSE_ROUNDING,
-    CAUSE_AMPLIFICATION,
-    CAUSE_COMPARISON,
-    CAUSE_INTEGER_DIVISION,
-    CAUSE_UNDEFINED,
-} Cause;
+    EVAL_CAUSE_NONE,
+    EVAL_CAUSE_NOT_REPRESENTABLE,
+    EVAL_CAUSE_NARROWER_FORMAT,
+    EVAL_CAUSE_FMA,
+    EVAL_CAUSE_CANCELLATION,
+    EVAL_CAUSE_ABSORPTION,
+    EVAL_CAUSE_OVERFLOW,
+    EVAL_CAUSE_UNDERFLOW,
+    EVAL_CAUSE_FLUSH,
+    EVAL_CAUSE_LIBRARY,
+    EVAL_CAUSE_INTRINSIC,
+    EVAL_CAUSE_ROUNDING,
+    EVAL_CAUSE_AMPLIFICATION,
+    EVAL_CAUSE_COMPARISON,
+    EVAL_CAUSE_INTEGER_DIVISION,
+    EVAL_CAUSE_UNDEFINED,
+} EvalCause;
 
 /* For JSON, and translated for people. */
-const char *eval_cause_name(Cause cause);
-const char *eval_cause_title(Cause cause);
+const char *eval_cause_name(EvalCause cause);
+const char *eval_cause_title(EvalCause cause);
 
+/* One thing that shaped a result, in words. It is no fault: most are ordinary rounding. */
 typedef struct {
-    Cause cause;
+    EvalCause cause;
     int step; /* where it happens, or −1 */
     char *text;
-} Finding;
+} Explanation;
 
 /* A change under which both sides were run again, and agreed. */
 typedef struct {
     char *advice;
-    Focus focus;
+    EvalFocus focus;
     char *expression, *variables; /* the rewritten text, or NULL */
-    Reading result;
-} Remedy;
+    NumberReading result;
+} EvalRemedy;
 
 typedef struct {
-    const char *missing; /* see Run */
+    const char *missing; /* see FormulaRun */
     gboolean modelled;
-    Reading reading;
-} Outcome;
+    NumberReading reading;
+} EvalOutcome;
 
 typedef struct {
     char *label, *exact;
     gboolean has_gpu;
-    Reading cpu, gpu;
-} StepReport;
+    NumberReading cpu, gpu;
+} EvalStep;
 
 typedef struct {
     const Device *device;
     char *exact, *exact_note; /* the note, if any, says why it is undecided or undefined */
     gboolean is_settled;
-    Outcome outcomes[ROW_COUNT][BUILD_COUNT];
+    EvalOutcome outcomes[ROW_COUNT][BUILD_COUNT];
 
-    Focus focus;
+    EvalFocus focus;
     gboolean is_compared; /* both results in focus exist, so `verdict` means something */
     Verdict verdict;
-    Cause cause;
+    EvalCause cause;
     char *sentence;
-    GArray *findings; /* of Finding: first those that the sentence is about */
-    guint main_findings;
+    GArray *explanations; /* of Explanation: first those that the sentence is about */
+    guint main_explanations;
     char *caveat; /* what the device at hand cannot show, or NULL */
 
     GArray *steps;    /* of StepReport, one for each node */
     int first_part;   /* the first step at which the sides differ, or −1 */
     GArray *remedies; /* of Remedy; NULL unless they were asked for and the sides differ */
-} EvalReport;
+} EvalResult;
 
 /* Worker thread. On the CPU device the GPU's side is not run. */
-EvalReport *eval_run(const Expression *expression, Focus focus, gboolean find_remedies,
+EvalResult *eval_run(const Expression *expression, EvalFocus focus, gboolean find_remedies,
                      const Device *device, Progress *progress, GError **error);
-void eval_report_free(EvalReport *report);
+void eval_result_free(EvalResult *result);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EvalReport, eval_report_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EvalResult, eval_result_free)

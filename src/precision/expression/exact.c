@@ -1,3 +1,5 @@
+/* Finds true values by evaluating on intervals, with more bits each time until the digits settle.
+ */
 #include "precision/expression/exact.h"
 
 #include "base/float-format.h"
@@ -6,6 +8,7 @@
 
 #include <glib/gi18n.h>
 
+/* The first pass settles most expressions. A sweep needs fewer digits, many times over. */
 #define FIRST_BITS 256
 #define FIRST_SWEEP_BITS 128
 /* A settled interval agrees in this many bits, well past the digits shown. */
@@ -50,7 +53,7 @@ static void enclose_double(ExactValue *value, double number)
 
 static void enclose_node(Exact *exact, guint index)
 {
-    const Node *node = &exact->expression->nodes[index];
+    const ExpressionNode *node = &exact->expression->nodes[index];
     const short *from = node->step.operands;
     ExactValue *values = exact->values, *value = &values[index];
     mpfi_set_prec(value->range, exact->bits);

@@ -1,3 +1,4 @@
+/* Walks the steps of a result to find where it left the true value, or the other side. */
 #include "precision/expression/explain.h"
 
 #include "base/number.h"
@@ -14,68 +15,69 @@
 static const struct {
     const char *name, *title;
 } causes[] = {
-    {"none", ""},
+    {.name = "none", .title = ""},
     /* Translators: these causes follow "because of". */
     {"not-representable", N_("not representable")},
-    {"narrower-format", N_("a narrower format")},
-    {"fma-contraction", N_("FMA contraction")},
-    {"cancellation", N_("cancellation")},
-    {"absorption", N_("absorption")},
-    {"overflow", N_("overflow")},
-    {"underflow", N_("underflow")},
-    {"flush-to-zero", N_("flush to zero")},
-    {"library-function", N_("a library function")},
-    {"fast-intrinsic", N_("a fast intrinsic")},
-    {"rounding", N_("accumulated rounding")},
-    {"amplification", N_("amplified rounding")},
-    {"flipped-comparison", N_("a flipped comparison")},
-    {"integer-division", N_("integer division")},
-    {"undefined", N_("an undefined operation")},
+    {.name = "narrower-format", .title = N_("a narrower format")},
+    {.name = "fma-contraction", .title = N_("FMA contraction")},
+    {.name = "cancellation", .title = N_("cancellation")},
+    {.name = "absorption", .title = N_("absorption")},
+    {.name = "overflow", .title = N_("overflow")},
+    {.name = "underflow", .title = N_("underflow")},
+    {.name = "flush-to-zero", .title = N_("flush to zero")},
+    {.name = "library-function", .title = N_("a library function")},
+    {.name = "fast-intrinsic", .title = N_("a fast intrinsic")},
+    {.name = "rounding", .title = N_("accumulated rounding")},
+    {.name = "amplification", .title = N_("amplified rounding")},
+    {.name = "flipped-comparison", .title = N_("a flipped comparison")},
+    {.name = "integer-division", .title = N_("integer division")},
+    {.name = "undefined", .title = N_("an undefined operation")},
 };
 
-const char *eval_cause_name(Cause cause)
+const char *eval_cause_name(EvalCause cause)
 {
     return causes[cause].name;
 }
 
-const char *eval_cause_title(Cause cause)
+const char *eval_cause_title(EvalCause cause)
 {
-    return cause == CAUSE_NONE ? "" : _(causes[cause].title);
+    return cause == EVAL_CAUSE_NONE ? "" : _(causes[cause].title);
 }
 
 /* One finding of a kind is enough: a long expression would repeat it a hundred times. */
-void finding_add(GArray *findings, Cause cause, int step, const char *format, ...)
+void explanation_add(GArray *explanations, EvalCause cause, int step, const char *format, ...)
 {
-    for (guint i = 0; i < findings->len && step >= 0; i++)
-        if (g_array_index(findings, Finding, i).cause == cause)
+    for (guint i = 0; i < explanations->len && step >= 0; i++)
+        if (g_array_index(explanations, Explanation, i).cause == cause)
             return;
     va_list arguments;
     va_start(arguments, format);
-    Finding finding = {cause, step, g_strdup_vprintf(format, arguments)};
+    Explanation explanation = {
+        .cause = cause, .step = step, .text = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
-    g_array_append_val(findings, finding);
+    g_array_append_val(explanations, explanation);
 }
 
-static char *label_of(const Trace *trace, int index)
+static char *label_of(const StepTrace *trace, int index)
 {
     return node_label(&trace->exact->expression->nodes[index]);
 }
 
-static Reading reading_of(const Trace *trace, int index)
+static NumberReading reading_of(const StepTrace *trace, int index)
 {
-    return reading_new(trace->program->steps[index].result, trace->slots[index], NULL);
+    return number_reading_new(trace->formula->steps[index].result, trace->slots[index], NULL);
 }
 
-static double error_of(const Trace *trace, int index)
+static double error_of(const StepTrace *trace, int index)
 {
-    return exact_error(&trace->exact->values[index], trace->program->steps[index].result,
+    return exact_error(&trace->exact->values[index], trace->formula->steps[index].result,
                        trace->slots[index]);
 }
 
 /* In units of the step's own rounding, so that steps of different types can be compared. */
-static double inherited_error(const Trace *trace, int index)
+static double inherited_error(const StepTrace *trace, int index)
 {
-    const Step *step = &trace->program->steps[index];
+    const Step *step = &trace->formula->steps[index];
     double worst = 0;
     for (int k = 0; k < operation_of(step->op)->arity; k++)
         worst = fmax(worst, error_of(trace, step->operands[k]));
@@ -92,13 +94,14 @@ static gboolean is_subnormal(ValueType type, double value)
     return value != 0 && fabs(value) < ldexp(1, float_traits(format_of(type))->min_exponent);
 }
 
-static gboolean is_true_zero(const Trace *trace, int index)
+static gboolean is_true_zero(const StepTrace *trace, int index)
 {
     const ExactValue *exact = &trace->exact->values[index];
     return exact->state != EXACT_ENCLOSED || mpfi_has_zero(exact->range);
 }
 
-static gboolean has_operand(const Trace *trace, const Step *step, gboolean (*test)(const Slot *))
+static gboolean has_operand(const StepTrace *trace, const Step *step,
+                            gboolean (*test)(const Slot *))
 {
     for (int k = 0; k < operation_of(step->op)->arity; k++)
         if (test(&trace->slots[step->operands[k]]))
@@ -117,47 +120,50 @@ static gboolean is_nought(const Slot *slot)
 }
 
 /* A step whose result is no number, or no longer has the size that it should. */
-static Cause explain_range(const Trace *trace, int index, const char *label, GArray *findings)
+static EvalCause explain_range(const StepTrace *trace, int index, const char *label,
+                               GArray *explanations)
 {
-    const Step *step = &trace->program->steps[index];
+    const Step *step = &trace->formula->steps[index];
     const Slot *slot = &trace->slots[index];
     const char *type = type_name(step->result);
-    Reading reading = reading_of(trace, index);
+    NumberReading reading = reading_of(trace, index);
     if (has_operand(trace, step, is_lost))
-        return CAUSE_NONE;
+        return EVAL_CAUSE_NONE;
     if (slot->undefined) {
-        finding_add(findings, CAUSE_UNDEFINED, index,
-                    _("C gives %s no value: it divides an integer by zero, or does not fit its "
-                      "type, %s."),
-                    label, type);
-        return CAUSE_UNDEFINED;
+        explanation_add(explanations, EVAL_CAUSE_UNDEFINED, index,
+                        _("C gives %s no value: it divides an integer by zero, or does not fit its "
+                          "type, %s."),
+                        label, type);
+        return EVAL_CAUSE_UNDEFINED;
     }
     if (trace->exact->values[index].state == EXACT_UNDEFINED) {
-        finding_add(findings, CAUSE_UNDEFINED, index, _("%s is not a real number, and gives %s."),
-                    label, reading.text);
-        return CAUSE_UNDEFINED;
+        explanation_add(explanations, EVAL_CAUSE_UNDEFINED, index,
+                        _("%s is not a real number, and gives %s."), label, reading.text);
+        return EVAL_CAUSE_UNDEFINED;
     }
     if (isinf(slot->high) && !has_operand(trace, step, is_nought)) {
-        finding_add(findings, CAUSE_OVERFLOW, index, _("%s overflows: the largest %s is %s."),
-                    label, type, NUMBER_DIGITS(5, float_traits(format_of(step->result))->largest));
-        return CAUSE_OVERFLOW;
+        explanation_add(explanations, EVAL_CAUSE_OVERFLOW, index,
+                        _("%s overflows: the largest %s is %s."), label, type,
+                        NUMBER_DIGITS(5, float_traits(format_of(step->result))->largest));
+        return EVAL_CAUSE_OVERFLOW;
     }
     if (!type_is_whole(step->result) && !is_true_zero(trace, index) && error_of(trace, index) > 0 &&
         !op_is_sum(step->op) && !has_operand(trace, step, is_nought) &&
         (slot->high == 0 || is_subnormal(step->result, slot->high)) &&
         (is_subnormal(step->result, exact_nearest(&trace->exact->values[index])) ||
          exact_nearest(&trace->exact->values[index]) == 0)) {
-        finding_add(findings, CAUSE_UNDERFLOW, index,
-                    _("%s is below the least normal %s, and underflows to %s."), label, type,
-                    reading.text);
-        return CAUSE_UNDERFLOW;
+        explanation_add(explanations, EVAL_CAUSE_UNDERFLOW, index,
+                        _("%s is below the least normal %s, and underflows to %s."), label, type,
+                        reading.text);
+        return EVAL_CAUSE_UNDERFLOW;
     }
-    return CAUSE_NONE;
+    return EVAL_CAUSE_NONE;
 }
 
-static Cause explain_sum(const Trace *trace, int index, const char *label, GArray *findings)
+static EvalCause explain_sum(const StepTrace *trace, int index, const char *label,
+                             GArray *explanations)
 {
-    const Step *step = &trace->program->steps[index];
+    const Step *step = &trace->formula->steps[index];
     Slot sum = trace->slots[index];
     double larger = 0;
     for (int k = 0; k < 2; k++) {
@@ -167,78 +173,79 @@ static Cause explain_sum(const Trace *trace, int index, const char *label, GArra
             other.high == 0 || fabs(other.high) >= fabs(kept.high))
             continue;
         g_autofree char *lost = label_of(trace, step->operands[1 - k]);
-        finding_add(findings, CAUSE_ABSORPTION, index,
-                    _("In %s, %s is absorbed: it is too small to change a %s of that size."), label,
-                    lost, type_name(step->type));
-        return CAUSE_ABSORPTION;
+        explanation_add(explanations, EVAL_CAUSE_ABSORPTION, index,
+                        _("In %s, %s is absorbed: it is too small to change a %s of that size."),
+                        label, lost, type_name(step->type));
+        return EVAL_CAUSE_ABSORPTION;
     }
     if (fabs(sum.high) * 2 > larger || !(error_of(trace, index) > AMPLIFIED) ||
         !(error_of(trace, index) > 2 * inherited_error(trace, index)))
-        return CAUSE_NONE;
-    finding_add(findings, CAUSE_CANCELLATION, index,
-                _("%s subtracts nearly equal numbers. Their leading digits cancel, and what is "
-                  "left shows their rounding errors."),
-                label);
-    return CAUSE_CANCELLATION;
+        return EVAL_CAUSE_NONE;
+    explanation_add(explanations, EVAL_CAUSE_CANCELLATION, index,
+                    _("%s subtracts nearly equal numbers. Their leading digits cancel, and what is "
+                      "left shows their rounding errors."),
+                    label);
+    return EVAL_CAUSE_CANCELLATION;
 }
 
-static Cause explain_step(const Trace *trace, int index, GArray *findings)
+static EvalCause explain_step(const StepTrace *trace, int index, GArray *explanations)
 {
-    const Step *step = &trace->program->steps[index];
+    const Step *step = &trace->formula->steps[index];
     g_autofree char *label = label_of(trace, index);
-    Cause cause = explain_range(trace, index, label, findings);
+    EvalCause cause = explain_range(trace, index, label, explanations);
     double error = error_of(trace, index), inherited = inherited_error(trace, index);
     if (cause || !(error > 0) || has_operand(trace, step, is_lost))
         return cause;
-    Reading reading = reading_of(trace, index);
+    NumberReading reading = reading_of(trace, index);
     g_autofree char *exact = exact_text(&trace->exact->values[index], EXACT_DIGITS_IN_SENTENCE);
 
     if (op_is_test(step->op) || (step->op >= OP_FLOOR && step->op <= OP_RINT && error > 1) ||
         (step->op == OP_CAST && type_is_whole(step->type))) {
-        finding_add(findings, cause = CAUSE_COMPARISON, index,
-                    _("%s is truly %s, but rounding before it tips it over to %s."), label, exact,
-                    reading.text);
+        explanation_add(explanations, cause = EVAL_CAUSE_COMPARISON, index,
+                        _("%s is truly %s, but rounding before it tips it over to %s."), label,
+                        exact, reading.text);
     } else if (type_is_whole(step->type) && step->op == OP_DIVIDE) {
-        finding_add(findings, cause = CAUSE_INTEGER_DIVISION, index,
-                    _("In C, %s divides integers and drops the remainder: it is %s, not %s."),
-                    label, reading.text, exact);
-    } else if (op_is_sum(step->op) && (cause = explain_sum(trace, index, label, findings))) {
+        explanation_add(explanations, cause = EVAL_CAUSE_INTEGER_DIVISION, index,
+                        _("In C, %s divides integers and drops the remainder: it is %s, not %s."),
+                        label, reading.text, exact);
+    } else if (op_is_sum(step->op) && (cause = explain_sum(trace, index, label, explanations))) {
         return cause;
     } else if (step->op == OP_INPUT || (step->op == OP_CAST && error <= 0.5)) {
-        finding_add(findings, cause = CAUSE_NOT_REPRESENTABLE, index,
-                    _("%s has no exact %s, and is rounded before anything is computed."), label,
-                    type_name(step->result));
+        explanation_add(explanations, cause = EVAL_CAUSE_NOT_REPRESENTABLE, index,
+                        _("%s has no exact %s, and is rounded before anything is computed."), label,
+                        type_name(step->result));
     } else if (step->type == TYPE_F64 && error > HARMLESS_ULPS &&
-               ((trace->program->steps[step->operands[0]].result == TYPE_F32 &&
+               ((trace->formula->steps[step->operands[0]].result == TYPE_F32 &&
                  error_of(trace, step->operands[0]) > 0) ||
-                (trace->program->steps[step->operands[1]].result == TYPE_F32 &&
+                (trace->formula->steps[step->operands[1]].result == TYPE_F32 &&
                  error_of(trace, step->operands[1]) > 0))) {
-        finding_add(
-            findings, cause = CAUSE_NARROWER_FORMAT, index,
+        explanation_add(
+            explanations, cause = EVAL_CAUSE_NARROWER_FORMAT, index,
             _("%s is a double, but is made from a value that was already rounded to float."),
             label);
     } else if (op_is_library(step->op) && inherited == 0 && error > 0.5) {
-        finding_add(findings, cause = CAUSE_LIBRARY, index,
-                    _("The maths library rounds %s to a neighbour of the best %s."), label,
-                    type_name(step->result));
+        explanation_add(explanations, cause = EVAL_CAUSE_LIBRARY, index,
+                        _("The maths library rounds %s to a neighbour of the best %s."), label,
+                        type_name(step->result));
     } else if (error > AMPLIFIED * fmax(inherited, 0.5) && inherited > 0 &&
-               !type_is_whole(trace->program->steps[step->operands[0]].result)) {
-        finding_add(findings, cause = CAUSE_AMPLIFICATION, index,
-                    _("%s is so sensitive here that an error of %s ULP in its argument grows to "
-                      "%s ULP."),
-                    label, ULPS_TEXT(inherited), ULPS_TEXT(error));
+               !type_is_whole(trace->formula->steps[step->operands[0]].result)) {
+        explanation_add(
+            explanations, cause = EVAL_CAUSE_AMPLIFICATION, index,
+            _("%s is so sensitive here that an error of %s ULP in its argument grows to "
+              "%s ULP."),
+            label, ULPS_TEXT(inherited), ULPS_TEXT(error));
     }
     return cause;
 }
 
 /* Marks the steps that the result was computed from: a branch not taken explains nothing. */
-static gboolean *find_live_steps(const Trace *trace)
+static gboolean *find_live_steps(const StepTrace *trace)
 {
-    guint count = trace->program->count;
+    guint count = trace->formula->count;
     gboolean *live = g_new0(gboolean, count);
     live[count - 1] = TRUE;
     for (int i = (int)count - 1; i >= 0; i--) {
-        const Step *step = &trace->program->steps[i];
+        const Step *step = &trace->formula->steps[i];
         int skipped = step->op != OP_SELECT                       ? -1
                       : trace->slots[step->operands[0]].high != 0 ? 2
                                                                   : 1;
@@ -249,44 +256,48 @@ static gboolean *find_live_steps(const Trace *trace)
 }
 
 /* Whether the numbers that cancel are the very ones of which one absorbed something. */
-static gboolean cancels_absorbed(const Trace *trace, const int *step_of)
+static gboolean cancels_absorbed(const StepTrace *trace, const int *step_of)
 {
-    const short *operands = trace->program->steps[step_of[CAUSE_CANCELLATION]].operands;
-    return operands[0] == step_of[CAUSE_ABSORPTION] || operands[1] == step_of[CAUSE_ABSORPTION];
+    const short *operands = trace->formula->steps[step_of[EVAL_CAUSE_CANCELLATION]].operands;
+    return operands[0] == step_of[EVAL_CAUSE_ABSORPTION] ||
+           operands[1] == step_of[EVAL_CAUSE_ABSORPTION];
 }
 
-Cause explain_error(const Trace *trace, GArray *findings)
+EvalCause explain_error(const StepTrace *trace, GArray *explanations)
 {
-    static const Cause gravest_first[] = {
-        CAUSE_UNDEFINED,  CAUSE_INTEGER_DIVISION, CAUSE_OVERFLOW,      CAUSE_COMPARISON,
-        CAUSE_UNDERFLOW,  CAUSE_CANCELLATION,     CAUSE_AMPLIFICATION, CAUSE_NARROWER_FORMAT,
-        CAUSE_ABSORPTION, CAUSE_LIBRARY,
+    static const EvalCause gravest_first[] = {
+        EVAL_CAUSE_UNDEFINED,     EVAL_CAUSE_INTEGER_DIVISION, EVAL_CAUSE_OVERFLOW,
+        EVAL_CAUSE_COMPARISON,    EVAL_CAUSE_UNDERFLOW,        EVAL_CAUSE_CANCELLATION,
+        EVAL_CAUSE_AMPLIFICATION, EVAL_CAUSE_NARROWER_FORMAT,  EVAL_CAUSE_ABSORPTION,
+        EVAL_CAUSE_LIBRARY,
     };
-    int last = (int)trace->program->count - 1, step_of[G_N_ELEMENTS(causes)];
+    int last = (int)trace->formula->count - 1, step_of[G_N_ELEMENTS(causes)];
     double error = error_of(trace, last);
     if (error == 0)
-        return CAUSE_NONE;
+        return EVAL_CAUSE_NONE;
     g_autofree gboolean *live = find_live_steps(trace);
     memset(step_of, -1, sizeof step_of);
     for (int i = 0; i <= last; i++)
         if (live[i])
-            step_of[explain_step(trace, i, findings)] = i;
+            step_of[explain_step(trace, i, explanations)] = i;
 
-    if (step_of[CAUSE_CANCELLATION] >= 0 && cancels_absorbed(trace, step_of) &&
-        trace->slots[step_of[CAUSE_CANCELLATION]].high == 0)
-        step_of[CAUSE_CANCELLATION] = -1;
+    if (step_of[EVAL_CAUSE_CANCELLATION] >= 0 && cancels_absorbed(trace, step_of) &&
+        trace->slots[step_of[EVAL_CAUSE_CANCELLATION]].high == 0)
+        step_of[EVAL_CAUSE_CANCELLATION] = -1;
     for (gsize i = 0; i < G_N_ELEMENTS(gravest_first); i++) {
         int step = step_of[gravest_first[i]];
         if (step >= 0 &&
-            (!(error <= 0.5) || step == last || type_is_whole(program_type(trace->program))))
+            (!(error <= 0.5) || step == last || type_is_whole(formula_type(trace->formula))))
             return gravest_first[i];
     }
-    return isnan(error) ? CAUSE_NONE : error <= 0.5 ? CAUSE_NOT_REPRESENTABLE : CAUSE_ROUNDING;
+    return isnan(error)   ? EVAL_CAUSE_NONE
+           : error <= 0.5 ? EVAL_CAUSE_NOT_REPRESENTABLE
+                          : EVAL_CAUSE_ROUNDING;
 }
 
-static gboolean touches_subnormal(const Trace *trace, int index)
+static gboolean touches_subnormal(const StepTrace *trace, int index)
 {
-    const Step *step = &trace->program->steps[index];
+    const Step *step = &trace->formula->steps[index];
     gboolean found = is_subnormal(TYPE_F32, trace->slots[index].high) ||
                      is_subnormal(TYPE_F32, trace->slots[index].low);
     for (int k = 0; k < operation_of(step->op)->arity; k++)
@@ -296,64 +307,68 @@ static gboolean touches_subnormal(const Trace *trace, int index)
 }
 
 /* The sides gave this step the same operands, and got different results. */
-static Cause explain_parting(const Trace *cpu, const Trace *gpu, const Trace *usual, int index,
-                             GArray *findings)
+static EvalCause explain_parting(const StepTrace *cpu, const StepTrace *gpu, const StepTrace *usual,
+                                 int index, GArray *explanations)
 {
-    const Step *step = &cpu->program->steps[index];
+    const Step *step = &cpu->formula->steps[index];
     g_autofree char *label = label_of(cpu, index);
     gboolean fast = gpu->build == BUILD_GPU_FAST &&
                     !(usual && slot_same(usual->slots[index], gpu->slots[index]));
-    Cause cause;
+    EvalCause cause;
     if (fast && touches_subnormal(cpu, index) && (step->type != TYPE_F64 || !op_is_sum(step->op))) {
-        finding_add(findings, cause = CAUSE_FLUSH, index,
-                    _("%s meets a float below 1.2e-38, which --use_fast_math flushes to zero."),
-                    label);
+        explanation_add(explanations, cause = EVAL_CAUSE_FLUSH, index,
+                        _("%s meets a float below 1.2e-38, which --use_fast_math flushes to zero."),
+                        label);
     } else if (step->flags & STEP_INTRINSIC || (fast && !op_is_sum(step->op))) {
-        finding_add(findings, cause = CAUSE_INTRINSIC, index,
-                    _("The GPU computes %s with a fast, approximate instruction."), label);
+        explanation_add(explanations, cause = EVAL_CAUSE_INTRINSIC, index,
+                        _("The GPU computes %s with a fast, approximate instruction."), label);
     } else if (op_is_library(step->op)) {
-        finding_add(findings, cause = CAUSE_LIBRARY, index,
-                    _("CUDA’s maths library and the CPU’s round %s differently. No standard fixes "
-                      "its last digit."),
-                    label);
+        explanation_add(
+            explanations, cause = EVAL_CAUSE_LIBRARY, index,
+            _("CUDA’s maths library and the CPU’s round %s differently. No standard fixes "
+              "its last digit."),
+            label);
     } else if (cpu->build == BUILD_CPU_X87) {
-        finding_add(findings, cause = CAUSE_NARROWER_FORMAT, index,
-                    _("The x87 computes %s with 80 bits, where the GPU rounds it to %s."), label,
-                    type_name(step->type));
+        explanation_add(explanations, cause = EVAL_CAUSE_NARROWER_FORMAT, index,
+                        _("The x87 computes %s with 80 bits, where the GPU rounds it to %s."),
+                        label, type_name(step->type));
     } else {
         gboolean cpu_fuses = cpu->build == BUILD_CPU_FMA,
                  gpu_fuses = gpu->build != BUILD_GPU_NO_FMA;
-        finding_add(findings, cause = CAUSE_FMA, index,
-                    cpu_fuses && gpu_fuses
-                        ? _("Both sides fuse products into sums, but not the same ones in %s.")
-                    : cpu_fuses ? _("The CPU fuses the product and the sum in %s and rounds once, "
-                                    "where the GPU rounds twice.")
-                                : _("The GPU fuses the product and the sum in %s and rounds once, "
-                                    "where the CPU rounds twice."),
-                    label);
+        explanation_add(explanations, cause = EVAL_CAUSE_FMA, index,
+                        cpu_fuses && gpu_fuses
+                            ? _("Both sides fuse products into sums, but not the same ones in %s.")
+                        : cpu_fuses
+                            ? _("The CPU fuses the product and the sum in %s and rounds once, "
+                                "where the GPU rounds twice.")
+                            : _("The GPU fuses the product and the sum in %s and rounds once, "
+                                "where the CPU rounds twice."),
+                        label);
     }
     return cause;
 }
 
-Cause explain_difference(const Trace *cpu, const Trace *gpu, const Trace *usual, GArray *findings)
+EvalCause explain_difference(const StepTrace *cpu, const StepTrace *gpu, const StepTrace *usual,
+                             GArray *explanations)
 {
     /* Walks back from the result along steps that differ. One that healed does not count. */
-    guint count = cpu->program->count;
+    guint count = cpu->formula->count;
     g_autofree gboolean *blamed = g_new0(gboolean, count), *inherits = g_new0(gboolean, count);
     blamed[count - 1] = TRUE;
     for (int i = (int)count - 1; i >= 0; i--) {
-        const Step *step = &cpu->program->steps[i];
+        const Step *step = &cpu->formula->steps[i];
         for (int k = 0; blamed[i] && k < operation_of(step->op)->arity; k++) {
             int from = step->operands[k];
             if (!slot_same(cpu->slots[from], gpu->slots[from]))
                 blamed[from] = inherits[i] = TRUE;
         }
     }
-    Cause chief = CAUSE_NONE;
+    EvalCause chief = EVAL_CAUSE_NONE;
     for (guint i = 0; i < count; i++) {
-        Cause cause = blamed[i] && !inherits[i] ? explain_parting(cpu, gpu, usual, (int)i, findings)
-                                                : CAUSE_NONE;
-        if (chief == CAUSE_NONE || cause == CAUSE_FLUSH || cause == CAUSE_INTRINSIC)
+        EvalCause cause = blamed[i] && !inherits[i]
+                              ? explain_parting(cpu, gpu, usual, (int)i, explanations)
+                              : EVAL_CAUSE_NONE;
+        if (chief == EVAL_CAUSE_NONE || cause == EVAL_CAUSE_FLUSH || cause == EVAL_CAUSE_INTRINSIC)
             chief = cause;
     }
     return chief;

@@ -1,8 +1,11 @@
+/* What can be asked of a parsed expression: its argument, and its nodes' labels and values. */
 #include "precision/expression/expression.h"
 
 #include "precision/interpreter.h"
 
+/* Characters: a label has to fit in a sentence and in a table. */
 #define LABEL_LENGTH 44
+/* Far more than any type holds. */
 #define INPUT_BITS 200
 
 void expression_free(Expression *expression)
@@ -26,7 +29,7 @@ const char *expression_argument(const Expression *expression)
     return NULL;
 }
 
-char *node_label(const Node *node)
+char *node_label(const ExpressionNode *node)
 {
     g_autofree char *text = g_strdup(node->name ? node->name : node->text);
     g_strdelimit(text, "\t\n\r\f\v", ' ');
@@ -39,7 +42,7 @@ char *node_label(const Node *node)
 
 /* Rounds towards zero and sets the last bit if anything was lost. Rounding the result again, to
  * fewer bits, gives what one rounding would have. */
-static void round_to_odd(mpfr_t target, const Node *node)
+static void round_to_odd(mpfr_t target, const ExpressionNode *node)
 {
     int inexact;
     if (node->kind == INPUT_RATIONAL) {
@@ -54,7 +57,7 @@ static void round_to_odd(mpfr_t target, const Node *node)
         (inexact < 0 ? mpfr_nextabove : mpfr_nextbelow)(target);
 }
 
-Slot node_input(const Node *node, ValueType type)
+Slot node_input(const ExpressionNode *node, ValueType type)
 {
     if (node->kind == INPUT_SPECIAL)
         return slot_of(node->special);

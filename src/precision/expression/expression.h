@@ -21,10 +21,10 @@ typedef struct {
     InputKind kind;
     mpq_t rational;
     double special; /* an infinity, a NaN or −0 */
-} Node;
+} ExpressionNode;
 
 typedef struct {
-    Node *nodes; /* operands come before their operation, and the result is last */
+    ExpressionNode *nodes; /* operands come before their operation, and the result is last */
     guint count;
     gboolean names_types; /* it has a cast, a declaration, a suffix or a call such as sinf */
 } Expression;
@@ -45,9 +45,9 @@ void expression_free(Expression *expression);
 const char *expression_argument(const Expression *expression);
 
 /* The variable's name, or else the text, shortened to fit in a sentence. */
-char *node_label(const Node *node);
+char *node_label(const ExpressionNode *node);
 
 /* An input's value, rounded once to the type. */
-Slot node_input(const Node *node, ValueType type);
+Slot node_input(const ExpressionNode *node, ValueType type);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expression, expression_free)

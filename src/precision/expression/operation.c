@@ -1,3 +1,4 @@
+/* The table of operators and functions, with the other names that C and CUDA have for them. */
 #include "precision/expression/operation.h"
 
 #define UNARY(op, name) [OP_##op] = {#name, 1, PRECEDENCE_ATOM},

@@ -1,7 +1,7 @@
 /* Recursive descent over C's expression grammar. A rule returns its node's index, or FAILED. */
 #include "base/errors.h"
+#include "precision/expression/lexeme.h"
 #include "precision/expression/operation.h"
-#include "precision/expression/token.h"
 
 #include <glib/gi18n.h>
 
@@ -12,8 +12,8 @@ typedef struct {
     Expression *expression;
     GHashTable *variables; /* name → node index + 1 */
     const char *text;
-    Token token;
-    const char *consumed; /* the end of the last token taken */
+    Lexeme lexeme;
+    const char *consumed; /* the end of the last lexeme taken */
     int depth;
     gboolean in_variables, wants_argument;
     gboolean whole_is_real; /* "x = 1/3" names no type, and nobody means 0 by it */
@@ -32,42 +32,43 @@ static int refuse(Parser *parser, Span at, const char *format, ...)
     va_end(arguments);
     gsize offset = at.start - parser->text;
     if (parser->place)
-        *parser->place = (ExpressionPlace){parser->in_variables, offset, at.length};
+        *parser->place = (ExpressionPlace){
+            .in_variables = parser->in_variables, .offset = offset, .length = at.length};
     fail(parser->error, LOCKSTEP_ERROR_INPUT,
          parser->in_variables ? _("Variables, column %ld: %s") : _("Column %ld: %s"),
          g_utf8_strlen(parser->text, (gssize)offset) + 1, reason);
     return FAILED;
 }
 
-/* `usual` says what should have come instead, unless the token has a better explanation. */
+/* `usual` says what should have come instead, unless the lexeme has a better explanation. */
 static int refuse_token(Parser *parser, const char *usual)
 {
-    Token token = parser->token;
-    g_autofree char *quoted = span_quote(token.span);
-    if (token_is(token, "^"))
-        return refuse(parser, token.span, _("C has no power sign. Write pow(x, y) or x*x."));
-    if (token_is(token, ""))
-        return refuse(parser, token.span, _("%s has no meaning here."), quoted);
-    return refuse(parser, token.span, "%s", usual);
+    Lexeme lexeme = parser->lexeme;
+    g_autofree char *quoted = span_quote(lexeme.span);
+    if (lexeme_is(lexeme, "^"))
+        return refuse(parser, lexeme.span, _("C has no power sign. Write pow(x, y) or x*x."));
+    if (lexeme_is(lexeme, ""))
+        return refuse(parser, lexeme.span, _("%s has no meaning here."), quoted);
+    return refuse(parser, lexeme.span, "%s", usual);
 }
 
-static Token take(Parser *parser)
+static Lexeme take(Parser *parser)
 {
-    Token token = parser->token;
-    parser->consumed = token.span.start + token.span.length;
-    parser->token = token_after(token);
-    return token;
+    Lexeme lexeme = parser->lexeme;
+    parser->consumed = lexeme.span.start + lexeme.span.length;
+    parser->lexeme = lexeme_after(lexeme);
+    return lexeme;
 }
 
 static gboolean take_sign(Parser *parser, const char *sign)
 {
-    gboolean found = token_is(parser->token, sign);
+    gboolean found = lexeme_is(parser->lexeme, sign);
     if (found)
         take(parser);
     return found;
 }
 
-static Node *node_at(Parser *parser, int index)
+static ExpressionNode *node_at(Parser *parser, int index)
 {
     return &parser->expression->nodes[index];
 }
@@ -81,7 +82,7 @@ static void set_text(Parser *parser, int index, const char *start)
 static int add_node(Parser *parser, Step step, const char *start)
 {
     if (parser->expression->count == EXPRESSION_MAX_NODES)
-        return refuse(parser, parser->token.span,
+        return refuse(parser, parser->lexeme.span,
                       _("This is past the limit of %d numbers and operations."),
                       EXPRESSION_MAX_NODES);
     int index = (int)parser->expression->count++;
@@ -105,87 +106,99 @@ static int add_operation(Parser *parser, Op op, int a, int b, const char *start)
 {
     if (a == FAILED || b == FAILED)
         return FAILED;
-    return add_node(parser, (Step){op, 0, common_type(parser, a, b), 0, {a, b}}, start);
+    return add_node(parser,
+                    (Step){.op = op,
+                           .flags = 0,
+                           .type = common_type(parser, a, b),
+                           .result = 0,
+                           .operands = {a, b}},
+                    start);
 }
 
 static int add_cast(Parser *parser, ValueType type, int operand, const char *start)
 {
     return operand == FAILED ? FAILED
-                             : add_node(parser, (Step){OP_CAST, 0, type, 0, {operand}}, start);
+                             : add_node(parser,
+                                        (Step){.op = OP_CAST,
+                                               .flags = 0,
+                                               .type = type,
+                                               .result = 0,
+                                               .operands = {operand}},
+                                        start);
 }
 
-/* Reads "float", "const long long" and the like from `*token` on. */
-static int read_type(Token *token)
+/* Reads "float", "const long long" and the like from `*lexeme` on. */
+static int read_type(Lexeme *lexeme)
 {
     int type = NO_TYPE;
-    for (;; *token = token_after(*token)) {
-        if (token_spells(*token, "float"))
+    for (;; *lexeme = lexeme_after(*lexeme)) {
+        if (lexeme_spells(*lexeme, "float"))
             type = TYPE_F32;
-        else if (token_spells(*token, "double") && type == NO_TYPE)
+        else if (lexeme_spells(*lexeme, "double") && type == NO_TYPE)
             type = TYPE_F64;
-        else if (token_spells(*token, "int"))
+        else if (lexeme_spells(*lexeme, "int"))
             type = MAX(type, TYPE_INT);
-        else if (token_spells(*token, "unsigned") && type != TYPE_LONG)
+        else if (lexeme_spells(*lexeme, "unsigned") && type != TYPE_LONG)
             type = TYPE_UNSIGNED;
-        else if (token_spells(*token, "long") && type != TYPE_UNSIGNED)
+        else if (lexeme_spells(*lexeme, "long") && type != TYPE_UNSIGNED)
             type = TYPE_LONG;
-        else if (!token_spells(*token, "const"))
+        else if (!lexeme_spells(*lexeme, "const"))
             return type;
     }
 }
 
-static int close_bracket(Parser *parser, Token opening, int inner)
+static int close_bracket(Parser *parser, Lexeme opening, int inner)
 {
     if (inner == FAILED || take_sign(parser, ")"))
         return inner;
-    if (parser->token.kind == TOKEN_END)
+    if (parser->lexeme.kind == LEXEME_END)
         return refuse(parser, opening.span, _("This bracket is never closed."));
-    return refuse_token(parser, token_is(parser->token, ",")
+    return refuse_token(parser, lexeme_is(parser->lexeme, ",")
                                     ? _("A comma does not belong here. Decimals take a point: 1.5.")
                                     : _("An operator or “)” is missing before this."));
 }
 
 static int parse_number(Parser *parser)
 {
-    Token token = take(parser);
-    int index = add_node(parser, (Step){OP_INPUT}, token.span.start);
+    Lexeme lexeme = take(parser);
+    int index = add_node(parser, (Step){.op = OP_INPUT}, lexeme.span.start);
     if (index == FAILED)
         return FAILED;
-    Node *node = node_at(parser, index);
+    ExpressionNode *node = node_at(parser, index);
     gboolean has_suffix;
-    const char *fault = token_read_number(token, node, &has_suffix);
+    const char *fault = lexeme_read_number(lexeme, node, &has_suffix);
     if (fault)
-        return refuse(parser, token.span, "%s", fault);
+        return refuse(parser, lexeme.span, "%s", fault);
     if (parser->whole_is_real && !has_suffix)
         node->step.type = node->step.result = TYPE_F64;
     parser->expression->names_types |= has_suffix;
     return index;
 }
 
-static int parse_bits(Parser *parser, Token function)
+static int parse_bits(Parser *parser, Lexeme function)
 {
-    Token opening = take(parser), digits = take(parser);
-    if (digits.kind == TOKEN_END || close_bracket(parser, opening, 0) == FAILED)
-        return digits.kind == TOKEN_END ? close_bracket(parser, opening, 0) : FAILED;
-    int index = add_node(parser, (Step){OP_INPUT}, function.span.start);
+    Lexeme opening = take(parser), digits = take(parser);
+    if (digits.kind == LEXEME_END || close_bracket(parser, opening, 0) == FAILED)
+        return digits.kind == LEXEME_END ? close_bracket(parser, opening, 0) : FAILED;
+    int index = add_node(parser, (Step){.op = OP_INPUT}, function.span.start);
     const char *fault =
-        index == FAILED ? NULL : token_read_bits(function, digits, node_at(parser, index));
+        index == FAILED ? NULL : lexeme_read_bits(function, digits, node_at(parser, index));
     return fault ? refuse(parser, digits.span, "%s", fault) : index;
 }
 
-static int parse_call(Parser *parser, Token name)
+static int parse_call(Parser *parser, Lexeme name)
 {
     g_autofree char *quoted = span_quote(name.span);
     Step step;
-    Token after_type = name;
+    Lexeme after_type = name;
     int cast = read_type(&after_type);
     if (cast != NO_TYPE)
-        step = (Step){OP_CAST, 0, cast};
+        step = (Step){.op = OP_CAST, .flags = 0, .type = cast};
     else if (!operation_find_function(name.span, &step))
         return refuse(parser, name.span, _("There is no function %s."), quoted);
     parser->expression->names_types |= cast != NO_TYPE || step.type == TYPE_F32;
 
-    Token opening = take(parser);
+    Lexeme opening = take(parser);
     int arity = operation_of(step.op)->arity, count = 0, last;
     do {
         last = parse_select(parser);
@@ -205,23 +218,24 @@ static int parse_call(Parser *parser, Token name)
 
 static int parse_name(Parser *parser)
 {
-    Token token = take(parser);
-    if (token_is(parser->token, "("))
-        return token_takes_bits(token) ? parse_bits(parser, token) : parse_call(parser, token);
-    g_autofree char *name = g_strndup(token.span.start, token.span.length);
+    Lexeme lexeme = take(parser);
+    if (lexeme_is(parser->lexeme, "("))
+        return lexeme_takes_bits(lexeme) ? parse_bits(parser, lexeme) : parse_call(parser, lexeme);
+    g_autofree char *name = g_strndup(lexeme.span.start, lexeme.span.length);
     int index = GPOINTER_TO_INT(g_hash_table_lookup(parser->variables, name)) - 1;
     if (index != FAILED)
         return index;
-    index = add_node(parser, (Step){OP_INPUT, 0, TYPE_F32}, token.span.start);
-    if (index == FAILED || token_read_constant(token, node_at(parser, index)))
+    index =
+        add_node(parser, (Step){.op = OP_INPUT, .flags = 0, .type = TYPE_F32}, lexeme.span.start);
+    if (index == FAILED || lexeme_read_constant(lexeme, node_at(parser, index)))
         return index;
 
-    g_autofree char *quoted = span_quote(token.span);
-    if (operation_find_function(token.span, &(Step){0}))
-        return refuse(parser, token.span, _("%s is a function, and needs brackets after it."),
+    g_autofree char *quoted = span_quote(lexeme.span);
+    if (operation_find_function(lexeme.span, &(Step){0}))
+        return refuse(parser, lexeme.span, _("%s is a function, and needs brackets after it."),
                       quoted);
     if (!parser->wants_argument)
-        return refuse(parser, token.span,
+        return refuse(parser, lexeme.span,
                       _("%s has no value. Give it one among the variables, as in x=1.5."), quoted);
     parser->wants_argument = FALSE;
     node_at(parser, index)->step.op = OP_ARGUMENT;
@@ -234,9 +248,9 @@ static int parse_unary(Parser *parser);
 /* A negative number is one input, and not an operation on another. */
 static int parse_negation(Parser *parser, const char *start)
 {
-    gboolean is_number = parser->token.kind == TOKEN_NUMBER;
+    gboolean is_number = parser->lexeme.kind == LEXEME_NUMBER;
     int operand = parse_unary(parser);
-    Node *node = operand == FAILED ? NULL : node_at(parser, operand);
+    ExpressionNode *node = operand == FAILED ? NULL : node_at(parser, operand);
     if (!node || !is_number || node->step.type == TYPE_UNSIGNED || mpq_sgn(node->rational) == 0)
         return add_operation(parser, OP_NEGATE, operand, operand, start);
     mpq_neg(node->rational, node->rational);
@@ -246,11 +260,11 @@ static int parse_negation(Parser *parser, const char *start)
 
 static int parse_bracket(Parser *parser)
 {
-    Token opening = take(parser), after_type = parser->token;
+    Lexeme opening = take(parser), after_type = parser->lexeme;
     int type = read_type(&after_type);
-    if (type == NO_TYPE || token_is(after_type, "("))
+    if (type == NO_TYPE || lexeme_is(after_type, "("))
         return close_bracket(parser, opening, parse_select(parser));
-    parser->token = after_type;
+    parser->lexeme = after_type;
     if (!take_sign(parser, ")"))
         return refuse_token(parser, _("The types are float, double, int, unsigned and long."));
     parser->expression->names_types = TRUE;
@@ -259,7 +273,7 @@ static int parse_bracket(Parser *parser)
 
 static int parse_operand(Parser *parser)
 {
-    const char *start = parser->token.span.start;
+    const char *start = parser->lexeme.span.start;
     if (take_sign(parser, "+"))
         return parse_unary(parser);
     if (take_sign(parser, "-"))
@@ -268,11 +282,11 @@ static int parse_operand(Parser *parser)
         int operand = parse_unary(parser);
         return add_operation(parser, OP_NOT, operand, operand, start);
     }
-    if (token_is(parser->token, "("))
+    if (lexeme_is(parser->lexeme, "("))
         return parse_bracket(parser);
-    if (parser->token.kind == TOKEN_NUMBER)
+    if (parser->lexeme.kind == LEXEME_NUMBER)
         return parse_number(parser);
-    if (parser->token.kind == TOKEN_NAME)
+    if (parser->lexeme.kind == LEXEME_NAME)
         return parse_name(parser);
     return refuse_token(parser, _("A number, a name or “(” is missing here."));
 }
@@ -281,7 +295,7 @@ static int parse_operand(Parser *parser)
 static int parse_nested(Parser *parser, int (*rule)(Parser *))
 {
     if (parser->depth > EXPRESSION_MAX_DEPTH)
-        return refuse(parser, parser->token.span, _("This is nested past the limit of %d levels."),
+        return refuse(parser, parser->lexeme.span, _("This is nested past the limit of %d levels."),
                       EXPRESSION_MAX_DEPTH);
     parser->depth++;
     int index = rule(parser);
@@ -294,23 +308,23 @@ static int parse_unary(Parser *parser)
     return parse_nested(parser, parse_operand);
 }
 
-/* The precedence of the binary operator at the token, or 0 if it is none. */
-static int find_operator(Token token, Op *op)
+/* The precedence of the binary operator at the lexeme, or 0 if it is none. */
+static int find_operator(Lexeme lexeme, Op *op)
 {
     for (*op = OP_AND; *op <= OP_DIVIDE; (*op)++)
-        if (operation_of(*op)->arity == 2 && token_is(token, operation_of(*op)->spelling))
+        if (operation_of(*op)->arity == 2 && lexeme_is(lexeme, operation_of(*op)->spelling))
             return operation_of(*op)->precedence;
     *op = OP_FMOD;
-    return token_is(token, "%") ? operation_of(OP_DIVIDE)->precedence : 0;
+    return lexeme_is(lexeme, "%") ? operation_of(OP_DIVIDE)->precedence : 0;
 }
 
 static int parse_binary(Parser *parser, int above)
 {
-    const char *start = parser->token.span.start;
+    const char *start = parser->lexeme.span.start;
     int left = parse_unary(parser), precedence;
     Op op;
-    while (left != FAILED && (precedence = find_operator(parser->token, &op)) > above) {
-        Token sign = take(parser);
+    while (left != FAILED && (precedence = find_operator(parser->lexeme, &op)) > above) {
+        Lexeme sign = take(parser);
         left = add_operation(parser, op, left, parse_binary(parser, precedence), start);
         if (left != FAILED && op == OP_FMOD && !type_is_whole(node_at(parser, left)->step.type))
             return refuse(parser, sign.span, _("In C “%%” takes integers. Write fmod(x, y)."));
@@ -320,7 +334,7 @@ static int parse_binary(Parser *parser, int above)
 
 static int parse_select(Parser *parser)
 {
-    const char *start = parser->token.span.start;
+    const char *start = parser->lexeme.span.start;
     int test = parse_binary(parser, PRECEDENCE_SELECT);
     if (test == FAILED || !take_sign(parser, "?"))
         return test;
@@ -330,25 +344,30 @@ static int parse_select(Parser *parser)
     int no = yes == FAILED ? FAILED : parse_nested(parser, parse_select);
     if (no == FAILED)
         return FAILED;
-    return add_node(parser, (Step){OP_SELECT, 0, common_type(parser, yes, no), 0, {test, yes, no}},
+    return add_node(parser,
+                    (Step){.op = OP_SELECT,
+                           .flags = 0,
+                           .type = common_type(parser, yes, no),
+                           .result = 0,
+                           .operands = {test, yes, no}},
                     start);
 }
 
-static gboolean is_definition(Token token)
+static gboolean is_definition(Lexeme lexeme)
 {
-    read_type(&token);
-    return token.kind == TOKEN_NAME && token_is(token_after(token), "=");
+    read_type(&lexeme);
+    return lexeme.kind == LEXEME_NAME && lexeme_is(lexeme_after(lexeme), "=");
 }
 
 /* `*type` carries over a comma, as in "float a = 1, b = 2". */
 static int parse_definition(Parser *parser, int *type)
 {
-    int declared = read_type(&parser->token);
+    int declared = read_type(&parser->lexeme);
     *type = declared != NO_TYPE ? declared : *type;
     parser->expression->names_types |= *type != NO_TYPE;
-    Token name = take(parser);
+    Lexeme name = take(parser);
     take(parser);
-    const char *start = parser->token.span.start;
+    const char *start = parser->lexeme.span.start;
     parser->whole_is_real = *type == NO_TYPE;
     int index = parse_select(parser);
     parser->whole_is_real = FALSE;
@@ -358,7 +377,7 @@ static int parse_definition(Parser *parser, int *type)
         return FAILED;
 
     char *key = g_strndup(name.span.start, name.span.length);
-    Node *node = node_at(parser, index);
+    ExpressionNode *node = node_at(parser, index);
     if (!node->name && node->step.op != OP_ARGUMENT)
         node->name = g_strdup(key);
     g_hash_table_insert(parser->variables, key, GINT_TO_POINTER(index + 1));
@@ -367,12 +386,12 @@ static int parse_definition(Parser *parser, int *type)
 
 static int refuse_leftover(Parser *parser)
 {
-    if (token_is(parser->token, ")"))
-        return refuse(parser, parser->token.span, _("This bracket was never opened."));
-    if (token_is(parser->token, ","))
-        return refuse(parser, parser->token.span,
+    if (lexeme_is(parser->lexeme, ")"))
+        return refuse(parser, parser->lexeme.span, _("This bracket was never opened."));
+    if (lexeme_is(parser->lexeme, ","))
+        return refuse(parser, parser->lexeme.span,
                       _("A comma does not belong here. Decimals take a point: 1.5."));
-    return refuse_token(parser, parser->token.kind == TOKEN_SIGN
+    return refuse_token(parser, parser->lexeme.kind == LEXEME_SIGN
                                     ? _("This sign does not belong here.")
                                     : _("An operator is missing before this."));
 }
@@ -389,7 +408,7 @@ static gboolean start_text(Parser *parser, const char *text)
     else if (!valid)
         refuse(parser, (Span){end, 0}, _("This is not UTF-8 text."));
     else
-        parser->token = token_at(text);
+        parser->lexeme = lexeme_at(text);
     return valid && !too_long;
 }
 
@@ -400,20 +419,20 @@ static int parse_text(Parser *parser, const char *text)
         return FAILED;
     int last = 0, type = NO_TYPE;
     gboolean defined = FALSE;
-    for (; is_definition(parser->token); defined = TRUE) {
+    for (; is_definition(parser->lexeme); defined = TRUE) {
         if ((last = parse_definition(parser, &type)) == FAILED)
             return FAILED;
-        Token next = token_after(parser->token);
-        if (token_is(parser->token, ",") && next.kind != TOKEN_NUMBER) {
+        Lexeme next = lexeme_after(parser->lexeme);
+        if (lexeme_is(parser->lexeme, ",") && next.kind != LEXEME_NUMBER) {
             take(parser);
             continue;
         }
         type = NO_TYPE;
-        if (parser->token.kind != TOKEN_END && !take_sign(parser, ";") &&
-            !is_definition(parser->token))
+        if (parser->lexeme.kind != LEXEME_END && !take_sign(parser, ";") &&
+            !is_definition(parser->lexeme))
             return refuse_leftover(parser);
     }
-    if (parser->token.kind == TOKEN_END && (defined || parser->in_variables))
+    if (parser->lexeme.kind == LEXEME_END && (defined || parser->in_variables))
         return last;
     if (parser->in_variables)
         return refuse_token(parser, _("A variable is written as NAME=VALUE."));
@@ -421,7 +440,7 @@ static int parse_text(Parser *parser, const char *text)
     if (last == FAILED)
         return FAILED;
     take_sign(parser, ";");
-    return parser->token.kind == TOKEN_END ? last : refuse_leftover(parser);
+    return parser->lexeme.kind == LEXEME_END ? last : refuse_leftover(parser);
 }
 
 /* Moves the nodes that the result depends on out of `all`. */
@@ -435,15 +454,15 @@ static Expression *keep_used(Expression *all, int result)
             used[all->nodes[i].step.operands[k]] = TRUE;
 
     Expression *kept = g_new0(Expression, 1);
-    kept->nodes = g_new0(Node, result + 1);
+    kept->nodes = g_new0(ExpressionNode, result + 1);
     kept->names_types = all->names_types;
     for (int i = 0; i <= result; i++) {
         if (!used[i])
             continue;
         moved_to[i] = (short)kept->count;
-        Node *node = &kept->nodes[kept->count++];
+        ExpressionNode *node = &kept->nodes[kept->count++];
         *node = all->nodes[i];
-        all->nodes[i] = (Node){0};
+        all->nodes[i] = (ExpressionNode){0};
         mpq_init(all->nodes[i].rational);
         for (int k = 0; k < 3; k++)
             node->step.operands[k] = moved_to[node->step.operands[k]];
@@ -455,11 +474,14 @@ Expression *expression_parse(const char *text, const char *variables, gboolean h
                              ExpressionPlace *place, GError **error)
 {
     g_autoptr(Expression) all = g_new0(Expression, 1);
-    all->nodes = g_new0(Node, EXPRESSION_MAX_NODES);
+    all->nodes = g_new0(ExpressionNode, EXPRESSION_MAX_NODES);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Parser parser = {
-        all,           names, .in_variables = TRUE, .wants_argument = has_argument, .place = place,
-        .error = error};
+    Parser parser = {.expression = all,
+                     .variables = names,
+                     .in_variables = TRUE,
+                     .wants_argument = has_argument,
+                     .place = place,
+                     .error = error};
     if (variables && parse_text(&parser, variables) == FAILED)
         return NULL;
     parser.in_variables = FALSE;

@@ -1,8 +1,11 @@
+/* Writes a computed value out, and finds which of its digits are wrong. */
 #include "precision/expression/reading.h"
 
 #include "base/number.h"
 
+/* These tell any two 80-bit numbers apart. */
 #define X87_DIGITS 21
+/* A double written out in full has at most 767 significant digits. */
 #define DOUBLE_MAX_DIGITS 770
 #define MAX_PLAIN_EXPONENT 40
 
@@ -67,7 +70,7 @@ static gboolean is_extended(ValueType type, Slot slot)
                                 !float_same(float_round((FloatFormat)type, slot.high), slot.high));
 }
 
-static void write_bits(Reading *reading)
+static void write_bits(NumberReading *reading)
 {
     Slot slot = reading->slot;
     ValueType type = reading->type;
@@ -105,7 +108,7 @@ static int count_right_digits(const char *text, int digits, const ExactValue *ex
     return (int)CLAMP(right, 0, digits);
 }
 
-static void mark_wrong_digits(Reading *reading)
+static void mark_wrong_digits(NumberReading *reading)
 {
     const char *text = reading->text;
     int end = g_ascii_isdigit(text[text[0] == '-']) ? (int)strcspn(text, "e") : (int)strlen(text);
@@ -116,10 +119,10 @@ static void mark_wrong_digits(Reading *reading)
     reading->wrong_to = end;
 }
 
-Reading reading_new(ValueType type, Slot slot, const ExactValue *exact)
+NumberReading number_reading_new(ValueType type, Slot slot, const ExactValue *exact)
 {
     static const int type_digits[] = {5, 4, 5, 9, 17, 16, 19, 19, 19};
-    Reading reading = {type, slot, .right_digits = -1};
+    NumberReading reading = {.type = type, .slot = slot, .right_digits = -1};
     reading.error = exact ? exact_error(exact, type, slot) : NAN;
     int digits = is_extended(type, slot) ? X87_DIGITS : type_digits[type];
     if (!is_extended(type, slot))

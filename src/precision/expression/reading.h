@@ -11,10 +11,10 @@ typedef struct {
     int right_digits;         /* −1 where that is not known */
     char bits[24];            /* hexadecimal; two words for double-single; "" for 80 bits */
     double error;             /* see exact_error() */
-} Reading;
+} NumberReading;
 
 /* `exact` may be NULL. */
-Reading reading_new(ValueType type, Slot slot, const ExactValue *exact);
+NumberReading number_reading_new(ValueType type, Slot slot, const ExactValue *exact);
 
 /* The same number with the same sign, or both NaN. */
 gboolean slot_same(Slot first, Slot second);

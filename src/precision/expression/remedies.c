@@ -18,43 +18,46 @@ static const struct {
     Rewrite changes;
     const char *advice;
 } rewrites[] = {
-    {REWRITE_FUSE, N_("Write the fused operations out, on both sides.")},
-    {REWRITE_FORBID_FUSING, N_("In the kernel, write the products so that nvcc cannot fuse them.")},
-    {REWRITE_NO_INTRINSICS, N_("Call the library’s functions instead of the intrinsics.")},
-    {REWRITE_WIDE_FUNCTIONS,
-     N_("Call the double functions and round their results, on both sides.")},
-    {REWRITE_WIDE_FUNCTIONS | REWRITE_FUSE,
-     N_("Call the double functions and write the fused operations out, on both sides.")},
-    {REWRITE_WIDE, N_("Compute in double and round once at the end, on both sides.")},
+    {.changes = REWRITE_FUSE, .advice = N_("Write the fused operations out, on both sides.")},
+    {.changes = REWRITE_FORBID_FUSING,
+     .advice = N_("In the kernel, write the products so that nvcc cannot fuse them.")},
+    {.changes = REWRITE_NO_INTRINSICS,
+     .advice = N_("Call the library’s functions instead of the intrinsics.")},
+    {.changes = REWRITE_WIDE_FUNCTIONS,
+     .advice = N_("Call the double functions and round their results, on both sides.")},
+    {.changes = REWRITE_WIDE_FUNCTIONS | REWRITE_FUSE,
+     .advice = N_("Call the double functions and write the fused operations out, on both sides.")},
+    {.changes = REWRITE_WIDE,
+     .advice = N_("Compute in double and round once at the end, on both sides.")},
 };
 
 static void remedy_clear(gpointer data)
 {
-    Remedy *remedy = data;
+    EvalRemedy *remedy = data;
     g_free(remedy->advice);
     g_free(remedy->expression);
     g_free(remedy->variables);
 }
 
-static gboolean try_builds(EvalReport *report, Build cpu, Build gpu)
+static gboolean try_builds(EvalResult *result, EvalBuild cpu, EvalBuild gpu)
 {
-    Focus was = report->focus;
-    const Outcome *outcomes = report->outcomes[was.row];
+    EvalFocus was = result->focus;
+    const EvalOutcome *outcomes = result->outcomes[was.row];
     const char *first = cpu == was.cpu ? "" : build_advice[cpu];
     const char *second = gpu == was.gpu ? "" : build_advice[gpu];
     if (!first || !second || outcomes[cpu].missing || outcomes[gpu].missing ||
         !slot_same(outcomes[cpu].reading.slot, outcomes[gpu].reading.slot))
         return FALSE;
-    Remedy remedy = {g_strconcat(*first ? _(first) : "", *first && *second ? " " : "",
-                                 *second ? _(second) : "", NULL),
-                     {was.row, cpu, gpu},
-                     .result = outcomes[cpu].reading};
-    g_array_append_val(report->remedies, remedy);
+    EvalRemedy remedy = {.advice = g_strconcat(*first ? _(first) : "", *first && *second ? " " : "",
+                                               *second ? _(second) : "", NULL),
+                         .focus = {.row = was.row, .cpu = cpu, .gpu = gpu},
+                         .result = outcomes[cpu].reading};
+    g_array_append_val(result->remedies, remedy);
     return TRUE;
 }
 
 /* Runs the remedy's own text, as the user would. */
-static gboolean try_text(Remedy *remedy, const ExactValue *exact, Queue *queue, gboolean *works,
+static gboolean try_text(EvalRemedy *remedy, const ExactValue *exact, Queue *queue, gboolean *works,
                          GError **error)
 {
     /* A rewrite can grow past the limits, and is then no remedy. */
@@ -63,30 +66,32 @@ static gboolean try_text(Remedy *remedy, const ExactValue *exact, Queue *queue, 
     *works = FALSE;
     if (!expression)
         return TRUE;
-    g_autoptr(Program) program = program_new(expression, ROW_C);
+    g_autoptr(Formula) formula = formula_new(expression, ROW_C);
     Slot on_cpu, on_gpu;
-    Run cpu = {program, .results = &on_cpu}, gpu = {program, .results = &on_gpu};
+    FormulaRun cpu = {.formula = formula, .results = &on_cpu},
+               gpu = {.formula = formula, .results = &on_gpu};
     run_on_cpu(&cpu, remedy->focus.cpu);
     if (!run_on_gpu(queue, &gpu, 1, remedy->focus.gpu, error))
         return FALSE;
     *works = !cpu.missing && !gpu.missing && !on_cpu.undefined && slot_same(on_cpu, on_gpu);
     if (*works)
-        remedy->result = reading_new(program_type(program), on_cpu, exact);
+        remedy->result = number_reading_new(formula_type(formula), on_cpu, exact);
     return TRUE;
 }
 
-static gboolean try_rewrites(EvalReport *report, const Exact *exact, Queue *queue,
+static gboolean try_rewrites(EvalResult *result, const Exact *exact, Queue *queue,
                              Progress *progress, GError **error)
 {
     const Expression *expression = exact->expression;
-    g_autoptr(Program) program = program_new(expression, report->focus.row);
+    g_autoptr(Formula) formula = formula_new(expression, result->focus.row);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Rewrite worked = 0;
     for (int i = -1; i < (int)G_N_ELEMENTS(rewrites); i++) {
         /* The first round only notes the unchanged text. */
         Rewrite changes = i < 0 ? 0 : rewrites[i].changes;
-        Remedy remedy = {.focus = {ROW_C, report->focus.cpu, report->focus.gpu}};
-        rewrite(expression, program, changes, &remedy.expression, &remedy.variables);
+        EvalRemedy remedy = {
+            .focus = {.row = ROW_C, .cpu = result->focus.cpu, .gpu = result->focus.gpu}};
+        rewrite(expression, formula, changes, &remedy.expression, &remedy.variables);
         gboolean works = FALSE;
         gboolean is_new =
             g_hash_table_add(seen, g_strconcat(remedy.variables, remedy.expression, NULL));
@@ -97,7 +102,7 @@ static gboolean try_rewrites(EvalReport *report, const Exact *exact, Queue *queu
         if (works) {
             worked |= changes;
             remedy.advice = g_strdup(_(rewrites[i].advice));
-            g_array_append_val(report->remedies, remedy);
+            g_array_append_val(result->remedies, remedy);
         } else {
             remedy_clear(&remedy);
         }
@@ -107,19 +112,19 @@ static gboolean try_rewrites(EvalReport *report, const Exact *exact, Queue *queu
     return TRUE;
 }
 
-gboolean remedies_find(EvalReport *report, const Exact *exact, Queue *queue, Progress *progress,
+gboolean remedies_find(EvalResult *result, const Exact *exact, Queue *queue, Progress *progress,
                        GError **error)
 {
-    report->remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
-    g_array_set_clear_func(report->remedies, remedy_clear);
-    Focus focus = report->focus;
+    result->remedies = g_array_new(FALSE, FALSE, sizeof(EvalRemedy));
+    g_array_set_clear_func(result->remedies, remedy_clear);
+    EvalFocus focus = result->focus;
     gboolean found =
-        try_builds(report, focus.cpu, BUILD_GPU) || try_builds(report, focus.cpu, BUILD_GPU_NO_FMA);
+        try_builds(result, focus.cpu, BUILD_GPU) || try_builds(result, focus.cpu, BUILD_GPU_NO_FMA);
     found |=
-        try_builds(report, BUILD_CPU, focus.gpu) || try_builds(report, BUILD_CPU_FMA, focus.gpu);
+        try_builds(result, BUILD_CPU, focus.gpu) || try_builds(result, BUILD_CPU_FMA, focus.gpu);
     if (!found)
-        try_builds(report, BUILD_CPU, BUILD_GPU_NO_FMA);
+        try_builds(result, BUILD_CPU, BUILD_GPU_NO_FMA);
     /* C cannot spell the other rows' types. */
     gboolean is_c = focus.row == ROW_F32 || focus.row == ROW_F64 || focus.row == ROW_C;
-    return !is_c || try_rewrites(report, exact, queue, progress, error);
+    return !is_c || try_rewrites(result, exact, queue, progress, error);
 }

@@ -1,10 +1,11 @@
+/* Writes a formula out as C, step by step, with the changes that a remedy asks for. */
 #include "precision/expression/rewrite.h"
 
 #include "precision/expression/operation.h"
 
 typedef struct {
     const Expression *expression;
-    const Program *program;
+    const Formula *formula;
     Step *steps; /* with the changes made */
     Rewrite changes;
     GString *text;
@@ -14,7 +15,7 @@ static void write_operand(Writer *writer, int index, int precedence, ValueType w
 
 static void write_input(Writer *writer, int index)
 {
-    const Node *node = &writer->expression->nodes[index];
+    const ExpressionNode *node = &writer->expression->nodes[index];
     ValueType type = writer->steps[index].type;
     if (type == node->step.type && type != TYPE_F64) {
         g_string_append(writer->text, node->text);
@@ -80,7 +81,7 @@ static void write_step(Writer *writer, int index)
 /* A name that was defined twice now stands for two variables. */
 static void write_name(Writer *writer, int index)
 {
-    const Node *nodes = writer->expression->nodes;
+    const ExpressionNode *nodes = writer->expression->nodes;
     g_string_append(writer->text, nodes[index].name);
     for (int i = 0; i < index; i++) {
         if (g_strcmp0(nodes[i].name, nodes[index].name) == 0) {
@@ -93,7 +94,7 @@ static void write_name(Writer *writer, int index)
 static void write_operand(Writer *writer, int index, int precedence, ValueType wanted)
 {
     const Step *step = &writer->steps[index];
-    const Node *node = &writer->expression->nodes[index];
+    const ExpressionNode *node = &writer->expression->nodes[index];
     /* C would do this in the operand's own type. */
     if (step->result != wanted && !type_is_whole(wanted) &&
         (op_is_test(step->op) || (writer->changes & REWRITE_WIDE && step->result == TYPE_F32))) {
@@ -114,11 +115,11 @@ static void write_operand(Writer *writer, int index, int precedence, ValueType w
 
 static void make_changes(Writer *writer)
 {
-    const Program *program = writer->program;
-    for (guint i = 0; i < program->count; i++) {
+    const Formula *formula = writer->formula;
+    for (guint i = 0; i < formula->count; i++) {
         Step *step = &writer->steps[i];
         for (int k = 0; k < 2 && writer->changes & REWRITE_FORBID_FUSING; k++) {
-            int product = program_find_product(program, (int)i, k, &(gboolean){0});
+            int product = formula_find_product(formula, (int)i, k, &(gboolean){0});
             if (product >= 0)
                 writer->steps[product].flags |= STEP_UNFUSED;
         }
@@ -133,14 +134,18 @@ static void make_changes(Writer *writer)
     }
 }
 
-void rewrite(const Expression *expression, const Program *program, Rewrite changes, char **text,
+void rewrite(const Expression *expression, const Formula *formula, Rewrite changes, char **text,
              char **variables)
 {
     g_autofree Step *steps =
-        program_model(program, changes & REWRITE_FUSE ? BUILD_CPU_FMA : BUILD_CPU);
-    Writer writer = {expression, program, steps, changes, g_string_new(NULL)};
+        formula_model(formula, changes & REWRITE_FUSE ? BUILD_CPU_FMA : BUILD_CPU);
+    Writer writer = {.expression = expression,
+                     .formula = formula,
+                     .steps = steps,
+                     .changes = changes,
+                     .text = g_string_new(NULL)};
     make_changes(&writer);
-    for (guint i = 0; i < program->count; i++) {
+    for (guint i = 0; i < formula->count; i++) {
         if (!expression->nodes[i].name)
             continue;
         g_string_append_printf(writer.text, "%s%s ", writer.text->len ? "; " : "",
@@ -151,8 +156,8 @@ void rewrite(const Expression *expression, const Program *program, Rewrite chang
     }
     *variables = g_string_free(writer.text, FALSE);
 
-    int last = (int)program->count - 1;
-    gboolean narrowed = program_type(program) == TYPE_F32 && steps[last].result != TYPE_F32;
+    int last = (int)formula->count - 1;
+    gboolean narrowed = formula_type(formula) == TYPE_F32 && steps[last].result != TYPE_F32;
     writer.text = g_string_new(narrowed ? "(float)" : "");
     write_operand(&writer, last, narrowed ? PRECEDENCE_UNARY : 0, steps[last].result);
     *text = g_string_free(writer.text, FALSE);

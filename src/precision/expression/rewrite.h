@@ -1,7 +1,7 @@
-/* Writes a program out again as C, with changes that may bring the two sides together. */
+/* Writes a formula out again as C, with changes that may bring the two sides together. */
 #pragma once
 
-#include "precision/expression/program.h"
+#include "precision/expression/formula.h"
 
 typedef enum {
     REWRITE_FUSE = 1,           /* a*b + c becomes fmaf(a, b, c) */
@@ -11,6 +11,6 @@ typedef enum {
     REWRITE_WIDE = 16, /* floats come in and go out, and all between is double */
 } Rewrite;
 
-/* For a program in C's own types. Run as C, the unchanged text gives the program's result. */
-void rewrite(const Expression *expression, const Program *program, Rewrite changes, char **text,
+/* For a formula in C's own types. Run as C, the unchanged text gives the formula's result. */
+void rewrite(const Expression *expression, const Formula *formula, Rewrite changes, char **text,
              char **variables);

@@ -1,3 +1,4 @@
+/* Runs a formula on a card or the emulator: compiled if it can be, and else interpreted. */
 #include "base/errors.h"
 #include "precision/expression/cuda-source.h"
 #include "precision/expression/operation.h"
@@ -12,7 +13,7 @@
 extern const KernelCode precision_evaluate;
 
 /* Whether the step's result is that of CUDA's library or of an approximate instruction. */
-static gboolean needs_hardware(const Step *step, Build build)
+static gboolean needs_hardware(const Step *step, EvalBuild build)
 {
     gboolean in_float = step->type != TYPE_F64 && !type_is_whole(step->type);
     return op_is_library(step->op) || step->flags & STEP_INTRINSIC ||
@@ -20,16 +21,16 @@ static gboolean needs_hardware(const Step *step, Build build)
             (step->op == OP_DIVIDE || step->op == OP_SQRT));
 }
 
-static const char *find_missing(const Device *device, const Program *program, Build build)
+static const char *find_missing(const Device *device, const Formula *formula, EvalBuild build)
 {
-    for (guint i = 0; i < program->count; i++) {
-        const Step *step = &program->steps[i];
+    for (guint i = 0; i < formula->count; i++) {
+        const Step *step = &formula->steps[i];
         if (!needs_hardware(step, build))
             continue;
         if (device->kind != DEVICE_GPU)
             return _("needs a GPU");
         if (step->flags & STEP_INTRINSIC || (build == BUILD_GPU_FAST && step->type != TYPE_F64))
-            return cuda_source_is_quick(program) ? _("needs NVRTC") : _("too long to compile");
+            return cuda_source_is_quick(formula) ? _("needs NVRTC") : _("too long to compile");
     }
     return NULL;
 }
@@ -48,19 +49,19 @@ typedef struct {
     gsize result_bytes;
 } Buffers;
 
-static gboolean buffers_open(Buffers *buffers, Queue *queue, const Run *run, GError **error)
+static gboolean buffers_open(Buffers *buffers, Queue *queue, const FormulaRun *run, GError **error)
 {
-    const Program *program = run->program;
+    const Formula *formula = run->formula;
     buffers->count = (int)MAX(run->count, 1);
-    buffers->result_bytes = (run->traced ? program->count : (guint)buffers->count) * sizeof(Slot);
+    buffers->result_bytes = (run->traced ? formula->count : (guint)buffers->count) * sizeof(Slot);
     return (buffers->inputs =
-                upload_new(queue, program->inputs, program->count * sizeof(Slot), error)) &&
+                upload_new(queue, formula->inputs, formula->count * sizeof(Slot), error)) &&
            (buffers->arguments = upload_new(queue, run->count ? run->arguments : &(double){0},
                                             buffers->count * sizeof(double), error)) &&
            (buffers->results = queue_alloc(queue, buffers->result_bytes, error));
 }
 
-static gboolean buffers_close(Buffers *buffers, Queue *queue, const Slot *results, Run *run,
+static gboolean buffers_close(Buffers *buffers, Queue *queue, const Slot *results, FormulaRun *run,
                               GError **error)
 {
     gboolean copied = queue_download(queue, run->results, results, buffers->result_bytes, error);
@@ -70,16 +71,16 @@ static gboolean buffers_close(Buffers *buffers, Queue *queue, const Slot *result
     return copied;
 }
 
-gboolean run_interpreted(Queue *queue, Run *run, Build build, GError **error)
+gboolean run_interpreted(Queue *queue, FormulaRun *run, EvalBuild build, GError **error)
 {
-    const Program *program = run->program;
+    const Formula *formula = run->formula;
     run->modelled = build != BUILD_GPU_NO_FMA;
-    run->missing = find_missing(queue_get_device(queue), program, build);
+    run->missing = find_missing(queue_get_device(queue), formula, build);
     if (run->missing)
         return TRUE;
 
-    g_autofree Step *model = program_model(program, build);
-    int step_count = (int)program->count;
+    g_autofree Step *model = formula_model(formula, build);
+    int step_count = (int)formula->count;
     int batch = MIN(MAX_WORK_SLOTS / step_count, (int)MAX(run->count, 1));
     Buffers buffers;
     Step *steps;
@@ -105,7 +106,7 @@ gboolean run_interpreted(Queue *queue, Run *run, Build build, GError **error)
     return closed;
 }
 
-static gboolean run_compiled(Queue *queue, RuntimeModule *module, guint index, Run *run,
+static gboolean run_compiled(Queue *queue, RuntimeModule *module, guint index, FormulaRun *run,
                              GError **error)
 {
     g_autofree char *symbol = g_strdup_printf("run_%u", index);
@@ -121,11 +122,11 @@ static gboolean run_compiled(Queue *queue, RuntimeModule *module, guint index, R
            buffers_close(&buffers, queue, buffers.results, run, error);
 }
 
-gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **error)
+gboolean run_on_gpu(Queue *queue, FormulaRun *runs, guint count, EvalBuild build, GError **error)
 {
     g_autofree char *source = cuda_source_for_runs(runs, count);
     g_autoptr(RuntimeModule) module = NULL;
-    if (cuda_source_is_quick(runs[0].program) &&
+    if (cuda_source_is_quick(runs[0].formula) &&
         !cuda_source_load(queue, source, build, &module, error))
         return FALSE;
     for (guint i = 0; i < count; i++)
@@ -135,7 +136,7 @@ gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **
     return TRUE;
 }
 
-gboolean run_on_side(Queue *queue, Run *runs, guint count, Build build, GError **error)
+gboolean run_on_side(Queue *queue, FormulaRun *runs, guint count, EvalBuild build, GError **error)
 {
     if (build >= BUILD_GPU && queue)
         return run_on_gpu(queue, runs, count, build, error);

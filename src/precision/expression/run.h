@@ -1,11 +1,11 @@
-/* Runs programs on either side. Worker threads only. */
+/* Runs formulas on either side. Worker threads only. */
 #pragma once
 
 #include "device/queue.h"
-#include "precision/expression/program.h"
+#include "precision/expression/formula.h"
 
 typedef struct {
-    const Program *program;
+    const Formula *formula;
     /* One result for each argument. With none, `results` gets the value of every step if
      * `traced`, and else the one result. */
     const double *arguments;
@@ -16,16 +16,16 @@ typedef struct {
     /* Filled in. */
     const char *missing; /* why there are no results, translated; NULL if there are */
     gboolean modelled;   /* Lockstep, and no compiler, chose what to fuse and flush */
-} Run;
+} FormulaRun;
 
-void run_on_cpu(Run *run, Build build);
+void run_on_cpu(FormulaRun *run, EvalBuild build);
 
 /* On a card, as NVRTC compiles them; without either, or if that would take long, by
  * interpreting them. */
-gboolean run_on_gpu(Queue *queue, Run *runs, guint count, Build build, GError **error);
+gboolean run_on_gpu(Queue *queue, FormulaRun *runs, guint count, EvalBuild build, GError **error);
 
 /* The second of those ways, whatever is at hand. */
-gboolean run_interpreted(Queue *queue, Run *run, Build build, GError **error);
+gboolean run_interpreted(Queue *queue, FormulaRun *run, EvalBuild build, GError **error);
 
 /* Either side, by the build. With no queue a GPU build is missing. */
-gboolean run_on_side(Queue *queue, Run *runs, guint count, Build build, GError **error);
+gboolean run_on_side(Queue *queue, FormulaRun *runs, guint count, EvalBuild build, GError **error);

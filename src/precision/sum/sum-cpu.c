@@ -1,7 +1,9 @@
+/* Each way to add floats, on the CPU, a batch at a time. */
 #include "precision/double-single.h"
 #include "precision/expression/enclose.h"
 #include "precision/sum/sum-steps.h"
 
+/* Every float is a multiple of 2 to minus this. */
 #define LEAST_FLOAT_EXPONENT 149
 /* Holds the largest float's 277 bits, and the carries of any count. */
 #define EXACT_BITS 384

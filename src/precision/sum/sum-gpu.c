@@ -1,3 +1,4 @@
+/* The launches that make up each way to add floats on a card or the emulator. */
 #include "precision/sum/sum-steps.h"
 
 #define BLOCKS_PER_MULTIPROCESSOR 4
@@ -31,7 +32,8 @@ static gpointer second_half(const GpuSum *sum)
 static gboolean launch(GpuSum *sum, const KernelCode *kernel, guint blocks, gconstpointer from,
                        guint count, gpointer to, GError **error)
 {
-    return queue_launch(sum->queue, kernel, (Launch){{blocks, 1, 1}, {SUM_THREADS, 1, 1}},
+    return queue_launch(sum->queue, kernel,
+                        (Launch){.grid = {blocks, 1, 1}, .block = {SUM_THREADS, 1, 1}},
                         (void *[]){&from, &count, &to}, error);
 }
 

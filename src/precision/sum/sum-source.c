@@ -1,3 +1,4 @@
+/* Reads or generates the numbers to be summed. */
 #include "precision/sum/sum-source.h"
 
 #include "base/errors.h"
@@ -11,17 +12,18 @@
 #include <math.h>
 #include <stdatomic.h>
 
+/* Numbers that one thread generates at a time. */
 #define SHARE 65536
 
 static const struct {
     const char *name, *title;
 } patterns[PATTERN_COUNT] = {
-    {"uniform", N_("Random, 0 to 1")},
-    {"signed", N_("Random, −1 to 1")},
-    {"ones", N_("All 1")},
-    {"tenths", N_("All 0.1")},
-    {"harmonic", N_("1, 1/2, 1/3…")},
-    {"cancelling", N_("Large terms that cancel")},
+    {.name = "uniform", .title = N_("Random, 0 to 1")},
+    {.name = "signed", .title = N_("Random, −1 to 1")},
+    {.name = "ones", .title = N_("All 1")},
+    {.name = "tenths", .title = N_("All 0.1")},
+    {.name = "harmonic", .title = N_("1, 1/2, 1/3…")},
+    {.name = "cancelling", .title = N_("Large terms that cancel")},
 };
 
 const char *sum_pattern_title(SumPattern pattern)
@@ -157,7 +159,7 @@ static void fill_share(gsize share, gpointer data)
 
 gsize sum_source_fill(const SumSource *source, gsize first, gsize count, float *values)
 {
-    Filling filling = {source, first, count, values};
+    Filling filling = {.source = source, .first = first, .count = count, .values = values};
     parallel_for((count + SHARE - 1) / SHARE, fill_share, &filling);
     return filling.rounded;
 }

@@ -1,3 +1,4 @@
+/* Runs every method on both sides, measures each against the exact sum, and judges. */
 #include "precision/sum/sum.h"
 
 #include "base/number.h"
@@ -6,17 +7,19 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+/* Runs give a median time; the atomic sum gets more, to show that its totals vary. */
 #define USUAL_RUNS 5
 #define ATOMIC_RUNS 10
 #define LEAST_ATOMIC_RUNS 3
 /* A method that has taken this long is not run again just to time it. */
 #define ENOUGH_SECONDS 0.3
+/* Of the progress bar. */
 #define CPU_SHARE 0.5
 #define EXACT_SUM_DIGITS 20
 
 typedef struct {
     const SumRequest *request;
-    SumReport *report;
+    SumResult *result;
     GpuSum gpu;
     double cpu_totals[SUM_METHOD_COUNT];
     ExactValue exact;
@@ -24,21 +27,21 @@ typedef struct {
 
 static void summing_clear(Summing *summing)
 {
-    sum_report_free(summing->report);
+    sum_result_free(summing->result);
     queue_free(summing->gpu.queue);
     mpq_clear(summing->exact.rational);
     mpfi_clear(summing->exact.range);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Summing, summing_clear)
 
-void sum_report_free(SumReport *report)
+void sum_result_free(SumResult *result)
 {
-    if (!report)
+    if (!result)
         return;
-    g_free(report->exact);
-    g_free(report->sentence);
-    g_ptr_array_unref(report->notes);
-    g_free(report);
+    g_free(result->exact);
+    g_free(result->sentence);
+    g_ptr_array_unref(result->notes);
+    g_free(result);
 }
 
 static gboolean is_wanted(const SumRequest *request, SumMethodId method)
@@ -56,26 +59,26 @@ static gboolean runs_on_cpu(const Summing *summing, SumMethodId method)
 /* Takes the numbers a batch at a time, so that the host never has to hold them all. */
 static gboolean run_cpu(Summing *summing, gboolean uploads, Progress *progress, GError **error)
 {
-    SumReport *report = summing->report;
-    g_autofree float *batch = g_new(float, MIN(report->count, SUM_BATCH));
+    SumResult *result = summing->result;
+    g_autofree float *batch = g_new(float, MIN(result->count, SUM_BATCH));
     g_autoptr(GPtrArray) sums = g_ptr_array_new_with_free_func((GDestroyNotify)cpu_sum_free);
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++)
         g_ptr_array_add(sums, cpu_sum_new(summing->gpu.blocks));
 
-    report->rounded_count = 0;
-    for (gsize first = 0; first < report->count; first += SUM_BATCH) {
-        gsize count = MIN(SUM_BATCH, report->count - first);
-        report->rounded_count += sum_source_fill(&summing->request->source, first, count, batch);
+    result->rounded_count = 0;
+    for (gsize first = 0; first < result->count; first += SUM_BATCH) {
+        gsize count = MIN(SUM_BATCH, result->count - first);
+        result->rounded_count += sum_source_fill(&summing->request->source, first, count, batch);
         for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
             if (!runs_on_cpu(summing, id))
                 continue;
             double start = stopwatch_now();
             sum_methods[id].add(sums->pdata[id], batch, count);
-            if (first + count == report->count)
+            if (first + count == result->count)
                 summing->cpu_totals[id] = sum_methods[id].finish(sums->pdata[id]);
-            report->cpu[id].seconds[report->cpu[id].runs] += stopwatch_now() - start;
+            result->cpu[id].seconds[result->cpu[id].runs] += stopwatch_now() - start;
         }
-        if (!progress_step(progress, (double)first / (double)report->count, error) ||
+        if (!progress_step(progress, (double)first / (double)result->count, error) ||
             (uploads && !queue_upload(summing->gpu.queue, (float *)summing->gpu.values + first,
                                       batch, count * sizeof(float), error)))
             return FALSE;
@@ -83,14 +86,14 @@ static gboolean run_cpu(Summing *summing, gboolean uploads, Progress *progress, 
     cpu_sum_get_exact(sums->pdata[SUM_EXACT], &summing->exact);
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++)
         if (runs_on_cpu(summing, id))
-            report->cpu[id].readings[report->cpu[id].runs++] =
-                reading_new(TYPE_F32, slot_of((float)summing->cpu_totals[id]), &summing->exact);
+            result->cpu[id].readings[result->cpu[id].runs++] = number_reading_new(
+                TYPE_F32, slot_of((float)summing->cpu_totals[id]), &summing->exact);
     return TRUE;
 }
 
 static gboolean run_gpu(Summing *summing, SumMethodId id, GError **error)
 {
-    SumOutcome *outcome = &summing->report->gpu[id];
+    SumOutcome *outcome = &summing->result->gpu[id];
     guint most = summing->request->is_benchmark ? SUM_MAX_RUNS
                  : id == SUM_ATOMIC             ? ATOMIC_RUNS
                                                 : USUAL_RUNS;
@@ -102,7 +105,7 @@ static gboolean run_gpu(Summing *summing, SumMethodId id, GError **error)
             return FALSE;
         spent += outcome->seconds[outcome->runs] = summing->gpu.seconds;
         outcome->readings[outcome->runs++] =
-            reading_new(TYPE_F32, slot_of((float)total), &summing->exact);
+            number_reading_new(TYPE_F32, slot_of((float)total), &summing->exact);
     }
     return TRUE;
 }
@@ -111,7 +114,7 @@ static void summarise(SumOutcome *outcome)
 {
     outcome->least = outcome->most = outcome->readings[0].slot.high;
     for (guint run = 0; run < outcome->runs; run++) {
-        const Reading *reading = &outcome->readings[run];
+        const NumberReading *reading = &outcome->readings[run];
         guint twin = 0, quicker = 0;
         while (!slot_same(outcome->readings[twin].slot, reading->slot))
             twin++;
@@ -133,48 +136,48 @@ static gboolean agree(const SumOutcome *first, const SumOutcome *second)
             slot_same(first->readings[0].slot, second->readings[0].slot));
 }
 
-#define ADD_NOTE(report, ...) g_ptr_array_add((report)->notes, g_strdup_printf(__VA_ARGS__))
+#define ADD_NOTE(result, ...) g_ptr_array_add((result)->notes, g_strdup_printf(__VA_ARGS__))
 
-static void add_notes(SumReport *report)
+static void add_notes(SumResult *result)
 {
-    const SumOutcome *atomic = &report->gpu[SUM_ATOMIC], *tree = &report->gpu[SUM_TREE];
-    const SumOutcome *exact = &report->gpu[SUM_EXACT];
+    const SumOutcome *atomic = &result->gpu[SUM_ATOMIC], *tree = &result->gpu[SUM_TREE];
+    const SumOutcome *exact = &result->gpu[SUM_EXACT];
     if (atomic->distinct > 1)
-        ADD_NOTE(report, _("atomicAdd gave %u different totals in %u runs, from %s to %s."),
+        ADD_NOTE(result, _("atomicAdd gave %u different totals in %u runs, from %s to %s."),
                  atomic->distinct, atomic->runs, NUMBER_DIGITS(9, atomic->least),
                  NUMBER_DIGITS(9, atomic->most));
     else if (atomic->runs)
-        ADD_NOTE(report, _("atomicAdd gave one total in %u runs, but nothing promises that."),
+        ADD_NOTE(result, _("atomicAdd gave one total in %u runs, but nothing promises that."),
                  atomic->runs);
-    if (exact->runs && tree->runs && report->verdict != VERDICT_WRONG)
-        ADD_NOTE(report,
-                 report->device->kind == DEVICE_GPU
+    if (exact->runs && tree->runs && result->verdict != VERDICT_WRONG)
+        ADD_NOTE(result,
+                 result->device->kind == DEVICE_GPU
                      ? _("The order-independent sum is %s on both sides, and takes %s times as "
                          "long as the tree.")
                      : _("The order-independent sum is %s on both sides."),
                  sum_worst(exact)->text,
                  g_ascii_formatd((char[16]){0}, 16, "%.1f",
                                  exact->median_seconds / tree->median_seconds));
-    g_autofree char *rounded = text_count(report->rounded_count);
-    if (report->rounded_count)
+    g_autofree char *rounded = text_count(result->rounded_count);
+    if (result->rounded_count)
         ADD_NOTE(
-            report,
+            result,
             ngettext("%s number was rounded to float first; the exact sum is that of the floats.",
                      "%s numbers were rounded to float first; the exact sum is that of the floats.",
-                     report->rounded_count),
+                     result->rounded_count),
             rounded);
-    if (report->device->kind == DEVICE_EMULATOR)
-        ADD_NOTE(report, "%s",
+    if (result->device->kind == DEVICE_EMULATOR)
+        ADD_NOTE(result, "%s",
                  _("The emulator’s times, and its order of atomics, are not a GPU’s."));
 }
 
-static char *describe(const SumReport *report)
+static char *describe(const SumResult *result)
 {
-    const Reading *serial = sum_worst(&report->cpu[SUM_SERIAL]),
-                  *tree = sum_worst(&report->gpu[SUM_TREE]);
-    if (isnan(sum_worst(&report->cpu[SUM_EXACT])->error))
+    const NumberReading *serial = sum_worst(&result->cpu[SUM_SERIAL]),
+                        *tree = sum_worst(&result->gpu[SUM_TREE]);
+    if (isnan(sum_worst(&result->cpu[SUM_EXACT])->error))
         return g_strdup(_("The floats include an infinity or a NaN, so there is no true sum"));
-    if (!report->gpu[SUM_TREE].runs)
+    if (!result->gpu[SUM_TREE].runs)
         return g_strdup_printf(_("On the CPU, a serial sum is %s ULP from the true one"),
                                ULPS_TEXT(serial->error));
     if (slot_same(serial->slot, tree->slot))
@@ -189,26 +192,26 @@ static char *describe(const SumReport *report)
         ULPS_TEXT(serial->error), ULPS_TEXT(tree->error));
 }
 
-static void judge(SumReport *report)
+static void judge(SumResult *result)
 {
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
-        summarise(&report->cpu[id]);
-        summarise(&report->gpu[id]);
-        if (sum_methods[id].same_order && !agree(&report->cpu[id], &report->gpu[id]) &&
-            !report->sentence)
-            report->sentence = g_strdup_printf(
+        summarise(&result->cpu[id]);
+        summarise(&result->gpu[id]);
+        if (sum_methods[id].same_order && !agree(&result->cpu[id], &result->gpu[id]) &&
+            !result->sentence)
+            result->sentence = g_strdup_printf(
                 _("Wrong: “%s” has to give the same bits on both sides, and did not"),
                 _(sum_methods[id].title));
     }
-    const SumOutcome *serial = &report->cpu[SUM_SERIAL];
-    report->verdict =
-        report->sentence ? VERDICT_WRONG
-        : agree(serial, &report->gpu[SUM_TREE]) && agree(serial, &report->gpu[SUM_ATOMIC])
+    const SumOutcome *serial = &result->cpu[SUM_SERIAL];
+    result->verdict =
+        result->sentence ? VERDICT_WRONG
+        : agree(serial, &result->gpu[SUM_TREE]) && agree(serial, &result->gpu[SUM_ATOMIC])
             ? VERDICT_IDENTICAL
             : VERDICT_ROUNDING;
-    if (!report->sentence)
-        report->sentence = describe(report);
-    add_notes(report);
+    if (!result->sentence)
+        result->sentence = describe(result);
+    add_notes(result);
 }
 
 static gboolean open_gpu(GpuSum *gpu, const Device *device, GError **error)
@@ -221,21 +224,21 @@ static gboolean open_gpu(GpuSum *gpu, const Device *device, GError **error)
                 queue_alloc(gpu->queue, gpu_sum_work_bytes(gpu->count, gpu->blocks), error));
 }
 
-SumReport *sum_run(const SumRequest *request, const Device *device, Progress *progress,
+SumResult *sum_run(const SumRequest *request, const Device *device, Progress *progress,
                    GError **error)
 {
     gsize count = request->source.count;
     g_return_val_if_fail(count >= 1 && count <= SUM_MAX_COUNT, NULL);
     g_auto(Summing) summing = {
-        request,
-        g_new0(SumReport, 1),
-        {.progress = progress, .count = count, .blocks = sum_blocks_for(device, count)}};
+        .request = request,
+        .result = g_new0(SumResult, 1),
+        .gpu = {.progress = progress, .count = count, .blocks = sum_blocks_for(device, count)}};
     mpq_init(summing.exact.rational);
     mpfi_init2(summing.exact.range, EXACT_MAX_BITS);
-    SumReport *report = summing.report;
-    report->device = device;
-    report->count = count;
-    report->notes = g_ptr_array_new_with_free_func(g_free);
+    SumResult *result = summing.result;
+    result->device = device;
+    result->count = count;
+    result->notes = g_ptr_array_new_with_free_func(g_free);
     gboolean has_gpu = device->kind != DEVICE_CPU;
     if (has_gpu && !open_gpu(&summing.gpu, device, error))
         return NULL;
@@ -253,7 +256,7 @@ SumReport *sum_run(const SumRequest *request, const Device *device, Progress *pr
         if (is_wanted(request, id) && !run_gpu(&summing, id, error))
             return NULL;
     }
-    report->exact = exact_text(&summing.exact, EXACT_SUM_DIGITS);
-    judge(report);
-    return g_steal_pointer(&summing.report);
+    result->exact = exact_text(&summing.exact, EXACT_SUM_DIGITS);
+    judge(result);
+    return g_steal_pointer(&summing.result);
 }

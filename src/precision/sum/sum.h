@@ -12,8 +12,8 @@ typedef struct {
     guint runs; /* 0 if the method did not run on this side */
     double seconds[SUM_MAX_RUNS];
     double median_seconds;
-    Reading readings[SUM_MAX_RUNS]; /* of each run's total, rounded to float */
-    guint distinct, worst;          /* how many different totals, and which run is furthest out */
+    NumberReading readings[SUM_MAX_RUNS]; /* of each run's total, rounded to float */
+    guint distinct, worst; /* how many different totals, and which run is furthest out */
     double least, most;
 } SumOutcome;
 
@@ -25,7 +25,7 @@ typedef struct {
     Verdict verdict; /* on the CPU's serial sum against the GPU's tree and atomics */
     char *sentence;
     GPtrArray *notes;
-} SumReport;
+} SumResult;
 
 typedef struct {
     SumSource source;
@@ -35,13 +35,13 @@ typedef struct {
 } SumRequest;
 
 /* Worker thread. On the CPU device the GPU's side is not run. */
-SumReport *sum_run(const SumRequest *request, const Device *device, Progress *progress,
+SumResult *sum_run(const SumRequest *request, const Device *device, Progress *progress,
                    GError **error);
-void sum_report_free(SumReport *report);
+void sum_result_free(SumResult *result);
 
-static inline const Reading *sum_worst(const SumOutcome *outcome)
+static inline const NumberReading *sum_worst(const SumOutcome *outcome)
 {
     return &outcome->readings[outcome->worst];
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SumReport, sum_report_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SumResult, sum_result_free)

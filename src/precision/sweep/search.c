@@ -1,3 +1,4 @@
+/* Cuts a range into pieces, and has the CPU's threads or the card find the worst error in each. */
 #include "precision/sweep/search.h"
 
 #include "base/parallel.h"
@@ -17,8 +18,8 @@
 #define GPU_EXHAUSTIVE_SECONDS 10
 
 typedef struct {
-    Search *search;
-    Program *reference;
+    SweepSearch *search;
+    Formula *reference;
     Step *steps;
     Ball *truths;
     GArray *pieces, *bins; /* which bin each piece is in */
@@ -33,7 +34,7 @@ typedef struct {
 
 static void scanner_clear(Scanner *scanner)
 {
-    program_free(scanner->reference);
+    formula_free(scanner->reference);
     g_free(scanner->steps);
     g_free(scanner->truths);
     g_array_unref(scanner->pieces);
@@ -43,13 +44,13 @@ static void scanner_clear(Scanner *scanner)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scanner, scanner_clear)
 
-static Ball *new_truths(const Expression *expression, const Program *reference)
+static Ball *new_truths(const Expression *expression, const Formula *reference)
 {
     Ball *truths = g_new0(Ball, reference->count);
     mpq_t held;
     mpq_init(held);
     for (guint i = 0; i < reference->count; i++) {
-        const Node *node = &expression->nodes[i];
+        const ExpressionNode *node = &expression->nodes[i];
         double value = reference->inputs[i].high;
         mpq_set_d(held, isfinite(value) ? value : 0);
         gboolean is_exact = node->kind == INPUT_SPECIAL ||
@@ -63,8 +64,8 @@ static Ball *new_truths(const Expression *expression, const Program *reference)
 
 static void cut_into_pieces(Scanner *scanner, gboolean exhaustive)
 {
-    Search *search = scanner->search;
-    guint64 samples = MAX(SAMPLED_STEPS / search->program->count, LEAST_SAMPLES);
+    SweepSearch *search = scanner->search;
+    guint64 samples = MAX(SAMPLED_STEPS / search->formula->count, LEAST_SAMPLES);
     g_array_set_size(scanner->pieces, 0);
     g_array_set_size(scanner->bins, 0);
     search->tried = 0;
@@ -74,8 +75,9 @@ static void cut_into_pieces(Scanner *scanner, gboolean exhaustive)
         guint stride = exhaustive ? 1 : size / samples | 1;
         guint64 count = divide_up(size, stride);
         for (guint64 done = 0; done < count; done += PIECE_LENGTH) {
-            ScanPiece piece = {(int)(search->range->edges[bin] + (gint64)(done * stride)),
-                               MIN(PIECE_LENGTH, count - done), stride};
+            ScanPiece piece = {.first = (int)(search->range->edges[bin] + (gint64)(done * stride)),
+                               .count = MIN(PIECE_LENGTH, count - done),
+                               .stride = stride};
             g_array_append_val(scanner->pieces, piece);
             g_array_append_val(scanner->bins, bin);
         }
@@ -92,10 +94,10 @@ static double apply_reference(int op, double a, double b, double c)
 static void scan_on_cpu(gsize index, gpointer data)
 {
     const Scanner *scanner = data;
-    const Program *program = scanner->search->program;
+    const Formula *formula = scanner->search->formula;
     ScanPiece piece = g_array_index(scanner->pieces, ScanPiece, scanner->first + index);
-    int count = (int)program->count;
-    g_autofree Slot *slots = g_memdup2(program->inputs, count * sizeof(Slot));
+    int count = (int)formula->count;
+    g_autofree Slot *slots = g_memdup2(formula->inputs, count * sizeof(Slot));
     g_autofree Ball *balls = g_memdup2(scanner->truths, count * sizeof(Ball));
     ScanResult found = scan_start();
     for (guint i = 0; i < piece.count; i++) {
@@ -127,8 +129,9 @@ static gboolean scan_on_gpu(Scanner *scanner, guint count, double *seconds, GErr
                         &g_array_index(scanner->pieces, ScanPiece, scanner->first),
                         count * sizeof(ScanPiece), error) &&
            queue_begin(queue, error) &&
-           queue_launch(queue, &scanner->kernel, (Launch){{count, 1, 1}, {SCAN_THREADS, 1, 1}},
-                        parameters, error) &&
+           queue_launch(queue, &scanner->kernel,
+                        (Launch){.grid = {count, 1, 1}, .block = {SCAN_THREADS, 1, 1}}, parameters,
+                        error) &&
            queue_end(queue, seconds, error) &&
            queue_download(queue, scanner->results + scanner->first, scanner->results_there,
                           count * sizeof(ScanResult), error);
@@ -138,7 +141,7 @@ static gboolean scan_on_gpu(Scanner *scanner, guint count, double *seconds, GErr
 static gboolean scan(Scanner *scanner, gboolean exhaustive, guint at_once, double *busy,
                      Progress *progress, GError **error)
 {
-    Search *search = scanner->search;
+    SweepSearch *search = scanner->search;
     double start = stopwatch_now();
     cut_into_pieces(scanner, exhaustive);
     guint total = scanner->pieces->len;
@@ -162,10 +165,10 @@ static gboolean scan(Scanner *scanner, gboolean exhaustive, guint at_once, doubl
 /* A sampled search comes first, and its time says whether to try everything. */
 static gboolean search_on_gpu(Scanner *scanner, Progress *progress, GError **error)
 {
-    Search *search = scanner->search;
+    SweepSearch *search = scanner->search;
     Queue *queue = scanner->queue;
-    gsize steps = search->program->count;
-    g_autofree char *source = cuda_source_for_scan(search->program, scanner->reference);
+    gsize steps = search->formula->count;
+    g_autofree char *source = cuda_source_for_scan(search->formula, scanner->reference);
     if (!cuda_source_load(queue, source, search->build, &scanner->module, error))
         return FALSE;
     if (!scanner->module)
@@ -178,7 +181,7 @@ static gboolean search_on_gpu(Scanner *scanner, Progress *progress, GError **err
               queue_alloc(queue, GPU_PIECES_AT_ONCE * sizeof(ScanPiece), error)) ||
         !(scanner->results_there =
               queue_alloc(queue, GPU_PIECES_AT_ONCE * sizeof(ScanResult), error)) ||
-        !queue_upload(queue, scanner->inputs_there, search->program->inputs, steps * sizeof(Slot),
+        !queue_upload(queue, scanner->inputs_there, search->formula->inputs, steps * sizeof(Slot),
                       error) ||
         !queue_upload(queue, scanner->truths_there, scanner->truths, steps * sizeof(Ball), error) ||
         !scan(scanner, FALSE, GPU_PIECES_AT_ONCE, &(double){0}, progress, error) ||
@@ -193,21 +196,21 @@ static gboolean search_on_gpu(Scanner *scanner, Progress *progress, GError **err
                 progress, error);
 }
 
-gboolean search_run(Search *search, Queue *queue, Progress *progress, GError **error)
+gboolean search_run(SweepSearch *search, Queue *queue, Progress *progress, GError **error)
 {
-    g_auto(Scanner) scanner = {search,
-                               program_new(search->expression, ROW_F64),
-                               program_model(search->program, search->build),
+    g_auto(Scanner) scanner = {.search = search,
+                               .reference = formula_new(search->expression, ROW_F64),
+                               .steps = formula_model(search->formula, search->build),
                                .pieces = g_array_new(FALSE, FALSE, sizeof(ScanPiece)),
                                .bins = g_array_new(FALSE, FALSE, sizeof(int)),
                                .queue = queue};
     scanner.truths = new_truths(search->expression, scanner.reference);
     if (search->build >= BUILD_GPU)
-        return !queue || !cuda_source_is_quick(search->program) ||
+        return !queue || !cuda_source_is_quick(search->formula) ||
                search_on_gpu(&scanner, progress, error);
     if (search->build == BUILD_CPU_X87)
         return TRUE;
-    double steps = (double)sweep_range_count(search->range, 0, SWEEP_BINS) * search->program->count;
+    double steps = (double)sweep_range_count(search->range, 0, SWEEP_BINS) * search->formula->count;
     return scan(&scanner, search->must_be_exhaustive || steps <= CPU_EXHAUSTIVE_STEPS,
                 parallel_thread_count() * CPU_PIECES_PER_THREAD, NULL, progress, error);
 }

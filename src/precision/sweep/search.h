@@ -6,16 +6,16 @@
 
 typedef struct {
     const Expression *expression;
-    const Program *program; /* its argument and result are floats */
+    const Formula *formula; /* its argument and result are floats */
     const SweepRange *range;
-    Build build;
+    EvalBuild build;
     gboolean must_be_exhaustive;
 
     /* Filled in. */
     guint64 tried; /* 0 if this side has no quick search */
     double seconds;
     ScanResult bins[SWEEP_BINS];
-} Search;
+} SweepSearch;
 
 /* `queue` is needed for a GPU's build only. */
-gboolean search_run(Search *search, Queue *queue, Progress *progress, GError **error);
+gboolean search_run(SweepSearch *search, Queue *queue, Progress *progress, GError **error);

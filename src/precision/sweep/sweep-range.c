@@ -1,3 +1,4 @@
+/* Cuts a range of numbers into the bins of a plot, on a linear or a logarithmic axis. */
 #include "precision/sweep/sweep-range.h"
 
 #include "base/errors.h"
@@ -89,8 +90,11 @@ gboolean sweep_range_init(SweepRange *range, FloatFormat format, double from, do
     to = float_round(format, fmin(to, traits->largest));
     double small = fmin(fabs(from), fabs(to)), large = fmax(fabs(from), fabs(to));
     gboolean holds_zero = from <= 0 && to >= 0;
-    *range = (SweepRange){format, from, to,
-                          holds_zero ? large >= WIDE_SIZE : large / small >= WIDE_RATIO};
+    *range = (SweepRange){.format = format,
+                          .from = from,
+                          .to = to,
+                          .is_logarithmic =
+                              holds_zero ? large >= WIDE_SIZE : large / small >= WIDE_RATIO};
     if (range->is_logarithmic && from <= 0)
         range->linear_within = holds_zero ? fmax(1 / large, ldexp(1, traits->min_exponent)) : small;
 

@@ -15,17 +15,18 @@
 #define SAMPLES_ALONE 48
 #define SAMPLES_WITH_SEARCH 12
 #define SAMPLE_SEED 1
+/* Arguments that one thread measures at a time. */
 #define SHARE 128
 #define SHARES_PER_THREAD 4
 #define WORST_DIGITS 20
 
 typedef struct {
     const SweepRequest *request;
-    SweepReport *report;
-    Program *program;
+    SweepResult *result;
+    Formula *formula;
     Queue *queue;
     Progress *progress;
-    Search searches[2];
+    SweepSearch searches[2];
     gboolean takes_all;
     GArray *arguments, *bins; /* the samples come first, then what was nominated */
     guint samples, first;
@@ -35,8 +36,8 @@ typedef struct {
 
 static void sweeping_clear(Sweeping *sweeping)
 {
-    sweep_report_free(sweeping->report);
-    program_free(sweeping->program);
+    sweep_result_free(sweeping->result);
+    formula_free(sweeping->formula);
     queue_free(sweeping->queue);
     g_array_unref(sweeping->arguments);
     g_array_unref(sweeping->bins);
@@ -47,23 +48,23 @@ static void sweeping_clear(Sweeping *sweeping)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweeping, sweeping_clear)
 
-void sweep_report_free(SweepReport *report)
+void sweep_result_free(SweepResult *result)
 {
-    if (!report)
+    if (!result)
         return;
     for (int side = 0; side < 2; side++) {
-        g_free(report->sides[side].worst_exact);
-        g_free(report->sides[side].summary);
+        g_free(result->sides[side].worst_exact);
+        g_free(result->sides[side].summary);
     }
-    g_free(report->variable);
-    g_free(report->sentence);
-    g_free(report->comparison);
-    g_free(report);
+    g_free(result->variable);
+    g_free(result->sentence);
+    g_free(result->comparison);
+    g_free(result);
 }
 
-static Build build_of(const Sweeping *sweeping, int side)
+static EvalBuild build_of(const Sweeping *sweeping, int side)
 {
-    return side ? sweeping->report->focus.gpu : sweeping->report->focus.cpu;
+    return side ? sweeping->result->focus.gpu : sweeping->result->focus.cpu;
 }
 
 static void add_argument(Sweeping *sweeping, int bin, double x)
@@ -74,8 +75,8 @@ static void add_argument(Sweeping *sweeping, int bin, double x)
 
 static void choose_samples(Sweeping *sweeping, int bin)
 {
-    const SweepRange *range = &sweeping->report->range;
-    const Search *search = &sweeping->searches[0];
+    const SweepRange *range = &sweeping->result->range;
+    const SweepSearch *search = &sweeping->searches[0];
     guint64 size = sweep_range_count(range, bin, bin + 1);
     guint wanted =
         search->tried && !search->bins[bin].unsettled_count ? SAMPLES_WITH_SEARCH : SAMPLES_ALONE;
@@ -90,7 +91,7 @@ static void choose_samples(Sweeping *sweeping, int bin)
 
 static void choose_arguments(Sweeping *sweeping)
 {
-    const SweepRange *range = &sweeping->report->range;
+    const SweepRange *range = &sweeping->result->range;
     for (int bin = 0; bin < SWEEP_BINS; bin++)
         choose_samples(sweeping, bin);
     sweeping->samples = sweeping->arguments->len;
@@ -123,7 +124,7 @@ static double measure(const ExactValue *exact, ValueType type, Slot result)
 static void measure_share(gsize share, gpointer data)
 {
     Sweeping *sweeping = data;
-    ValueType type = program_type(sweeping->program);
+    ValueType type = formula_type(sweeping->formula);
     g_autoptr(Exact) exact = exact_new(sweeping->request->expression);
     gsize first = sweeping->first + share * SHARE;
     for (gsize i = first; i < MIN(first + SHARE, sweeping->arguments->len); i++) {
@@ -132,7 +133,7 @@ static void measure_share(gsize share, gpointer data)
         const ExactValue *value =
             exact_settle_at(exact, g_array_index(sweeping->arguments, double, i), type);
         for (int side = 0; side < 2; side++)
-            if (!sweeping->report->sides[side].missing)
+            if (!sweeping->result->sides[side].missing)
                 sweeping->errors[side][i] = measure(value, type, sweeping->results[side][i]);
     }
 }
@@ -144,11 +145,13 @@ static gboolean run_and_measure(Sweeping *sweeping, GError **error)
     for (int side = 0; side < 2; side++) {
         sweeping->results[side] = g_new(Slot, count);
         sweeping->errors[side] = g_new(double, count);
-        Run run = {sweeping->program, &g_array_index(sweeping->arguments, double, 0), count,
-                   .results = sweeping->results[side]};
+        FormulaRun run = {.formula = sweeping->formula,
+                          .arguments = &g_array_index(sweeping->arguments, double, 0),
+                          .count = count,
+                          .results = sweeping->results[side]};
         if (!run_on_side(sweeping->queue, &run, 1, build_of(sweeping, side), error))
             return FALSE;
-        sweeping->report->sides[side].missing = run.missing;
+        sweeping->result->sides[side].missing = run.missing;
     }
     for (sweeping->first = 0; sweeping->first < count; sweeping->first += at_once) {
         parallel_for(divide_up(MIN(at_once, count - sweeping->first), SHARE), measure_share,
@@ -161,11 +164,11 @@ static gboolean run_and_measure(Sweeping *sweeping, GError **error)
 
 static void find_worst(Sweeping *sweeping, int which)
 {
-    SweepSide *side = &sweeping->report->sides[which];
+    SweepSide *side = &sweeping->result->sides[which];
     guint worst = 0;
     for (guint i = 0; i < sweeping->arguments->len; i++) {
-        SweepPoint point = {g_array_index(sweeping->arguments, double, i),
-                            sweeping->errors[which][i]};
+        SweepPoint point = {.x = g_array_index(sweeping->arguments, double, i),
+                            .error = sweeping->errors[which][i]};
         int bin = g_array_index(sweeping->bins, int, i);
         side->unsettled += point.error < 0 && i < sweeping->samples;
         side->lost_count += isinf(point.error) && i < sweeping->samples;
@@ -182,20 +185,20 @@ static void find_worst(Sweeping *sweeping, int which)
     }
     if (isnan(side->worst.error))
         return;
-    ValueType type = program_type(sweeping->program);
+    ValueType type = formula_type(sweeping->formula);
     g_autoptr(Exact) exact = exact_new(sweeping->request->expression);
     exact->argument = side->worst.x;
     exact_settle(exact, NULL, NULL);
-    const ExactValue *value = &exact->values[sweeping->program->count - 1];
-    side->worst_reading = reading_new(type, sweeping->results[which][worst], value);
+    const ExactValue *value = &exact->values[sweeping->formula->count - 1];
+    side->worst_reading = number_reading_new(type, sweeping->results[which][worst], value);
     side->worst_exact = exact_text(value, WORST_DIGITS);
 }
 
 static void gather(Sweeping *sweeping, int which)
 {
-    SweepSide *side = &sweeping->report->sides[which];
-    const Search *search = &sweeping->searches[which];
-    side->worst = (SweepPoint){NAN, NAN};
+    SweepSide *side = &sweeping->result->sides[which];
+    const SweepSearch *search = &sweeping->searches[which];
+    side->worst = (SweepPoint){.x = NAN, .error = NAN};
     for (int bin = 0; bin < SWEEP_BINS; bin++) {
         side->bins[bin] = side->worst;
         side->lost[bin] = NAN;
@@ -212,19 +215,19 @@ static void gather(Sweeping *sweeping, int which)
     }
     side->lost_count = MAX(side->lost_count, lost);
     side->unsettled = MAX(side->unsettled, unsettled);
-    side->is_exhaustive = side->tried == sweeping->report->count && side->unsettled == 0;
+    side->is_exhaustive = side->tried == sweeping->result->count && side->unsettled == 0;
 }
 
-static char *describe_side(const SweepReport *report, const SweepSide *side)
+static char *describe_side(const SweepResult *result, const SweepSide *side)
 {
     if (side->missing)
         return g_strdup(side->missing);
-    g_autofree char *tried = text_count(side->tried), *all = text_count(report->count);
+    g_autofree char *tried = text_count(side->tried), *all = text_count(result->count);
     g_autofree char *unsettled = text_count(side->unsettled);
     if (side->is_exhaustive)
         return g_strdup_printf(
-            ngettext("exhaustive: the one input", "exhaustive: all %s inputs", report->count), all);
-    if (side->tried == report->count)
+            ngettext("exhaustive: the one input", "exhaustive: all %s inputs", result->count), all);
+    if (side->tried == result->count)
         return g_strdup_printf(
             _("partly sampled: all %s inputs ran, but the quick reference could not judge %s"), all,
             unsettled);
@@ -243,32 +246,32 @@ static char *describe_worst(const SweepSide *side)
 
 static void describe(Sweeping *sweeping)
 {
-    SweepReport *report = sweeping->report;
-    const SweepSide *cpu = &report->sides[0], *gpu = &report->sides[1];
+    SweepResult *result = sweeping->result;
+    const SweepSide *cpu = &result->sides[0], *gpu = &result->sides[1];
     for (guint i = 0; i < sweeping->samples && !cpu->missing && !gpu->missing; i++) {
-        report->compared++;
-        report->differing += !sweeping->results[0][i].undefined &&
+        result->compared++;
+        result->differing += !sweeping->results[0][i].undefined &&
                              !slot_same(sweeping->results[0][i], sweeping->results[1][i]);
     }
-    g_autofree char *compared = text_count(report->compared),
-                    *differing = text_count(report->differing);
-    if (report->compared)
-        report->comparison = g_strdup_printf(
+    g_autofree char *compared = text_count(result->compared),
+                    *differing = text_count(result->differing);
+    if (result->compared)
+        result->comparison = g_strdup_printf(
             _("The sides differ at %s of %s inputs spread over the range."), differing, compared);
 
     g_autofree char *on_cpu = describe_worst(cpu), *on_gpu = describe_worst(gpu);
     gboolean has_cpu = !isnan(cpu->worst.error) || cpu->lost_count,
              has_gpu = !isnan(gpu->worst.error) || gpu->lost_count;
-    const char *gpu_name = device_side_name(report->device);
+    const char *gpu_name = device_side_name(result->device);
     if (has_cpu && has_gpu)
         /* Translators: two errors, such as "at least 2 ULP", then "GPU". */
-        report->sentence = g_strdup_printf(_("The worst error is %s on the CPU and %s on the %s"),
+        result->sentence = g_strdup_printf(_("The worst error is %s on the CPU and %s on the %s"),
                                            on_cpu, on_gpu, gpu_name);
     else if (has_cpu || has_gpu)
-        report->sentence = g_strdup_printf(_("The worst error is %s on the %s"),
+        result->sentence = g_strdup_printf(_("The worst error is %s on the %s"),
                                            has_cpu ? on_cpu : on_gpu, has_cpu ? "CPU" : gpu_name);
     else
-        report->sentence =
+        result->sentence =
             g_strdup(cpu->missing && gpu->missing
                          ? _("Neither side can run this here")
                          : _("No input that was tried has a true value to measure against"));
@@ -277,11 +280,11 @@ static void describe(Sweeping *sweeping)
 static gboolean search_both(Sweeping *sweeping, GError **error)
 {
     const SweepRequest *request = sweeping->request;
-    const SweepReport *report = sweeping->report;
+    const SweepResult *result = sweeping->result;
     gboolean in_floats =
-        report->range.format == FLOAT_F32 && program_type(sweeping->program) == TYPE_F32;
+        result->range.format == FLOAT_F32 && formula_type(sweeping->formula) == TYPE_F32;
     sweeping->takes_all =
-        report->count <= (request->exhaustive && !in_floats ? MOST_ARGUMENTS : FEW_ARGUMENTS);
+        result->count <= (request->exhaustive && !in_floats ? MOST_ARGUMENTS : FEW_ARGUMENTS);
     if (request->exhaustive && !in_floats && !sweeping->takes_all) {
         g_autofree char *most = text_count(MOST_ARGUMENTS);
         return fail(
@@ -289,8 +292,11 @@ static gboolean search_both(Sweeping *sweeping, GError **error)
             _("In this type an exhaustive sweep takes at most %s inputs. Narrow the range."), most);
     }
     for (int side = 0; side < 2 && in_floats && !sweeping->takes_all; side++) {
-        sweeping->searches[side] = (Search){request->expression, sweeping->program, &report->range,
-                                            build_of(sweeping, side), request->exhaustive};
+        sweeping->searches[side] = (SweepSearch){.expression = request->expression,
+                                                 .formula = sweeping->formula,
+                                                 .range = &result->range,
+                                                 .build = build_of(sweeping, side),
+                                                 .must_be_exhaustive = request->exhaustive};
         progress_phase(sweeping->progress,
                        side ? _("Searching on the GPU") : _("Searching on the CPU"), side ? 0.6 : 0,
                        side ? 0.8 : 0.6);
@@ -300,27 +306,27 @@ static gboolean search_both(Sweeping *sweeping, GError **error)
     return TRUE;
 }
 
-SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progress *progress,
+SweepResult *sweep_run(const SweepRequest *request, const Device *device, Progress *progress,
                        GError **error)
 {
     const Expression *expression = request->expression;
-    Focus focus = focus_resolve(request->focus, expression);
-    g_auto(Sweeping) sweeping = {request,
-                                 g_new0(SweepReport, 1),
-                                 program_new(expression, focus.row),
+    EvalFocus focus = focus_resolve(request->focus, expression);
+    g_auto(Sweeping) sweeping = {.request = request,
+                                 .result = g_new0(SweepResult, 1),
+                                 .formula = formula_new(expression, focus.row),
                                  .progress = progress,
                                  .arguments = g_array_new(FALSE, FALSE, sizeof(double)),
                                  .bins = g_array_new(FALSE, FALSE, sizeof(int))};
-    SweepReport *report = sweeping.report;
-    report->device = device;
-    report->focus = focus;
-    report->variable = g_strdup(expression_argument(expression));
+    SweepResult *result = sweeping.result;
+    result->device = device;
+    result->focus = focus;
+    result->variable = g_strdup(expression_argument(expression));
     FloatFormat format = focus.row < ROW_F32    ? (FloatFormat)focus.row
                          : focus.row == ROW_F64 ? FLOAT_F64
                                                 : FLOAT_F32;
-    if (!sweep_range_init(&report->range, format, request->from, request->to, error))
+    if (!sweep_range_init(&result->range, format, request->from, request->to, error))
         return NULL;
-    report->count = sweep_range_count(&report->range, 0, SWEEP_BINS);
+    result->count = sweep_range_count(&result->range, 0, SWEEP_BINS);
     if ((device->kind != DEVICE_CPU && !(sweeping.queue = queue_new(device, progress, error))) ||
         !search_both(&sweeping, error))
         return NULL;
@@ -331,8 +337,8 @@ SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progre
         return NULL;
     for (int side = 0; side < 2; side++) {
         gather(&sweeping, side);
-        report->sides[side].summary = describe_side(report, &report->sides[side]);
+        result->sides[side].summary = describe_side(result, &result->sides[side]);
     }
     describe(&sweeping);
-    return g_steal_pointer(&sweeping.report);
+    return g_steal_pointer(&sweeping.result);
 }

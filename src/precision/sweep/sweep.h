@@ -8,7 +8,7 @@
 
 typedef struct {
     const Expression *expression; /* borrowed; it has an argument */
-    Focus focus;
+    EvalFocus focus;
     double from, to;     /* infinities stand for the ends of the format */
     gboolean exhaustive; /* try every argument, however long that takes */
 } SweepRequest;
@@ -34,7 +34,7 @@ typedef struct {
     guint64 unsettled; /* tried, but judged only by sampling, or not at all */
     double seconds;    /* of the search */
     SweepPoint bins[SWEEP_BINS], worst;
-    Reading worst_reading;
+    NumberReading worst_reading;
     char *worst_exact;
     /* Results that are infinite or NaN where the true value would fit. */
     guint64 lost_count;
@@ -44,24 +44,24 @@ typedef struct {
 
 typedef struct {
     const Device *device;
-    Focus focus;
+    EvalFocus focus;
     char *variable;
     SweepRange range;
     guint64 count;               /* of the arguments in the range */
     guint compared, differing;   /* arguments that both sides ran */
     SweepSide sides[2];          /* CPU, GPU */
     char *sentence, *comparison; /* the second may be NULL */
-} SweepReport;
+} SweepResult;
 
 /* Reads an end of a range: a constant expression, or nothing for `otherwise`. */
 gboolean sweep_parse_end(const char *text, double otherwise, double *end, GError **error);
 
 /* Worker thread. */
-SweepReport *sweep_run(const SweepRequest *request, const Device *device, Progress *progress,
+SweepResult *sweep_run(const SweepRequest *request, const Device *device, Progress *progress,
                        GError **error);
-void sweep_report_free(SweepReport *report);
+void sweep_result_free(SweepResult *result);
 
 /* An argument as text that reads back exactly, in any type. */
 char *sweep_exact_argument(double x);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepReport, sweep_report_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SweepResult, sweep_result_free)

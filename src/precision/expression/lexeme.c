@@ -1,4 +1,5 @@
-#include "precision/expression/token.h"
+/* Cuts an expression into words, and reads the numbers among them exactly. */
+#include "precision/expression/lexeme.h"
 
 #include "base/number.h"
 
@@ -35,23 +36,23 @@ static const char *number_end(const char *text)
     return at;
 }
 
-static Token sign_at(const char *text)
+static Lexeme sign_at(const char *text)
 {
     static const char *const spellings[][2] = {
         {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"},
         {"||", "||"}, {"**", "^"},  {"<<", ""},   {">>", ""},   {"−", "-"},
         {"×", "*"},   {"·", "*"},   {"÷", "/"},   {"≤", "<="},  {"≥", ">="},
     };
-    Token token = {TOKEN_SIGN, {text, g_utf8_next_char(text) - text}};
+    Lexeme lexeme = {.kind = LEXEME_SIGN, .span = {text, g_utf8_next_char(text) - text}};
     if (strchr("+-*/%()<>!?:=,;^", *text))
-        token.sign[0] = *text;
+        lexeme.sign[0] = *text;
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++) {
         if (g_str_has_prefix(text, spellings[i][0])) {
-            token.span.length = strlen(spellings[i][0]);
-            g_strlcpy(token.sign, spellings[i][1], sizeof token.sign);
+            lexeme.span.length = strlen(spellings[i][0]);
+            g_strlcpy(lexeme.sign, spellings[i][1], sizeof lexeme.sign);
         }
     }
-    return token;
+    return lexeme;
 }
 
 static gboolean is_letter(const char *text)
@@ -59,27 +60,28 @@ static gboolean is_letter(const char *text)
     return *text == '_' || g_unichar_isalpha(g_utf8_get_char(text));
 }
 
-Token token_at(const char *text)
+Lexeme lexeme_at(const char *text)
 {
     text = skip_blanks(text);
     if (!*text)
-        return (Token){TOKEN_END, {text, 0}};
+        return (Lexeme){.kind = LEXEME_END, .span = {text, 0}};
     if (g_ascii_isdigit(text[*text == '.']))
-        return (Token){TOKEN_NUMBER, {text, number_end(text) - text}};
+        return (Lexeme){.kind = LEXEME_NUMBER, .span = {text, number_end(text) - text}};
     if (!is_letter(text))
         return sign_at(text);
     const char *end = text;
     while (is_letter(end) || g_ascii_isdigit(*end))
         end = g_utf8_next_char(end);
-    return (Token){TOKEN_NAME, {text, end - text}};
+    return (Lexeme){.kind = LEXEME_NAME, .span = {text, end - text}};
 }
 
-gboolean token_spells(Token token, const char *word)
+gboolean lexeme_spells(Lexeme lexeme, const char *word)
 {
-    return token.span.length == strlen(word) && strncmp(token.span.start, word, strlen(word)) == 0;
+    return lexeme.span.length == strlen(word) &&
+           strncmp(lexeme.span.start, word, strlen(word)) == 0;
 }
 
-static void set_double(Node *node, double value, ValueType type)
+static void set_double(ExpressionNode *node, double value, ValueType type)
 {
     node->step.type = node->step.result = type;
     node->special = value;
@@ -113,9 +115,9 @@ static ValueType whole_type(mpz_srcptr value, gboolean hexadecimal, const char *
     return mpz_fits_slong_p(value) ? TYPE_LONG : TYPE_F64;
 }
 
-const char *token_read_number(Token token, Node *node, gboolean *has_suffix)
+const char *lexeme_read_number(Lexeme lexeme, ExpressionNode *node, gboolean *has_suffix)
 {
-    g_autofree char *text = g_ascii_strdown(token.span.start, (gssize)token.span.length);
+    g_autofree char *text = g_ascii_strdown(lexeme.span.start, (gssize)lexeme.span.length);
     gboolean hexadecimal = g_str_has_prefix(text, "0x"), has_point = FALSE;
     g_autoptr(GString) digits = g_string_new(NULL);
     char *at = text + (hexadecimal ? 2 : 0);
@@ -154,7 +156,7 @@ const char *token_read_number(Token token, Node *node, gboolean *has_suffix)
     return NULL;
 }
 
-gboolean token_read_constant(Token token, Node *node)
+gboolean lexeme_read_constant(Lexeme lexeme, ExpressionNode *node)
 {
     // clang-format off
     static const struct {
@@ -163,18 +165,26 @@ gboolean token_read_constant(Token token, Node *node)
         ValueType type;
         InputKind kind;
     } constants[] = {
-        {"pi", 0, TYPE_F64, INPUT_PI}, {"π", 0, TYPE_F64, INPUT_PI},
-        {"M_PI", 0, TYPE_F64, INPUT_PI}, {"e", 0, TYPE_F64, INPUT_E}, {"M_E", 0, TYPE_F64, INPUT_E},
-        {"inf", INFINITY, TYPE_F32}, {"INFINITY", INFINITY, TYPE_F32},
-        {"nan", NAN, TYPE_F32}, {"NAN", NAN, TYPE_F32},
-        {"FLT_EPSILON", FLT_EPSILON, TYPE_F32}, {"DBL_EPSILON", DBL_EPSILON, TYPE_F64},
-        {"FLT_MIN", FLT_MIN, TYPE_F32}, {"DBL_MIN", DBL_MIN, TYPE_F64},
-        {"FLT_MAX", FLT_MAX, TYPE_F32}, {"DBL_MAX", DBL_MAX, TYPE_F64},
-        {"INT_MAX", INT_MAX, TYPE_INT},
+        {.name = "pi", .type = TYPE_F64, .kind = INPUT_PI},
+        {.name = "π", .type = TYPE_F64, .kind = INPUT_PI},
+        {.name = "M_PI", .type = TYPE_F64, .kind = INPUT_PI},
+        {.name = "e", .type = TYPE_F64, .kind = INPUT_E},
+        {.name = "M_E", .type = TYPE_F64, .kind = INPUT_E},
+        {.name = "inf", .value = INFINITY, .type = TYPE_F32},
+        {.name = "INFINITY", .value = INFINITY, .type = TYPE_F32},
+        {.name = "nan", .value = NAN, .type = TYPE_F32},
+        {.name = "NAN", .value = NAN, .type = TYPE_F32},
+        {.name = "FLT_EPSILON", .value = FLT_EPSILON, .type = TYPE_F32},
+        {.name = "DBL_EPSILON", .value = DBL_EPSILON, .type = TYPE_F64},
+        {.name = "FLT_MIN", .value = FLT_MIN, .type = TYPE_F32},
+        {.name = "DBL_MIN", .value = DBL_MIN, .type = TYPE_F64},
+        {.name = "FLT_MAX", .value = FLT_MAX, .type = TYPE_F32},
+        {.name = "DBL_MAX", .value = DBL_MAX, .type = TYPE_F64},
+        {.name = "INT_MAX", .value = INT_MAX, .type = TYPE_INT},
     };
     // clang-format on
     for (gsize i = 0; i < G_N_ELEMENTS(constants); i++) {
-        if (token_spells(token, constants[i].name)) {
+        if (lexeme_spells(lexeme, constants[i].name)) {
             set_double(node, constants[i].value, constants[i].type);
             if (constants[i].kind != INPUT_RATIONAL)
                 node->kind = constants[i].kind;
@@ -184,20 +194,20 @@ gboolean token_read_constant(Token token, Node *node)
     return FALSE;
 }
 
-static gboolean find_bits_format(Token function, gsize digits, FloatFormat *format)
+static gboolean find_bits_format(Lexeme function, gsize digits, FloatFormat *format)
 {
     const struct {
         const char *name;
         FloatFormat format;
     } functions[] = {
-        {"bits", digits > 8 ? FLOAT_F64 : FLOAT_F32},
-        {"f16", FLOAT_F16},
-        {"bf16", FLOAT_BF16},
-        {"f32", FLOAT_F32},
-        {"f64", FLOAT_F64},
-        {"__uint_as_float", FLOAT_F32},
-        {"__int_as_float", FLOAT_F32},
-        {"__longlong_as_double", FLOAT_F64},
+        {.name = "bits", .format = digits > 8 ? FLOAT_F64 : FLOAT_F32},
+        {.name = "f16", .format = FLOAT_F16},
+        {.name = "bf16", .format = FLOAT_BF16},
+        {.name = "f32", .format = FLOAT_F32},
+        {.name = "f64", .format = FLOAT_F64},
+        {.name = "__uint_as_float", .format = FLOAT_F32},
+        {.name = "__int_as_float", .format = FLOAT_F32},
+        {.name = "__longlong_as_double", .format = FLOAT_F64},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(functions); i++) {
         *format = functions[i].format;
@@ -207,13 +217,13 @@ static gboolean find_bits_format(Token function, gsize digits, FloatFormat *form
     return FALSE;
 }
 
-gboolean token_takes_bits(Token function)
+gboolean lexeme_takes_bits(Lexeme function)
 {
     FloatFormat format;
     return find_bits_format(function, 0, &format);
 }
 
-const char *token_read_bits(Token function, Token digits, Node *node)
+const char *lexeme_read_bits(Lexeme function, Lexeme digits, ExpressionNode *node)
 {
     g_autofree char *text = g_ascii_strdown(digits.span.start, (gssize)digits.span.length);
     gboolean has_prefix = g_str_has_prefix(text, "0x");
