@@ -38,6 +38,10 @@ config.set_quoted('RESOURCE_PREFIX', resource_prefix)
 config.set_quoted('VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+runtime_install_dir = get_option('libdir') / 'lockstep'
+config.set_quoted('RUNTIME_PREFIX', get_option('prefix'))
+config.set_quoted('RUNTIME_INSTALL_DIR', runtime_install_dir)
+config.set_quoted('RUNTIME_SANITIZERS', get_option('b_sanitize').replace('none', ''))
 
 subdir('tests/sanitizers')
 subdir('tools/cuda')

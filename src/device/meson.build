@@ -14,4 +14,5 @@ else
 endif
 
 subdir('emulator')
+subdir('journal')
 subdir('sandbox')

@@ -1,0 +1,56 @@
+/* Which members of each record are strings. */
+#include "device/journal/layout.h"
+
+static guint find_files(JournalPlace *place, const char **strings[])
+{
+    for (guint i = 0; i < JOURNAL_PLACE_LINES; i++)
+        strings[i] = &place->lines[i].file;
+    return JOURNAL_PLACE_LINES;
+}
+
+guint journal_record_find_strings(JournalRecord *record, const char **strings[JOURNAL_MOST_STRINGS])
+{
+    guint count = 0;
+    switch (record->kind) {
+    case JOURNAL_DEVICE:
+        strings[count++] = &record->device.name;
+        break;
+    case JOURNAL_ALLOCATION:
+        strings[count++] = &record->allocation.name;
+        break;
+    case JOURNAL_COPY:
+        strings[count++] = &record->copy.call;
+        break;
+    case JOURNAL_LAUNCH:
+        strings[count++] = &record->launch.kernel;
+        break;
+    case JOURNAL_STRAY:
+        count = find_files(&record->stray.place, strings);
+        strings[count++] = &record->stray.access.name;
+        break;
+    case JOURNAL_STOP:
+        count = find_files(&record->stop.place, strings);
+        strings[count++] = &record->stop.access.name;
+        strings[count++] = &record->stop.detail;
+        break;
+    case JOURNAL_FAILURE:
+        strings[count++] = &record->failure.call;
+        strings[count++] = &record->failure.kernel;
+        strings[count++] = &record->failure.error_name;
+        strings[count++] = &record->failure.error_text;
+        break;
+    case JOURNAL_LACK:
+        count = find_files(&record->lack.place, strings);
+        strings[count++] = &record->lack.what;
+        break;
+    case JOURNAL_STAND_IN:
+        strings[count++] = &record->stand_in.call;
+        break;
+    case JOURNAL_CRASH:
+        strings[count++] = &record->crash.call;
+        break;
+    default:
+        break;
+    }
+    return count;
+}

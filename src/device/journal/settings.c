@@ -1,0 +1,45 @@
+/* The settings as environment variables, in both directions. */
+#include "device/journal/settings.h"
+
+#define CARD "LOCKSTEP_RUN_CARD"
+#define CHECK "LOCKSTEP_RUN_CHECK"
+#define DEBUG_PTX "LOCKSTEP_RUN_DEBUG_PTX" /* a path on each line */
+#define SNAPSHOT_BYTES "LOCKSTEP_RUN_SNAPSHOT_BYTES"
+#define DEVICE_BYTES "LOCKSTEP_RUN_DEVICE_BYTES"
+#define JOURNAL_FD "LOCKSTEP_RUN_JOURNAL_FD"
+
+static GStrv export_number(GStrv environment, const char *name, gint64 value)
+{
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, value);
+    return g_environ_setenv(environment, name, text, TRUE);
+}
+
+GStrv journal_settings_export(const JournalSettings *settings, GStrv environment)
+{
+    g_autofree char *paths = settings->debug_ptx ? g_strjoinv("\n", settings->debug_ptx) : NULL;
+    environment = g_environ_setenv(environment, DEBUG_PTX, paths ? paths : "", TRUE);
+    environment = export_number(environment, CARD, settings->card);
+    environment = export_number(environment, CHECK, settings->check);
+    environment = export_number(environment, SNAPSHOT_BYTES, settings->snapshot_bytes);
+    environment = export_number(environment, DEVICE_BYTES, settings->device_bytes);
+    return export_number(environment, JOURNAL_FD, settings->journal_fd);
+}
+
+static gint64 import_number(const char *name, gint64 fallback)
+{
+    const char *text = g_getenv(name);
+    return text ? g_ascii_strtoll(text, NULL, 10) : fallback;
+}
+
+JournalSettings journal_settings_import(void)
+{
+    const char *paths = g_getenv(DEBUG_PTX);
+    return (JournalSettings){
+        .card = import_number(CARD, JOURNAL_NO_CARD),
+        .check = import_number(CHECK, JOURNAL_CHECK_AUTO),
+        .debug_ptx = g_strsplit(paths ? paths : "", "\n", 0),
+        .snapshot_bytes = import_number(SNAPSHOT_BYTES, 0),
+        .device_bytes = import_number(DEVICE_BYTES, 0),
+        .journal_fd = import_number(JOURNAL_FD, -1),
+    };
+}
