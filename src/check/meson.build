@@ -1,3 +1,4 @@
 core_sources += files(
+  'finding-report.c',
   'finding.c',
 )

@@ -34,7 +34,7 @@ struct Bound {
     Arithmetic models[MODEL_COUNT];
 };
 
-FloatFormat model_format(Model model)
+FloatFormat model_format(ArithmeticModel model)
 {
     static const FloatFormat formats[] = {[MODEL_F32] = FLOAT_F32,
                                           [MODEL_TF32] = FLOAT_TF32,
@@ -102,7 +102,7 @@ static Range range_of(FloatFormat format)
                    ldexp(1, traits->min_exponent), traits->largest};
 }
 
-static Arithmetic arithmetic_of(Model model, const Product *product, gboolean splits)
+static Arithmetic arithmetic_of(ArithmeticModel model, const Product *product, gboolean splits)
 {
     gboolean narrows = model > MODEL_FLUSHING;
     FloatFormat input = narrows ? model_format(model) : product->type;
@@ -133,7 +133,7 @@ Bound *bound_new(const Product *product, gboolean inputs_split)
     *bound = (Bound){product, lines_new(product->m), lines_new(product->n)};
     parallel_for((product->m - 1) / LINES_PER_SHARE + 1, survey_rows, bound);
     parallel_for((product->n - 1) / LINES_PER_SHARE + 1, survey_columns, bound);
-    for (Model model = 0; model < MODEL_COUNT; model++)
+    for (ArithmeticModel model = 0; model < MODEL_COUNT; model++)
         bound->models[model] =
             arithmetic_of(model, product, inputs_split && model <= MODEL_FLUSHING);
     return bound;
@@ -158,7 +158,7 @@ static gboolean reads_exactly(const Arithmetic *arithmetic, const Line *line)
             line->largest < line->quantum * arithmetic->input.precision_span);
 }
 
-long double bound_allowance(const Bound *bound, Model model, gsize row, gsize column,
+long double bound_allowance(const Bound *bound, ArithmeticModel model, gsize row, gsize column,
                             long double scale)
 {
     const Arithmetic *arithmetic = &bound->models[model];
@@ -188,7 +188,7 @@ static gboolean explains_non_finite(const Arithmetic *arithmetic, const Line *a,
            a->total * b->largest * (1 + arithmetic->relative) > arithmetic->sum.largest;
 }
 
-gboolean bound_explains(const Bound *bound, Model model, gsize row, gsize column,
+gboolean bound_explains(const Bound *bound, ArithmeticModel model, gsize row, gsize column,
                         const ReferenceEntry *exact, double value)
 {
     const Arithmetic *arithmetic = &bound->models[model];

@@ -13,10 +13,10 @@ typedef enum {
     MODEL_F16,
     MODEL_BF16,
     MODEL_COUNT,
-} Model;
+} ArithmeticModel;
 
 /* The format that a narrower model is named after. */
-FloatFormat model_format(Model model);
+FloatFormat model_format(ArithmeticModel model);
 
 typedef struct Bound Bound;
 
@@ -27,11 +27,11 @@ void bound_free(Bound *bound);
 
 /* The largest error that the model allows in one entry. 0 where the data are such small multiples
  * of a power of two that every order is exact. */
-long double bound_allowance(const Bound *bound, Model model, gsize row, gsize column,
+long double bound_allowance(const Bound *bound, ArithmeticModel model, gsize row, gsize column,
                             long double scale);
 
 /* Whether the model explains `value`, which may be infinite or NaN. */
-gboolean bound_explains(const Bound *bound, Model model, gsize row, gsize column,
+gboolean bound_explains(const Bound *bound, ArithmeticModel model, gsize row, gsize column,
                         const ReferenceEntry *exact, double value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bound, bound_free)

@@ -34,18 +34,18 @@ char *entry_exact_text(const Product *product, gsize row, gsize column, double *
 }
 
 /* An order that gives the whole result is the better witness; failing that, none is claimed. */
-static void replay_side(EntryEvidence *evidence, const MatmulReport *report, Side which)
+static void replay_side(EntryEvidence *evidence, const MatmulResult *result, MatmulSideId which)
 {
-    const MatmulSide *side = &report->sides[which];
+    const MatmulSide *side = &result->sides[which];
     SumOrder usual = {.fused = which == SIDE_GPU};
     evidence->orders[which] = side->replay.found ? side->replay.order : usual;
 
-    g_autofree double *partials = g_new(double, report->product.k);
-    double sum = sum_order_replay(evidence->orders[which], &report->product, evidence->row,
+    g_autofree double *partials = g_new(double, result->product.k);
+    double sum = sum_order_replay(evidence->orders[which], &result->product, evidence->row,
                                   evidence->column, partials);
     evidence->reproduced[which] =
         float_same(sum, table_get(side->c, evidence->row, evidence->column));
-    for (gsize k = 0; k < report->product.k; k++)
+    for (gsize k = 0; k < result->product.k; k++)
         table_set(evidence->terms, k, TERM_CPU + which, partials[k]);
 }
 
@@ -72,12 +72,12 @@ static void explain_parting(GString *text, const EntryEvidence *evidence)
                                term);
 }
 
-static char *explain(const EntryEvidence *evidence, const MatmulReport *report, const char *exact)
+static char *explain(const EntryEvidence *evidence, const MatmulResult *result, const char *exact)
 {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, _("Exact: %s."), exact);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Table *c = report->sides[side].c;
+    for (MatmulSideId side = 0; side < SIDE_COUNT; side++) {
+        const Table *c = result->sides[side].c;
         const char *value = NUMBER_TEXT(c->format, table_get(c, evidence->row, evidence->column));
         g_autofree char *order = sum_order_describe(evidence->orders[side]);
         g_string_append_c(text, '\n');
@@ -87,7 +87,7 @@ static char *explain(const EntryEvidence *evidence, const MatmulReport *report, 
                 /* Translators: "CPU: 1.5, as by adding first to last, with FMA." */
                 ? _("%s: %s, as by adding %s.")
                 : _("%s: %s. Its order is not known; the column adds %s."),
-            matmul_side_title(report, side), value, order);
+            matmul_side_title(result, side), value, order);
     }
     if (evidence->reproduced[SIDE_CPU] && evidence->reproduced[SIDE_GPU]) {
         g_string_append_c(text, '\n');
@@ -96,10 +96,10 @@ static char *explain(const EntryEvidence *evidence, const MatmulReport *report, 
     return g_string_free(text, FALSE);
 }
 
-EntryEvidence *entry_evidence_new(const MatmulReport *report, gsize row, gsize column,
+EntryEvidence *entry_evidence_new(const MatmulResult *result, gsize row, gsize column,
                                   GError **error)
 {
-    const Product *product = &report->product;
+    const Product *product = &result->product;
     Table *terms = table_new(product->k, TERM_COLUMNS, FLOAT_F64, error);
     if (!terms)
         return NULL;
@@ -107,15 +107,15 @@ EntryEvidence *entry_evidence_new(const MatmulReport *report, gsize row, gsize c
     *evidence = (EntryEvidence){row, column, terms, .first_parting = NO_TERM};
     g_autofree char *exact =
         entry_exact_text(product, row, column, (double *)terms->values + TERM_EXACT, TERM_COLUMNS);
-    replay_side(evidence, report, SIDE_CPU);
-    replay_side(evidence, report, SIDE_GPU);
+    replay_side(evidence, result, SIDE_CPU);
+    replay_side(evidence, result, SIDE_GPU);
     for (gsize k = product->k; k-- > 0;) {
         table_set(terms, k, TERM_A, table_get(product->a, row, k));
         table_set(terms, k, TERM_B, table_get(product->b, k, column));
         if (!float_same(table_get(terms, k, TERM_CPU), table_get(terms, k, TERM_GPU)))
             evidence->first_parting = k;
     }
-    evidence->explanation = explain(evidence, report, exact);
+    evidence->explanation = explain(evidence, result, exact);
     return evidence;
 }
 

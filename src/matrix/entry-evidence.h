@@ -1,6 +1,6 @@
 #pragma once
 
-#include "matrix/matmul-report.h"
+#include "matrix/matmul-result.h"
 
 typedef enum { TERM_EXACT, TERM_CPU, TERM_GPU, TERM_A, TERM_B, TERM_COLUMNS } TermColumn;
 
@@ -19,7 +19,7 @@ typedef struct {
 } EntryEvidence;
 
 /* Takes time in proportion to k, so it belongs on a worker. */
-EntryEvidence *entry_evidence_new(const MatmulReport *report, gsize row, gsize column,
+EntryEvidence *entry_evidence_new(const MatmulResult *result, gsize row, gsize column,
                                   GError **error);
 void entry_evidence_free(EntryEvidence *evidence);
 

@@ -10,89 +10,89 @@
 /* A narrower format is blamed for a result within the bound only if it did this much harm. */
 #define TELLING_ERROR_RATIO 2
 
-static void rule(MatmulReport *report, Verdict verdict, Cause cause)
+static void rule(MatmulResult *result, Verdict verdict, MatmulCause cause)
 {
-    report->verdict = verdict;
-    report->cause = cause;
+    result->verdict = verdict;
+    result->cause = cause;
 }
 
-static void replay_sides(MatmulReport *report)
+static void replay_sides(MatmulResult *result)
 {
-    gsize worst = report->measures.worst_row * report->product.n + report->measures.worst_column;
-    for (MatmulSide *side = report->sides; side < report->sides + SIDE_COUNT; side++)
-        side->replay = replay_search(&report->product, side->c, side->order, worst);
+    gsize worst = result->measures.worst_row * result->product.n + result->measures.worst_column;
+    for (MatmulSide *side = result->sides; side < result->sides + SIDE_COUNT; side++)
+        side->replay = replay_search(&result->product, side->c, side->order, worst);
 }
 
-static gboolean probe_kernel(MatmulReport *report, Rerun rerun, Progress *progress, GError **error)
+static gboolean probe_kernel(MatmulResult *result, Rerun rerun, Progress *progress, GError **error)
 {
-    const Replay *replay = &report->sides[SIDE_GPU].replay;
-    if (replay->entries < table_count(report->differences)) {
+    const Replay *replay = &result->sides[SIDE_GPU].replay;
+    if (replay->entries < table_count(result->differences)) {
         progress_phase(progress, _("Trying the kernel on small integers…"), 0.8, 0.9);
-        if (!probe_with_integers(&report->integer_probe, &report->product, rerun, progress, error))
+        if (!probe_with_integers(&result->integer_probe, &result->product, rerun, progress, error))
             return FALSE;
     }
     if (replay->found)
-        report->kept = replay->order.tf32 ? MODEL_TF32 : MODEL_ASKED;
-    if (replay->found || report->integer_probe.outcome == PROBE_FAILED)
+        result->kept = replay->order.tf32 ? MODEL_TF32 : MODEL_ASKED;
+    if (replay->found || result->integer_probe.outcome == PROBE_FAILED)
         return TRUE;
     progress_phase(progress, _("Measuring the kernel’s precision…"), 0.9, 1);
-    return probe_precision(&report->precision_probe, &report->kept, &report->product, rerun,
+    return probe_precision(&result->precision_probe, &result->kept, &result->product, rerun,
                            progress, error);
 }
 
-static Cause rounding_cause(const MatmulReport *report)
+static MatmulCause rounding_cause(const MatmulResult *result)
 {
-    const Replay *cpu = &report->sides[SIDE_CPU].replay, *gpu = &report->sides[SIDE_GPU].replay;
+    const Replay *cpu = &result->sides[SIDE_CPU].replay, *gpu = &result->sides[SIDE_GPU].replay;
     if (!gpu->found || gpu->order.tf32)
-        return CAUSE_WITHIN_BOUND;
+        return MATMUL_CAUSE_WITHIN_BOUND;
     if (gpu->order.flushes)
-        return CAUSE_FLUSH_TO_ZERO;
+        return MATMUL_CAUSE_FLUSH_TO_ZERO;
     if (!cpu->found)
-        return CAUSE_ORDER_OR_FMA;
-    return sum_order_same_sequence(cpu->order, gpu->order) ? CAUSE_FMA : CAUSE_ORDER;
+        return MATMUL_CAUSE_ORDER_OR_FMA;
+    return sum_order_same_sequence(cpu->order, gpu->order) ? MATMUL_CAUSE_FMA : MATMUL_CAUSE_ORDER;
 }
 
-static void rule_on_difference(MatmulReport *report)
+static void rule_on_difference(MatmulResult *result)
 {
-    const SideMeasures *cpu = &report->measures.sides[SIDE_CPU];
-    const SideMeasures *gpu = &report->measures.sides[SIDE_GPU];
+    const SideMeasures *cpu = &result->measures.sides[SIDE_CPU];
+    const SideMeasures *gpu = &result->measures.sides[SIDE_GPU];
     gboolean beyond = gpu->beyond[MODEL_FLUSHING] > 0;
-    gboolean narrower = report->kept > MODEL_FLUSHING;
-    while (narrower && report->kept < MODEL_BF16 && gpu->beyond[report->kept] > 0)
-        report->kept++;
+    gboolean narrower = result->kept > MODEL_FLUSHING;
+    while (narrower && result->kept < MODEL_BF16 && gpu->beyond[result->kept] > 0)
+        result->kept++;
 
-    if (report->integer_probe.outcome == PROBE_FAILED ||
-        report->precision_probe.outcome == PROBE_FAILED)
-        rule(report, VERDICT_WRONG, beyond ? CAUSE_BEYOND_BOUND : CAUSE_FAILED_PROBE);
-    else if (narrower ? gpu->beyond[report->kept] > 0 : beyond)
-        rule(report, VERDICT_WRONG, CAUSE_BEYOND_BOUND);
-    else if (narrower && (beyond || report->sides[SIDE_GPU].replay.order.tf32 ||
+    if (result->integer_probe.outcome == PROBE_FAILED ||
+        result->precision_probe.outcome == PROBE_FAILED)
+        rule(result, VERDICT_WRONG, beyond ? MATMUL_CAUSE_BEYOND_BOUND : MATMUL_CAUSE_FAILED_PROBE);
+    else if (narrower ? gpu->beyond[result->kept] > 0 : beyond)
+        rule(result, VERDICT_WRONG, MATMUL_CAUSE_BEYOND_BOUND);
+    else if (narrower && (beyond || result->sides[SIDE_GPU].replay.order.tf32 ||
                           gpu->relative_error > TELLING_ERROR_RATIO * cpu->relative_error))
-        rule(report, VERDICT_LOWER_PRECISION, CAUSE_NARROWER_FORMAT);
+        rule(result, VERDICT_LOWER_PRECISION, MATMUL_CAUSE_NARROWER_FORMAT);
     else
-        rule(report, VERDICT_ROUNDING, rounding_cause(report));
+        rule(result, VERDICT_ROUNDING, rounding_cause(result));
 }
 
-gboolean matmul_judge(MatmulReport *report, Rerun rerun, Progress *progress, GError **error)
+gboolean matmul_judge(MatmulResult *result, Rerun rerun, Progress *progress, GError **error)
 {
-    const Table *results[] = {report->sides[SIDE_CPU].c, report->sides[SIDE_GPU].c};
+    const Table *results[] = {result->sides[SIDE_CPU].c, result->sides[SIDE_GPU].c};
     progress_phase(progress, _("Comparing both with the exact product…"), 0.5, 0.8);
-    report->differences = table_new(report->product.m, report->product.n, FLOAT_F32, error);
-    if (!report->differences ||
-        !measures_take(&report->measures, &report->product, results,
-                       report->sides[SIDE_GPU].splits_inputs, report->differences, progress, error))
+    result->differences = table_new(result->product.m, result->product.n, FLOAT_F32, error);
+    if (!result->differences ||
+        !measures_take(&result->measures, &result->product, results,
+                       result->sides[SIDE_GPU].splits_inputs, result->differences, progress, error))
         return FALSE;
-    replay_sides(report);
+    replay_sides(result);
 
-    if (report->measures.sides[SIDE_CPU].beyond[MODEL_FLUSHING] > 0) {
-        rule(report, VERDICT_WRONG, CAUSE_BEYOND_BOUND);
-    } else if (report->measures.differing == 0) {
-        rule(report, VERDICT_IDENTICAL, CAUSE_NONE);
+    if (result->measures.sides[SIDE_CPU].beyond[MODEL_FLUSHING] > 0) {
+        rule(result, VERDICT_WRONG, MATMUL_CAUSE_BEYOND_BOUND);
+    } else if (result->measures.differing == 0) {
+        rule(result, VERDICT_IDENTICAL, MATMUL_CAUSE_NONE);
     } else {
-        if (!probe_kernel(report, rerun, progress, error))
+        if (!probe_kernel(result, rerun, progress, error))
             return FALSE;
-        rule_on_difference(report);
+        rule_on_difference(result);
     }
-    wording_write(report);
+    wording_write(result);
     return TRUE;
 }

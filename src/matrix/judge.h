@@ -1,7 +1,7 @@
 #pragma once
 
-#include "matrix/matmul-report.h"
+#include "matrix/matmul-result.h"
 
-/* Completes a report that has its product and both sides' results: measures, verdict, sentence and
+/* Completes a result that has its product and both sides: measures, verdict, sentence and
  * details. `rerun` runs the second side's kernel again, if the evidence needs it. */
-gboolean matmul_judge(MatmulReport *report, Rerun rerun, Progress *progress, GError **error);
+gboolean matmul_judge(MatmulResult *result, Rerun rerun, Progress *progress, GError **error);

@@ -77,7 +77,7 @@ static gboolean add_own(Ladder *ladder, const Product *product, const UserKernel
     MatmulRequest request = {product->a, product->b, product->type, CPU_OPENBLAS, ladder->device};
     g_autoptr(GError) failure = NULL;
     row.obstacle =
-        diagnosis_watchdog_warning(ladder->device, (Shape){row.side, row.side, row.side});
+        diagnosis_watchdog_warning(ladder->device, (MatmulShape){row.side, row.side, row.side});
     g_autoptr(Diagnosis) diagnosis =
         row.obstacle ? NULL : diagnosis_run(&request, own, progress, &failure);
     if (error_is_cancelled(failure))
@@ -85,11 +85,11 @@ static gboolean add_own(Ladder *ladder, const Product *product, const UserKernel
 
     if (failure) {
         row.obstacle = g_strndup(failure->message, strcspn(failure->message, "\n"));
-    } else if (diagnosis && (!diagnosis->report || diagnosis->verdict == VERDICT_WRONG)) {
+    } else if (diagnosis && (!diagnosis->result || diagnosis->verdict == VERDICT_WRONG)) {
         row.obstacle = g_strdup(diagnosis->sentence);
     } else if (diagnosis) {
-        MatmulTimes times = diagnosis->report->sides[SIDE_GPU].times;
-        row.rung = (Rung){.error = diagnosis->report->measures.sides[SIDE_GPU].relative_error,
+        MatmulTimes times = diagnosis->result->sides[SIDE_GPU].times;
+        row.rung = (Rung){.error = diagnosis->result->measures.sides[SIDE_GPU].relative_error,
                           .seconds = {times.kernel},
                           .runs = 1,
                           .copies = times.copy_in + times.copy_out};
@@ -122,7 +122,7 @@ static gboolean add_rungs(Ladder *ladder, FloatFormat type, const UserKernel *ow
             (!own || add_own(ladder, &product, own, progress, error)));
 }
 
-static const LadderRow *fastest(const Ladder *ladder, Entrant entrant, const char *name)
+static const LadderRow *fastest(const Ladder *ladder, LadderEntrant entrant, const char *name)
 {
     const LadderRow *best = NULL;
     for (guint i = 0; i < ladder->rows->len; i++) {

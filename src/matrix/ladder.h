@@ -4,10 +4,10 @@
 #include "matrix/diagnosis/user-kernel.h"
 #include "matrix/rung.h"
 
-typedef enum { ENTRANT_RUNG, ENTRANT_CUBLAS, ENTRANT_OPENBLAS, ENTRANT_OWN } Entrant;
+typedef enum { ENTRANT_RUNG, ENTRANT_CUBLAS, ENTRANT_OPENBLAS, ENTRANT_OWN } LadderEntrant;
 
 typedef struct {
-    Entrant entrant;
+    LadderEntrant entrant;
     const char *name;
     FloatFormat type;
     const Device *device;

@@ -49,10 +49,10 @@ static Table *rerun(gpointer request, const Product *product, Progress *progress
     return run_second_side(request, product, NULL, progress, error);
 }
 
-static gboolean run_sides(MatmulReport *report, const MatmulRequest *request, Progress *progress,
+static gboolean run_sides(MatmulResult *result, const MatmulRequest *request, Progress *progress,
                           GError **error)
 {
-    MatmulSide *gpu = &report->sides[SIDE_GPU];
+    MatmulSide *gpu = &result->sides[SIDE_GPU];
     gboolean on_cpu = request->device->kind == DEVICE_CPU;
     gpu->device = request->device;
     gpu->kernel = g_strdup(on_cpu ? cpu_kernel_name(CPU_OPENBLAS) : request->kernel->name);
@@ -61,36 +61,36 @@ static gboolean run_sides(MatmulReport *report, const MatmulRequest *request, Pr
     gpu->splits_inputs = !on_cpu && request->kernel->tensor == TENSOR_SPLIT;
     g_autofree char *phase = g_strdup_printf(_("Multiplying: %s…"), request->device->name);
     progress_phase(progress, phase, 0, 0.3);
-    gpu->c = run_second_side(request, &report->product, gpu, progress, error);
-    return gpu->c && matmul_run_cpu_side(report, request->cpu_kernel, progress, error);
+    gpu->c = run_second_side(request, &result->product, gpu, progress, error);
+    return gpu->c && matmul_run_cpu_side(result, request->cpu_kernel, progress, error);
 }
 
-gboolean matmul_run_cpu_side(MatmulReport *report, CpuKernel wanted, Progress *progress,
+gboolean matmul_run_cpu_side(MatmulResult *result, CpuKernel wanted, Progress *progress,
                              GError **error)
 {
-    MatmulSide *cpu = &report->sides[SIDE_CPU];
-    CpuKernel kernel = cpu_kernel_resolve(wanted, &report->product);
+    MatmulSide *cpu = &result->sides[SIDE_CPU];
+    CpuKernel kernel = cpu_kernel_resolve(wanted, &result->product);
     cpu->device = device_cpu();
     cpu->kernel = g_strdup(cpu_kernel_name(kernel));
     cpu->order = kernel == CPU_PLAIN ? &plain_order : NULL;
     progress_phase(progress, _("Multiplying on the CPU…"), 0.3, 0.5);
-    cpu->c = matmul_on_cpu(&report->product, kernel, &cpu->times, progress, error);
+    cpu->c = matmul_on_cpu(&result->product, kernel, &cpu->times, progress, error);
     return cpu->c != NULL;
 }
 
-MatmulReport *matmul_run(const MatmulRequest *given, Progress *progress, GError **error)
+MatmulResult *matmul_run(const MatmulRequest *given, Progress *progress, GError **error)
 {
     MatmulRequest request = *given;
     if (!request.kernel)
         request.kernel = matmul_kernel_default();
-    g_autoptr(MatmulReport) report = matmul_report_new();
+    g_autoptr(MatmulResult) result = matmul_result_new();
     gboolean done = product_check_shapes(request.a, request.b, error) &&
                     matmul_check_memory(request.a->rows, request.b->columns, request.a->columns,
                                         request.type, request.device, error) &&
                     (request.device->kind == DEVICE_CPU ||
                      matmul_kernel_check(request.kernel, request.type, request.device, error)) &&
-                    product_init(&report->product, request.a, request.b, request.type, error) &&
-                    run_sides(report, &request, progress, error) &&
-                    matmul_judge(report, (Rerun){rerun, &request}, progress, error);
-    return done ? g_steal_pointer(&report) : NULL;
+                    product_init(&result->product, request.a, request.b, request.type, error) &&
+                    run_sides(result, &request, progress, error) &&
+                    matmul_judge(result, (Rerun){rerun, &request}, progress, error);
+    return done ? g_steal_pointer(&result) : NULL;
 }

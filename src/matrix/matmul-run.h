@@ -3,7 +3,7 @@
 
 #include "matrix/matmul-cpu.h"
 #include "matrix/matmul-kernel.h"
-#include "matrix/matmul-report.h"
+#include "matrix/matmul-result.h"
 
 /* It borrows everything that it points to. */
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
 gboolean matmul_check_memory(gsize m, gsize n, gsize k, FloatFormat type, const Device *device,
                              GError **error);
 
-MatmulReport *matmul_run(const MatmulRequest *given, Progress *progress, GError **error);
+MatmulResult *matmul_run(const MatmulRequest *given, Progress *progress, GError **error);
 
-/* Fills in the first side of a report that has its product. */
-gboolean matmul_run_cpu_side(MatmulReport *report, CpuKernel wanted, Progress *progress,
+/* Fills in the first side of a result that has its product. */
+gboolean matmul_run_cpu_side(MatmulResult *result, CpuKernel wanted, Progress *progress,
                              GError **error);

@@ -68,7 +68,7 @@ static gboolean count_unexplained(const Survey *survey, SideMeasures *side, gsiz
         return FALSE;
     guint64 before = side->beyond[MODEL_FLUSHING];
     side->beyond[MODEL_ASKED]++;
-    for (Model model = MODEL_FLUSHING; model < MODEL_COUNT; model++)
+    for (ArithmeticModel model = MODEL_FLUSHING; model < MODEL_COUNT; model++)
         side->beyond[model] += !bound_explains(survey->bound, model, row, column, exact, value);
     return side->beyond[MODEL_FLUSHING] > before;
 }
@@ -93,7 +93,7 @@ static void measure_entry(const Survey *survey, Tally *tally, gsize row, gsize c
     long double per_step = 1 / step, errors[SIDE_COUNT];
     Rank rank = {.index = row * survey->product->n + column};
     double values[SIDE_COUNT];
-    for (Side which = 0; which < SIDE_COUNT; which++) {
+    for (MatmulSideId which = 0; which < SIDE_COUNT; which++) {
         SideMeasures *side = &tally->measures.sides[which];
         double value = values[which] = table_at(survey->results[which], rank.index);
         errors[which] = distance(value, exact->value);
@@ -136,7 +136,7 @@ static void add_side(SideMeasures *total, const SideMeasures *part)
     total->infinite += part->infinite;
     total->overflowed += part->overflowed;
     total->underflowed += part->underflowed;
-    for (Model model = 0; model < MODEL_COUNT; model++)
+    for (ArithmeticModel model = 0; model < MODEL_COUNT; model++)
         total->beyond[model] += part->beyond[model];
     for (int bin = 0; bin < ERROR_BINS; bin++)
         total->histogram[bin] += part->histogram[bin];
@@ -151,7 +151,7 @@ static void measure_row(gpointer data, gsize row, gsize first_column, const Refe
         measure_entry(survey, &part, row, first_column + i, &entries[i]);
 
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&survey->lock);
-    for (Side which = 0; which < SIDE_COUNT; which++) {
+    for (MatmulSideId which = 0; which < SIDE_COUNT; which++) {
         add_side(&total->measures.sides[which], &part.measures.sides[which]);
         total->error_squares[which] += part.error_squares[which];
         total->value_squares[which] += part.value_squares[which];
@@ -183,7 +183,7 @@ gboolean measures_take(Measures *measures, const Product *product,
 
     const Tally *total = &survey.total;
     *measures = total->measures;
-    for (Side which = 0; which < SIDE_COUNT; which++)
+    for (MatmulSideId which = 0; which < SIDE_COUNT; which++)
         if (total->error_squares[which] > 0)
             measures->sides[which].relative_error =
                 (double)sqrtl(total->error_squares[which] / total->value_squares[which]);

@@ -12,7 +12,7 @@
 /* The largest error that a bin takes, in steps. Infinite for the last. */
 double error_bin_limit(int bin);
 
-typedef enum { SIDE_CPU, SIDE_GPU, SIDE_COUNT } Side;
+typedef enum { SIDE_CPU, SIDE_GPU, SIDE_COUNT } MatmulSideId;
 
 typedef struct {
     double relative_error; /* Frobenius norm, over the entries where both are finite */

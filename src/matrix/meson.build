@@ -10,7 +10,7 @@ core_sources += files(
   'matmul-cpu.c',
   'matmul-device.c',
   'matmul-kernel.c',
-  'matmul-report.c',
+  'matmul-result.c',
   'matmul-run.c',
   'matmul-times.c',
   'measures.c',

@@ -121,7 +121,7 @@ static gboolean fits(const Probe *probe, FloatFormat format)
     return fabs(probe->got - probe->expected) <= roundings * float_ulp(format, 1) * probe->expected;
 }
 
-gboolean probe_precision(Probe *probe, Model *kept, const Product *like, Rerun rerun,
+gboolean probe_precision(Probe *probe, ArithmeticModel *kept, const Product *like, Rerun rerun,
                          Progress *progress, GError **error)
 {
     double value = float_round(like->type, EVERY_BIT);

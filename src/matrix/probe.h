@@ -23,5 +23,5 @@ gboolean probe_with_integers(Probe *probe, const Product *like, Rerun rerun, Pro
 
 /* One term for each entry, with every bit in use. `kept` is MODEL_ASKED, or the narrower format
  * that comes out. The probe fails if no format explains what does. */
-gboolean probe_precision(Probe *probe, Model *kept, const Product *like, Rerun rerun,
+gboolean probe_precision(Probe *probe, ArithmeticModel *kept, const Product *like, Rerun rerun,
                          Progress *progress, GError **error);

@@ -109,7 +109,8 @@ static Launch on_hopper(const TensorLauncher *self, MatmulOperands operands, int
     return (Launch){{2 * pairs, 1, 1}, {HOPPER_THREADS, 1, 1}, HOPPER_SHARED_BYTES};
 }
 
-static gboolean pad_if_needed(TensorLauncher *self, Scratch which, Plane *plane, GError **error)
+static gboolean pad_if_needed(TensorLauncher *self, Scratch which, TensorPlane *plane,
+                              GError **error)
 {
     if (plane->columns % TENSOR_ROW_MULTIPLE == 0)
         return TRUE;
@@ -123,8 +124,8 @@ static gboolean pad_if_needed(TensorLauncher *self, Scratch which, Plane *plane,
 
 static gboolean launch_plain(TensorLauncher *self, MatmulOperands operands, GError **error)
 {
-    Plane a = {operands.a, operands.m, operands.k, operands.k};
-    Plane b = {operands.b, operands.k, operands.n, operands.n};
+    TensorPlane a = {operands.a, operands.m, operands.k, operands.k};
+    TensorPlane b = {operands.b, operands.k, operands.n, operands.n};
     if (!pad_if_needed(self, SCRATCH_A, &a, error) || !pad_if_needed(self, SCRATCH_B, &b, error))
         return FALSE;
     gboolean is_half = operands.type == FLOAT_F16;
@@ -164,8 +165,8 @@ static gboolean multiply_halves(TensorLauncher *self, MatmulOperands operands,
     TensorMap maps[4];
     for (gsize i = 0; i < G_N_ELEMENTS(maps); i++) {
         const SplitOperand *operand = &halves[i / 2];
-        Plane plane = {i % 2 ? operand->low : operand->high, operand->rows, operand->columns,
-                       operand->pitch};
+        TensorPlane plane = {i % 2 ? operand->low : operand->high, operand->rows, operand->columns,
+                             operand->pitch};
         if (!tensor_map_encode(&maps[i], self->device, plane, i < 2 ? TENSOR_TILE_ROWS : HOPPER_BOX,
                                error))
             return FALSE;

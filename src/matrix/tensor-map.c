@@ -7,7 +7,7 @@
 #include "device/cuda-driver.h"
 #include "matmul/launch-shapes.h"
 
-gboolean tensor_map_encode(TensorMap *map, const Device *device, Plane plane, guint box_rows,
+gboolean tensor_map_encode(TensorMap *map, const Device *device, TensorPlane plane, guint box_rows,
                            GError **error)
 {
     const CudaDriver *driver = cuda_driver(error);
@@ -27,7 +27,7 @@ gboolean tensor_map_encode(TensorMap *map, const Device *device, Plane plane, gu
 
 #else
 
-gboolean tensor_map_encode(TensorMap *map, const Device *device, Plane plane, guint box_rows,
+gboolean tensor_map_encode(TensorMap *map, const Device *device, TensorPlane plane, guint box_rows,
                            GError **error)
 {
     g_return_val_if_reached(FALSE);

@@ -10,8 +10,8 @@ typedef struct {
 typedef struct {
     gconstpointer values; /* on the device */
     int rows, columns, pitch;
-} Plane;
+} TensorPlane;
 
 /* One copy takes `box_rows` rows of 128 bytes, swizzled as wgmma reads them. */
-gboolean tensor_map_encode(TensorMap *map, const Device *device, Plane plane, guint box_rows,
+gboolean tensor_map_encode(TensorMap *map, const Device *device, TensorPlane plane, guint box_rows,
                            GError **error);

@@ -6,27 +6,27 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define ADD(report, ...) g_ptr_array_add((report)->details, g_strdup_printf(__VA_ARGS__))
+#define ADD(result, ...) g_ptr_array_add((result)->details, g_strdup_printf(__VA_ARGS__))
 
-static const char *sum_name(const MatmulReport *report)
+static const char *sum_name(const MatmulResult *result)
 {
-    return float_traits(sum_format(report->product.type))->name;
+    return float_traits(sum_format(result->product.type))->name;
 }
 
-static const char *narrow_name(const MatmulReport *report)
+static const char *narrow_name(const MatmulResult *result)
 {
-    return report->kept == MODEL_TF32 ? "TF32" : float_traits(model_format(report->kept))->name;
+    return result->kept == MODEL_TF32 ? "TF32" : float_traits(model_format(result->kept))->name;
 }
 
-static Side wrong_side(const MatmulReport *report)
+static MatmulSideId wrong_side(const MatmulResult *result)
 {
-    return report->measures.sides[SIDE_CPU].beyond[MODEL_FLUSHING] > 0 ? SIDE_CPU : SIDE_GPU;
+    return result->measures.sides[SIDE_CPU].beyond[MODEL_FLUSHING] > 0 ? SIDE_CPU : SIDE_GPU;
 }
 
 /* "7 of 9 entries differ", which the sentences below carry on from. */
-static char *how_many_differ(const MatmulReport *report)
+static char *how_many_differ(const MatmulResult *result)
 {
-    guint64 differing = report->measures.differing, entries = table_count(report->differences);
+    guint64 differing = result->measures.differing, entries = table_count(result->differences);
     if (entries == 1)
         return g_strdup(_("the results differ"));
     g_autofree char *some = text_count(differing), *all = text_count(entries);
@@ -34,187 +34,188 @@ static char *how_many_differ(const MatmulReport *report)
         ngettext("%s of %s entries differs", "%s of %s entries differ", differing), some, all);
 }
 
-static char *wrong_sentence(const MatmulReport *report)
+static char *wrong_sentence(const MatmulResult *result)
 {
-    Side side = wrong_side(report);
-    guint64 beyond = report->measures.sides[side].beyond[MODEL_FLUSHING];
-    g_autofree char *some = text_count(beyond), *all = text_count(table_count(report->differences));
+    MatmulSideId side = wrong_side(result);
+    guint64 beyond = result->measures.sides[side].beyond[MODEL_FLUSHING];
+    g_autofree char *some = text_count(beyond), *all = text_count(table_count(result->differences));
     return g_strdup_printf(
         ngettext(
             "Wrong: on the %s side, %s of %s entries is further off than rounding can explain.",
             "Wrong: on the %s side, %s of %s entries are further off than rounding can explain.",
             beyond),
-        matmul_side_title(report, side), some, all);
+        matmul_side_title(result, side), some, all);
 }
 
-static char *sentence_for(const MatmulReport *report)
+static char *sentence_for(const MatmulResult *result)
 {
-    guint64 entries = table_count(report->differences);
-    g_autofree char *differ = how_many_differ(report), *all = text_count(entries);
-    switch (report->cause) {
-    case CAUSE_NONE:
+    guint64 entries = table_count(result->differences);
+    g_autofree char *differ = how_many_differ(result), *all = text_count(entries);
+    switch (result->cause) {
+    case MATMUL_CAUSE_NONE:
         return entries == 1 ? g_strdup(_("Identical: both sides give the same result."))
                             : g_strdup_printf(_("Identical: all %s entries are the same."), all);
-    case CAUSE_FMA:
+    case MATMUL_CAUSE_FMA:
         return g_strdup_printf(
             /* Translators: the first %s in these is "7 of 9 entries differ". */
             _("Rounding, not a bug: %s because the %s side fuses each multiply and add (FMA)."),
             differ,
-            matmul_side_title(report,
-                              report->sides[SIDE_GPU].replay.order.fused ? SIDE_GPU : SIDE_CPU));
-    case CAUSE_ORDER:
+            matmul_side_title(result,
+                              result->sides[SIDE_GPU].replay.order.fused ? SIDE_GPU : SIDE_CPU));
+    case MATMUL_CAUSE_ORDER:
         return g_strdup_printf(
             _("Rounding, not a bug: %s because the two sides add the terms in different orders."),
             differ);
-    case CAUSE_ORDER_OR_FMA:
+    case MATMUL_CAUSE_ORDER_OR_FMA:
         return g_strdup_printf(
             _("Rounding, not a bug: %s because OpenBLAS orders or fuses its sums in its own way."),
             differ);
-    case CAUSE_FLUSH_TO_ZERO:
+    case MATMUL_CAUSE_FLUSH_TO_ZERO:
         return g_strdup_printf(
             _("Rounding, not a bug: %s because the kernel flushes subnormal numbers to zero."),
             differ);
-    case CAUSE_WITHIN_BOUND:
+    case MATMUL_CAUSE_WITHIN_BOUND:
         return g_strdup_printf(_("Rounding, not a bug: %s, by no more than %s arithmetic allows."),
-                               differ, sum_name(report));
-    case CAUSE_NARROWER_FORMAT:
+                               differ, sum_name(result));
+    case MATMUL_CAUSE_NARROWER_FORMAT:
         return g_strdup_printf(
             _("Lower precision than asked for: %s because the kernel works in %s, not %s."), differ,
-            narrow_name(report), sum_name(report));
-    case CAUSE_BEYOND_BOUND:
-        return wrong_sentence(report);
-    case CAUSE_FAILED_PROBE:
+            narrow_name(result), sum_name(result));
+    case MATMUL_CAUSE_BEYOND_BOUND:
+        return wrong_sentence(result);
+    case MATMUL_CAUSE_FAILED_PROBE:
         return g_strdup(_("Wrong: these differences could pass for rounding, but the kernel also "
                           "fails on numbers that leave no room for it."));
     }
     g_return_val_if_reached(NULL);
 }
 
-static void add_closer_side(MatmulReport *report)
+static void add_closer_side(MatmulResult *result)
 {
-    const SideMeasures *sides = report->measures.sides;
-    if (report->measures.differing == 0) {
-        if (sides[SIDE_GPU].histogram[0] == table_count(report->differences))
-            ADD(report, "%s", _("Both are exact."));
+    const SideMeasures *sides = result->measures.sides;
+    if (result->measures.differing == 0) {
+        if (sides[SIDE_GPU].histogram[0] == table_count(result->differences))
+            ADD(result, "%s", _("Both are exact."));
         else if (isfinite(sides[SIDE_GPU].relative_error) && sides[SIDE_GPU].relative_error > 0)
-            ADD(report, _("Both are off the exact product by a relative error of %s."),
+            ADD(result, _("Both are off the exact product by a relative error of %s."),
                 NUMBER_DIGITS(2, sides[SIDE_GPU].relative_error));
         return;
     }
     double errors[] = {sides[SIDE_CPU].relative_error, sides[SIDE_GPU].relative_error};
-    Side closer = matmul_closer_side(report), other = closer == SIDE_CPU ? SIDE_GPU : SIDE_CPU;
+    MatmulSideId closer = matmul_closer_side(result),
+                 other = closer == SIDE_CPU ? SIDE_GPU : SIDE_CPU;
     int digits = 2;
     while (digits < 6 &&
            g_str_equal(NUMBER_DIGITS(digits, errors[0]), NUMBER_DIGITS(digits, errors[1])))
         digits++;
     if (closer == SIDE_COUNT)
-        ADD(report, "%s", _("Neither side is closer to the exact product."));
+        ADD(result, "%s", _("Neither side is closer to the exact product."));
     else if (isfinite(errors[other]) && errors[closer] < errors[other])
-        ADD(report,
+        ADD(result,
             _("The %s side is closer to the exact product: a relative error of %s against %s."),
-            matmul_side_title(report, closer), NUMBER_DIGITS(digits, errors[closer]),
+            matmul_side_title(result, closer), NUMBER_DIGITS(digits, errors[closer]),
             NUMBER_DIGITS(digits, errors[other]));
     else
-        ADD(report, _("The %s side is closer to the exact product."),
-            matmul_side_title(report, closer));
+        ADD(result, _("The %s side is closer to the exact product."),
+            matmul_side_title(result, closer));
 }
 
-static void add_worst_entry(MatmulReport *report)
+static void add_worst_entry(MatmulResult *result)
 {
-    const Measures *measures = &report->measures;
+    const Measures *measures = &result->measures;
     gsize row = measures->worst_row, column = measures->worst_column;
-    FloatFormat format = sum_format(report->product.type);
-    double cpu = table_get(report->sides[SIDE_CPU].c, row, column);
-    double gpu = table_get(report->sides[SIDE_GPU].c, row, column);
-    g_autofree char *exact = entry_exact_text(&report->product, row, column, NULL, 0);
+    FloatFormat format = sum_format(result->product.type);
+    double cpu = table_get(result->sides[SIDE_CPU].c, row, column);
+    double gpu = table_get(result->sides[SIDE_GPU].c, row, column);
+    g_autofree char *exact = entry_exact_text(&result->product, row, column, NULL, 0);
     double truth = g_ascii_strtod(exact, NULL);
 
     if (measures->differing > 0)
-        ADD(report, _("The worst is row %zu, column %zu: %s %s, %s %s, exact %s."), row + 1,
-            column + 1, matmul_side_title(report, SIDE_CPU), NUMBER_TEXT(format, cpu),
-            matmul_side_title(report, SIDE_GPU), NUMBER_TEXT(format, gpu), exact);
+        ADD(result, _("The worst is row %zu, column %zu: %s %s, %s %s, exact %s."), row + 1,
+            column + 1, matmul_side_title(result, SIDE_CPU), NUMBER_TEXT(format, cpu),
+            matmul_side_title(result, SIDE_GPU), NUMBER_TEXT(format, gpu), exact);
     else if (isfinite(gpu) && measures->sides[SIDE_GPU].underflowed == 0 &&
              fabs(gpu - truth) > sqrt(float_ulp(format, 1)) * fabs(truth))
-        ADD(report,
+        ADD(result,
             _("Row %zu, column %zu is %s on both, but exactly %s: its terms cancel, so another "
               "order "
               "of adding them can give another answer."),
             row + 1, column + 1, NUMBER_TEXT(format, gpu), exact);
 
-    if (report->cause != CAUSE_BEYOND_BOUND || !isfinite(measures->worst_allowance))
+    if (result->cause != MATMUL_CAUSE_BEYOND_BOUND || !isfinite(measures->worst_allowance))
         return;
     if (measures->worst_allowance == 0)
-        ADD(report, _("%s holds every partial sum there, so any order of adding is exact."),
-            sum_name(report));
+        ADD(result, _("%s holds every partial sum there, so any order of adding is exact."),
+            sum_name(result));
     else
-        ADD(report, _("Rounding allows an error of at most %s there."),
+        ADD(result, _("Rounding allows an error of at most %s there."),
             NUMBER_DIGITS(2, measures->worst_allowance));
 }
 
-static void add_replay(MatmulReport *report)
+static void add_replay(MatmulResult *result)
 {
-    const Replay *replay = &report->sides[SIDE_GPU].replay;
-    if (report->verdict == VERDICT_IDENTICAL || report->verdict == VERDICT_WRONG)
+    const Replay *replay = &result->sides[SIDE_GPU].replay;
+    if (result->verdict == VERDICT_IDENTICAL || result->verdict == VERDICT_WRONG)
         return;
     g_autofree char *order = sum_order_describe(replay->order);
     g_autofree char *sample = text_count(replay->entries);
     if (!replay->found)
-        ADD(report, "%s",
+        ADD(result, "%s",
             _("No replay on the CPU gives the kernel’s bits, so its order is not known."));
-    else if (replay->entries == table_count(report->differences))
-        ADD(report, _("A replay on the CPU (%s) gives the kernel’s bits in every entry."), order);
+    else if (replay->entries == table_count(result->differences))
+        ADD(result, _("A replay on the CPU (%s) gives the kernel’s bits in every entry."), order);
     else
-        ADD(report,
+        ADD(result,
             _("A replay on the CPU (%s) gives the kernel’s bits in all %s entries sampled."), order,
             sample);
 }
 
-static void add_probes(MatmulReport *report)
+static void add_probes(MatmulResult *result)
 {
-    const Probe *integers = &report->integer_probe, *precision = &report->precision_probe;
-    FloatFormat format = sum_format(report->product.type);
+    const Probe *integers = &result->integer_probe, *precision = &result->precision_probe;
+    FloatFormat format = sum_format(result->product.type);
     if (integers->outcome == PROBE_FAILED)
-        ADD(report,
+        ADD(result,
             _("On small integers of this shape, where every order is exact, row %zu, column %zu "
               "comes out as %s instead of %s."),
             integers->row + 1, integers->column + 1, NUMBER_TEXT(format, integers->got),
             NUMBER_TEXT(format, integers->expected));
     else if (integers->outcome == PROBE_PASSED)
-        ADD(report, "%s",
+        ADD(result, "%s",
             _("On small integers of this shape, where every order is exact, the kernel "
               "is exact too."));
-    if (precision->outcome != PROBE_NOT_RUN && report->kept != MODEL_ASKED)
-        ADD(report, _("A single product that should be %s comes out as %s."),
+    if (precision->outcome != PROBE_NOT_RUN && result->kept != MODEL_ASKED)
+        ADD(result, _("A single product that should be %s comes out as %s."),
             NUMBER_TEXT(format, precision->expected), NUMBER_TEXT(format, precision->got));
 }
 
-static void add_specials(MatmulReport *report, Side which)
+static void add_specials(MatmulResult *result, MatmulSideId which)
 {
-    const SideMeasures *side = &report->measures.sides[which];
+    const SideMeasures *side = &result->measures.sides[which];
     if (side->nan + side->infinite + side->underflowed == 0)
         return;
     g_autofree char *nan = text_count(side->nan), *infinite = text_count(side->infinite);
     g_autofree char *overflowed = text_count(side->overflowed);
     g_autofree char *underflowed = text_count(side->underflowed);
-    ADD(report,
+    ADD(result,
         _("%s side: %s NaN and %s infinite (%s of them from finite inputs), %s underflowed."),
-        matmul_side_title(report, which), nan, infinite, overflowed, underflowed);
+        matmul_side_title(result, which), nan, infinite, overflowed, underflowed);
 }
 
-static void add_inputs(MatmulReport *report)
+static void add_inputs(MatmulResult *result)
 {
-    const Product *product = &report->product;
+    const Product *product = &result->product;
     const char *type = float_traits(product->type)->name;
     g_autofree char *rounded = text_count(product->inputs_rounded);
     g_autofree char *overflowed = text_count(product->inputs_overflowed);
     if (product->inputs_overflowed > 0)
-        ADD(report,
+        ADD(result,
             ngettext("%s input is too large for %s and became infinite.",
                      "%s inputs are too large for %s and became infinite.",
                      product->inputs_overflowed),
             overflowed, type);
     if (product->inputs_rounded > 0)
-        ADD(report,
+        ADD(result,
             ngettext(
                 "%s input was first rounded to %s, for both sides and the exact product alike.",
                 "%s inputs were first rounded to %s, for both sides and the exact product alike.",
@@ -222,30 +223,30 @@ static void add_inputs(MatmulReport *report)
             rounded, type);
 }
 
-void wording_write(MatmulReport *report)
+void wording_write(MatmulResult *result)
 {
-    report->sentence = sentence_for(report);
-    if (report->sides[SIDE_GPU].remark)
-        ADD(report, "%s", report->sides[SIDE_GPU].remark);
-    if (report->cause == CAUSE_FAILED_PROBE)
-        add_probes(report);
-    if (report->verdict != VERDICT_WRONG)
-        add_closer_side(report);
-    add_worst_entry(report);
-    add_specials(report, SIDE_CPU);
-    add_specials(report, SIDE_GPU);
-    add_replay(report);
-    if (report->cause != CAUSE_FAILED_PROBE)
-        add_probes(report);
-    add_inputs(report);
+    result->sentence = sentence_for(result);
+    if (result->sides[SIDE_GPU].remark)
+        ADD(result, "%s", result->sides[SIDE_GPU].remark);
+    if (result->cause == MATMUL_CAUSE_FAILED_PROBE)
+        add_probes(result);
+    if (result->verdict != VERDICT_WRONG)
+        add_closer_side(result);
+    add_worst_entry(result);
+    add_specials(result, SIDE_CPU);
+    add_specials(result, SIDE_GPU);
+    add_replay(result);
+    if (result->cause != MATMUL_CAUSE_FAILED_PROBE)
+        add_probes(result);
+    add_inputs(result);
 }
 
-char *wording_speed(const MatmulReport *report)
+char *wording_speed(const MatmulResult *result)
 {
-    if (report->sides[SIDE_GPU].device->kind != DEVICE_GPU)
+    if (result->sides[SIDE_GPU].device->kind != DEVICE_GPU)
         return NULL;
-    MatmulTimes gpu = report->sides[SIDE_GPU].times;
-    double cpu = report->sides[SIDE_CPU].times.kernel, total = matmul_times_total(gpu);
+    MatmulTimes gpu = result->sides[SIDE_GPU].times;
+    double cpu = result->sides[SIDE_CPU].times.kernel, total = matmul_times_total(gpu);
     double copying = 100 * (total - gpu.kernel) / total;
     if (cpu <= 0 || total <= 0)
         return NULL;

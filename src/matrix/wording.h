@@ -1,9 +1,9 @@
 #pragma once
 
-#include "matrix/matmul-report.h"
+#include "matrix/matmul-result.h"
 
-/* Puts a judged report into words: its sentence and details. */
-void wording_write(MatmulReport *report);
+/* Puts a judged result into words: its sentence and details. */
+void wording_write(MatmulResult *result);
 
 /* Which side was faster and why, or NULL unless the second side is a real GPU. */
-char *wording_speed(const MatmulReport *report);
+char *wording_speed(const MatmulResult *result);

@@ -89,9 +89,9 @@ static void test_example(const Device *device, gconstpointer data)
     g_assert_nonnull(strstr(before->sentence, symptom->phrase));
     for (gsize i = 0; i < G_N_ELEMENTS(symptom->kinds) && symptom->kinds[i]; i++)
         g_assert_true(has_finding_named(before, symptom->kinds[i]));
-    for (gsize i = 0; symptom->faulty[0] != 0 && i < table_count(before->report->differences); i++)
+    for (gsize i = 0; symptom->faulty[0] != 0 && i < table_count(before->result->differences); i++)
         g_assert_true(
-            float_same(table_at(before->report->sides[SIDE_GPU].c, i), symptom->faulty[i]));
+            float_same(table_at(before->result->sides[SIDE_GPU].c, i), symptom->faulty[i]));
 
     g_autoptr(UserKernel) cured = kernel_example_kernel(example, TRUE);
     g_autoptr(Diagnosis) after = diagnose(device, example->a, example->b, cured);

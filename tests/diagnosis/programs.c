@@ -178,7 +178,7 @@ static void test_damaged_programs(void)
             g_assert_cmpuint(error->domain, ==, LOCKSTEP_ERROR);
             continue;
         }
-        binding_values(&binding, (Shape){2, 3, 4}, 0, values);
+        binding_values(&binding, (MatmulShape){2, 3, 4}, 0, values);
         kernel_program_launch(program, values, NULL, NULL);
         g_autofree char *device_text =
             kernel_program_device_text(program, TEXT_FOR_EMULATOR, values);

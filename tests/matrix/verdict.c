@@ -71,16 +71,16 @@ static void judge_seeded_case(const Device *device, const MatmulKernel *kernel, 
 
     g_autoptr(GError) error = NULL;
     CpuKernel on_cpu = seeded_bits(seed, 3) % 2 ? CPU_PLAIN : CPU_OPENBLAS;
-    g_autoptr(MatmulReport) report =
+    g_autoptr(MatmulResult) result =
         matmul_run(&(MatmulRequest){a, b, type, on_cpu, device, kernel}, NULL, &error);
     g_assert_no_error(error);
     gboolean narrows = kernel->order.tf32 || kernel->library == LIBRARY_CUBLAS_TF32;
-    if (report->verdict > (narrows ? VERDICT_LOWER_PRECISION : VERDICT_ROUNDING)) {
-        g_ptr_array_add(report->details, NULL);
-        g_autofree char *details = g_strjoinv(" ", (char **)report->details->pdata);
+    if (result->verdict > (narrows ? VERDICT_LOWER_PRECISION : VERDICT_ROUNDING)) {
+        g_ptr_array_add(result->details, NULL);
+        g_autofree char *details = g_strjoinv(" ", (char **)result->details->pdata);
         g_test_fail_printf("seed %zu, data %d, %s, %zu×%zu×%zu: %s %s", (gsize)seed, data,
-                           float_traits(type)->name, m, n, k, report->sentence, details);
-        g_test_message("seed %zu: %s %s", (gsize)seed, report->sentence, details);
+                           float_traits(type)->name, m, n, k, result->sentence, details);
+        g_test_message("seed %zu: %s %s", (gsize)seed, result->sentence, details);
     }
 }
 
@@ -140,16 +140,16 @@ static Table *imitate(gpointer imitation, const Product *product, Progress *prog
     return c;
 }
 
-static MatmulReport *judge_imitation(Imitation imitation, Table *a, Table *b, FloatFormat type)
+static MatmulResult *judge_imitation(Imitation imitation, Table *a, Table *b, FloatFormat type)
 {
-    MatmulReport *report = matmul_report_new();
-    g_assert_true(product_init(&report->product, a, b, type, NULL));
-    report->sides[SIDE_CPU] = (MatmulSide){
-        device_cpu(), NULL, matmul_on_cpu(&report->product, CPU_PLAIN, NULL, NULL, NULL)};
-    report->sides[SIDE_GPU] =
-        (MatmulSide){device_emulator(), NULL, imitate(&imitation, &report->product, NULL, NULL)};
-    g_assert_true(matmul_judge(report, (Rerun){imitate, &imitation}, NULL, NULL));
-    return report;
+    MatmulResult *result = matmul_result_new();
+    g_assert_true(product_init(&result->product, a, b, type, NULL));
+    result->sides[SIDE_CPU] = (MatmulSide){
+        device_cpu(), NULL, matmul_on_cpu(&result->product, CPU_PLAIN, NULL, NULL, NULL)};
+    result->sides[SIDE_GPU] =
+        (MatmulSide){device_emulator(), NULL, imitate(&imitation, &result->product, NULL, NULL)};
+    g_assert_true(matmul_judge(result, (Rerun){imitate, &imitation}, NULL, NULL));
+    return result;
 }
 
 static void test_bound_hides_dropped_term(void)
@@ -158,10 +158,10 @@ static void test_bound_hides_dropped_term(void)
     g_autoptr(Table) b = fill_new(FILL_RANDOM, 4096, 4, FLOAT_F32, 2, NULL);
     for (gsize row = 0; row < a->rows; row++)
         table_set(a, row, 0, 0.125);
-    g_autoptr(MatmulReport) report = judge_imitation(DROPS_A_TERM, a, b, FLOAT_F32);
-    g_assert_cmpuint(report->measures.sides[SIDE_GPU].beyond[MODEL_ASKED], ==, 0);
-    g_assert_cmpint(report->verdict, ==, VERDICT_WRONG);
-    g_assert_cmpint(report->cause, ==, CAUSE_FAILED_PROBE);
+    g_autoptr(MatmulResult) result = judge_imitation(DROPS_A_TERM, a, b, FLOAT_F32);
+    g_assert_cmpuint(result->measures.sides[SIDE_GPU].beyond[MODEL_ASKED], ==, 0);
+    g_assert_cmpint(result->verdict, ==, VERDICT_WRONG);
+    g_assert_cmpint(result->cause, ==, MATMUL_CAUSE_FAILED_PROBE);
 }
 
 static void test_imitations(void)
@@ -170,7 +170,7 @@ static void test_imitations(void)
         Imitation imitation;
         FloatFormat type;
         Verdict verdict;
-        Model kept;
+        ArithmeticModel kept;
     } cases[] = {
         {DROPS_A_TERM, FLOAT_F64, VERDICT_WRONG},
         {ONE_ENTRY_OFF, FLOAT_F32, VERDICT_WRONG},
@@ -185,16 +185,16 @@ static void test_imitations(void)
         gsize k = i % 2 ? 2000 : 25;
         g_autoptr(Table) a = fill_new(FILL_RANDOM, 5, k, FLOAT_F32, 1, NULL);
         g_autoptr(Table) b = fill_new(FILL_RANDOM, k, 6, FLOAT_F32, 2, NULL);
-        g_autoptr(MatmulReport) report =
+        g_autoptr(MatmulResult) result =
             judge_imitation(cases[i / 2].imitation, a, b, cases[i / 2].type);
-        g_test_message("%s", report->sentence);
-        g_assert_cmpint(report->verdict, ==, cases[i / 2].verdict);
-        g_assert_cmpint(report->kept, ==, cases[i / 2].kept);
+        g_test_message("%s", result->sentence);
+        g_assert_cmpint(result->verdict, ==, cases[i / 2].verdict);
+        g_assert_cmpint(result->kept, ==, cases[i / 2].kept);
         if (cases[i / 2].imitation == ONE_ENTRY_OFF || cases[i / 2].imitation == ONE_NAN)
-            g_assert_true(report->measures.worst_row == 1 && report->measures.worst_column == 2);
+            g_assert_true(result->measures.worst_row == 1 && result->measures.worst_column == 2);
         /* No replay knows that order, so no cause may be claimed. */
         if (cases[i / 2].imitation == SUMS_IN_BLOCKS)
-            g_assert_cmpint(report->cause, ==, CAUSE_WITHIN_BOUND);
+            g_assert_cmpint(result->cause, ==, MATMUL_CAUSE_WITHIN_BOUND);
     }
 }
 
@@ -203,10 +203,10 @@ static void test_small_integers_allow_nothing(void)
 {
     g_autoptr(Table) a = fill_new(FILL_CONSTANT, 3, 3000, FLOAT_F32, 2, NULL);
     g_autoptr(Table) b = fill_new(FILL_CONSTANT, 3000, 3, FLOAT_F32, 3, NULL);
-    g_autoptr(MatmulReport) report = judge_imitation(ONE_ENTRY_OFF, a, b, FLOAT_F32);
-    g_assert_cmpint(report->cause, ==, CAUSE_BEYOND_BOUND);
-    g_assert_cmpuint(report->measures.sides[SIDE_GPU].beyond[MODEL_FLUSHING], ==, 1);
-    g_assert_cmpfloat(report->measures.worst_allowance, ==, 0);
+    g_autoptr(MatmulResult) result = judge_imitation(ONE_ENTRY_OFF, a, b, FLOAT_F32);
+    g_assert_cmpint(result->cause, ==, MATMUL_CAUSE_BEYOND_BOUND);
+    g_assert_cmpuint(result->measures.sides[SIDE_GPU].beyond[MODEL_FLUSHING], ==, 1);
+    g_assert_cmpfloat(result->measures.worst_allowance, ==, 0);
 }
 
 static void test_not_faults(const Device *device, gconstpointer unused)
@@ -214,41 +214,42 @@ static void test_not_faults(const Device *device, gconstpointer unused)
     static const struct {
         const char *a, *b, *kernel;
         double cpu, gpu, exact;
-        Cause cause;
-        Side closer;
+        MatmulCause cause;
+        MatmulSideId closer;
         gsize parting;
     } cases[] = {
-        {"[-4097 4097]", "[4097; 4097]", "naive", 0, 1, 0, CAUSE_FMA, SIDE_CPU, 1},
-        {"[1e8 1 -1e8]", "[1; 1; 1]", "warp", 0, 1, 1, CAUSE_ORDER, SIDE_GPU, 1},
-        {"[1e8 1 -1e8]", "[1; 1; 1]", "shared", 0, 0, 1, CAUSE_NONE, SIDE_COUNT, NO_TERM},
-        {"2049.5", "1", "naive-tf32", 2049.5, 2050, 2049.5, CAUSE_NARROWER_FORMAT, SIDE_CPU, 0},
-        {"0x1p-70", "0x1p-70", "naive-ftz", 0x1p-140, 0, 0x1p-140, CAUSE_FLUSH_TO_ZERO, SIDE_CPU,
+        {"[-4097 4097]", "[4097; 4097]", "naive", 0, 1, 0, MATMUL_CAUSE_FMA, SIDE_CPU, 1},
+        {"[1e8 1 -1e8]", "[1; 1; 1]", "warp", 0, 1, 1, MATMUL_CAUSE_ORDER, SIDE_GPU, 1},
+        {"[1e8 1 -1e8]", "[1; 1; 1]", "shared", 0, 0, 1, MATMUL_CAUSE_NONE, SIDE_COUNT, NO_TERM},
+        {"2049.5", "1", "naive-tf32", 2049.5, 2050, 2049.5, MATMUL_CAUSE_NARROWER_FORMAT, SIDE_CPU,
          0},
+        {"0x1p-70", "0x1p-70", "naive-ftz", 0x1p-140, 0, 0x1p-140, MATMUL_CAUSE_FLUSH_TO_ZERO,
+         SIDE_CPU, 0},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Table) a = table_read_text(cases[i].a, "A", NULL, NULL);
         g_autoptr(Table) b = table_read_text(cases[i].b, "B", NULL, NULL);
         MatmulRequest request = {a,         b,      FLOAT_F32,
                                  CPU_PLAIN, device, matmul_kernel_find(cases[i].kernel, NULL)};
-        g_autoptr(MatmulReport) report = matmul_run(&request, NULL, NULL);
-        g_assert_cmpfloat(table_at(report->sides[SIDE_CPU].c, 0), ==, cases[i].cpu);
-        g_assert_cmpfloat(table_at(report->sides[SIDE_GPU].c, 0), ==, cases[i].gpu);
-        g_assert_cmpint(report->cause, ==, cases[i].cause);
-        g_assert_cmpint(matmul_closer_side(report), ==, cases[i].closer);
-        g_autoptr(EntryEvidence) evidence = entry_evidence_new(report, 0, 0, NULL);
+        g_autoptr(MatmulResult) result = matmul_run(&request, NULL, NULL);
+        g_assert_cmpfloat(table_at(result->sides[SIDE_CPU].c, 0), ==, cases[i].cpu);
+        g_assert_cmpfloat(table_at(result->sides[SIDE_GPU].c, 0), ==, cases[i].gpu);
+        g_assert_cmpint(result->cause, ==, cases[i].cause);
+        g_assert_cmpint(matmul_closer_side(result), ==, cases[i].closer);
+        g_autoptr(EntryEvidence) evidence = entry_evidence_new(result, 0, 0, NULL);
         g_assert_cmpuint(evidence->first_parting, ==, cases[i].parting);
         g_assert_cmpfloat(table_get(evidence->terms, a->columns - 1, TERM_EXACT), ==,
                           cases[i].exact);
     }
 }
 
-static MatmulReport *run_named(const char *kernel, const Device *device, Table *a, Table *b)
+static MatmulResult *run_named(const char *kernel, const Device *device, Table *a, Table *b)
 {
     MatmulRequest request = {
         a, b, FLOAT_F32, CPU_OPENBLAS, device, matmul_kernel_find(kernel, NULL)};
-    MatmulReport *report = matmul_run(&request, NULL, NULL);
-    g_assert_cmpint(report->verdict, <=, VERDICT_ROUNDING);
-    return report;
+    MatmulResult *result = matmul_run(&request, NULL, NULL);
+    g_assert_cmpint(result->verdict, <=, VERDICT_ROUNDING);
+    return result;
 }
 
 static void test_split_over_a_wide_range(const Device *device, gconstpointer kernel)
@@ -278,8 +279,8 @@ static void test_split_over_a_wide_range(const Device *device, gconstpointer ker
             table_put(a, at, at == 1234 ? cases[i].stray : table_at(a, at) * cases[i].a_scale);
             table_put(b, at, table_at(b, at) * cases[i].b_scale);
         }
-        g_autoptr(MatmulReport) split = run_named(kernel, device, a, b);
-        g_autoptr(MatmulReport) tuned = run_named("tuned", device, a, b);
+        g_autoptr(MatmulResult) split = run_named(kernel, device, a, b);
+        g_autoptr(MatmulResult) tuned = run_named("tuned", device, a, b);
         g_assert_cmpint(split->sides[SIDE_GPU].remark != NULL, ==, cases[i].handed_over);
         g_assert_cmpfloat(split->measures.sides[SIDE_GPU].relative_error, <=,
                           tuned->measures.sides[SIDE_GPU].relative_error * (1 + 1e-9));

@@ -23,7 +23,7 @@ static gpointer multiply(gpointer job, Progress *progress, GError **error)
 {
     g_autoptr(Table) a = fill_new(FILL_RANDOM, 70, 90, FLOAT_F32, 1, NULL);
     g_autoptr(Table) b = fill_new(FILL_RANDOM, 90, 65, FLOAT_F32, 2, NULL);
-    g_autoptr(MatmulReport) report = matmul_run(
+    g_autoptr(MatmulResult) report = matmul_run(
         &(MatmulRequest){a, b, FLOAT_F32, CPU_PLAIN, device_emulator()}, progress, error);
     return report ? g_strdup(report->sentence) : NULL;
 }

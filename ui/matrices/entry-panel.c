@@ -19,7 +19,7 @@ struct _EntryPanel {
 G_DEFINE_FINAL_TYPE(EntryPanel, entry_panel, GTK_TYPE_BOX)
 
 typedef struct {
-    MatmulReport *report;
+    MatmulResult *report;
     gsize row, column;
 } Question;
 
@@ -77,11 +77,11 @@ static void answered(gpointer owner, gpointer result, const GError *error)
 
 static void question_free(gpointer question)
 {
-    matmul_report_unref(((Question *)question)->report);
+    matmul_result_unref(((Question *)question)->report);
     g_free(question);
 }
 
-void entry_panel_show(EntryPanel *self, LabPage *page, MatmulReport *report, gsize row,
+void entry_panel_show(EntryPanel *self, LabPage *page, MatmulResult *report, gsize row,
                       gsize column)
 {
     static const WorkerTask task = {work_out, answered, question_free,
@@ -93,7 +93,7 @@ void entry_panel_show(EntryPanel *self, LabPage *page, MatmulReport *report, gsi
     }
     self->format = sum_format(report->product.type);
     self->column_titles[TERM_GPU] = device_side_name(report->sides[SIDE_GPU].device);
-    Question question = {matmul_report_ref(report), row, column};
+    Question question = {matmul_result_ref(report), row, column};
     worker_submit(lab_page_get_worker(page), &task, g_memdup2(&question, sizeof question), self);
 }
 

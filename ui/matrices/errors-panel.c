@@ -29,7 +29,7 @@ static char *bin_name(int bin)
     return g_strconcat("≤", NUMBER_DIGITS(limit < 1e4 ? 4 : 1, limit), NULL);
 }
 
-static Plot *histogram_of(const MatmulReport *report)
+static Plot *histogram_of(const MatmulResult *report)
 {
     /* From the first bin in use to the last, after the exact entries. */
     const SideMeasures *sides = report->measures.sides;
@@ -49,7 +49,7 @@ static Plot *histogram_of(const MatmulReport *report)
         plot_new(_("Errors against the exact product"),
                  (PlotAxis){_("Error"), _("steps"), .categories = (const char *const *)names},
                  (PlotAxis){_("Entries"), .is_count = TRUE});
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    for (MatmulSideId side = 0; side < SIDE_COUNT; side++) {
         plot_add_series(plot, matmul_side_title(report, side), PLOT_BARS,
                         side == SIDE_CPU ? COLOR_CPU : COLOR_GPU);
         for (int place = 0; place < count; place++)
@@ -66,7 +66,7 @@ void errors_panel_show_speed(ErrorsPanel *self, const char *sentence)
     gtk_widget_set_visible(GTK_WIDGET(self->speed), *sentence);
 }
 
-void errors_panel_show(ErrorsPanel *self, const MatmulReport *report)
+void errors_panel_show(ErrorsPanel *self, const MatmulResult *report)
 {
     g_autoptr(GString) details = g_string_new(NULL);
     for (guint i = 0; report && i < report->details->len; i++)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "matrix/matmul-report.h"
+#include "matrix/matmul-result.h"
 
 #include <adwaita.h>
 
@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(ErrorsPanel, errors_panel, ERRORS, PANEL, AdwBin)
 
 /* NULL empties it. */
-void errors_panel_show(ErrorsPanel *self, const MatmulReport *report);
+void errors_panel_show(ErrorsPanel *self, const MatmulResult *report);
 
 /* Replaces the sentence about speed. */
 void errors_panel_show_speed(ErrorsPanel *self, const char *sentence);

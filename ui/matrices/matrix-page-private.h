@@ -33,7 +33,7 @@ struct _MatrixPage {
     ErrorsPanel *errors_panel;
     KernelPanel *kernel_panel;
     Draft *draft;
-    MatmulReport *report;
+    MatmulResult *report;
     char *failure;       /* why the inputs as they are gave no report, or NULL */
     gboolean is_current; /* the report is of the inputs as they are, and no run is under way */
     gboolean is_loading; /* several inputs are being set, and none should start a run */

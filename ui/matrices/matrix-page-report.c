@@ -30,7 +30,7 @@ static void write_matrix(GString *document, const char *name, const Sheet *sheet
     markdown_code(document, "", text->str, LARGEST_SHOWN_SIDE);
 }
 
-static void write_products(GString *document, const MatmulReport *report)
+static void write_products(GString *document, const MatmulResult *report)
 {
     for (guint i = 0; i < report->details->len; i++)
         markdown_item(document, NULL, report->details->pdata[i]);
@@ -38,7 +38,7 @@ static void write_products(GString *document, const MatmulReport *report)
     markdown_item(document, NULL, speed);
     /* A corner of a large product would seldom hold what differs. */
     const Table *c = report->sides[0].c;
-    for (Side side = 0; side < SIDE_COUNT && MAX(c->rows, c->columns) <= LARGEST_SHOWN_SIDE;
+    for (MatmulSideId side = 0; side < SIDE_COUNT && MAX(c->rows, c->columns) <= LARGEST_SHOWN_SIDE;
          side++) {
         g_autofree char *name =
             g_strdup_printf("%s (%s)", matmul_side_title(report, side), report->sides[side].kernel);

@@ -19,7 +19,7 @@ typedef struct {
 
 /* One of these is set. */
 typedef struct {
-    MatmulReport *report;
+    MatmulResult *report;
     Diagnosis *diagnosis;
     char *warning; /* nothing was run */
 } Outcome;
@@ -27,7 +27,7 @@ typedef struct {
 static void outcome_free(gpointer data)
 {
     Outcome *outcome = data;
-    g_clear_pointer(&outcome->report, matmul_report_unref);
+    g_clear_pointer(&outcome->report, matmul_result_unref);
     g_clear_pointer(&outcome->diagnosis, diagnosis_unref);
     g_free(outcome->warning);
     g_free(outcome);
@@ -61,7 +61,7 @@ static gpointer multiply(gpointer data, Progress *progress, GError **error)
     if (!(request->device = device_find(job->device_id, error)))
         return NULL;
     Outcome outcome = {0};
-    Shape shape = {request->a->rows, request->b->columns, request->a->columns};
+    MatmulShape shape = {request->a->rows, request->b->columns, request->a->columns};
     if (!job->own)
         outcome.report = matmul_run(request, progress, error);
     else if (job->is_warned ||
@@ -98,10 +98,10 @@ static void fade_results(MatrixPage *self, gboolean are_outdated)
         gtk_widget_set_opacity(views[i], are_outdated ? OUTDATED_OPACITY : 1);
 }
 
-static void set_report(MatrixPage *self, MatmulReport *report)
+static void set_report(MatrixPage *self, MatmulResult *report)
 {
-    g_clear_pointer(&self->report, matmul_report_unref);
-    self->report = matmul_report_ref(report);
+    g_clear_pointer(&self->report, matmul_result_unref);
+    self->report = matmul_result_ref(report);
     result_view_set_report(self->results, report);
     errors_panel_show(self->errors_panel, report);
     fade_results(self, FALSE);
@@ -116,7 +116,7 @@ static void offer_cure(MatrixPage *self)
 /* With the sidebar open there is less room here, and the details are there. */
 void matrix_page_show_verdict(MatrixPage *self)
 {
-    const MatmulReport *report = self->report;
+    const MatmulResult *report = self->report;
     g_autoptr(GString) detail = g_string_new(NULL);
     guint shown = gtk_widget_get_visible(self->sidebar) ? 0 : DETAILS_IN_BANNER;
     for (guint i = 0; i < MIN(report->details->len, shown); i++)
@@ -180,7 +180,7 @@ static void multiplied(gpointer owner, gpointer result, const GError *error)
     } else if (outcome.report) {
         kernel_panel_show_plain(self->kernel_panel, outcome.report);
     }
-    MatmulReport *report = outcome.diagnosis ? outcome.diagnosis->report : outcome.report;
+    MatmulResult *report = outcome.diagnosis ? outcome.diagnosis->result : outcome.report;
     self->is_current = report != NULL;
     g_free(self->failure);
     self->failure =

@@ -287,7 +287,7 @@ static void install_actions(GtkWidgetClass *widget)
 static void matrix_page_finalize(GObject *object)
 {
     MatrixPage *self = MATRIX_PAGE(object);
-    g_clear_pointer(&self->report, matmul_report_unref);
+    g_clear_pointer(&self->report, matmul_result_unref);
     g_free(self->failure);
     draft_free(self->draft);
     G_OBJECT_CLASS(matrix_page_parent_class)->finalize(object);

@@ -20,7 +20,7 @@ struct _ResultView {
     GtkToggleButton *as_map;
     TimingBar *times;
     GridView *view;
-    MatmulReport *report;
+    MatmulResult *report;
 };
 
 G_DEFINE_FINAL_TYPE(ResultView, result_view, GTK_TYPE_BOX)
@@ -44,7 +44,7 @@ void result_view_go_to(ResultView *self, gsize row, gsize column)
 /* The colour is the difference in steps; the number is the plain difference. */
 static void show_plain_difference(gpointer data, GridPlace place, GridCell *cell)
 {
-    const MatmulReport *report = RESULT_VIEW(data)->report;
+    const MatmulResult *report = RESULT_VIEW(data)->report;
     double cpu = table_get(report->sides[SIDE_CPU].c, place.row, place.column);
     double gpu = table_get(report->sides[SIDE_GPU].c, place.row, place.column);
     number_format_digits(cell->text, 3, float_same(cpu, gpu) ? 0 : gpu - cpu);
@@ -70,14 +70,14 @@ static void show_times(ResultView *self)
 
 static void show_report(ResultView *self)
 {
-    const MatmulReport *report = self->report;
+    const MatmulResult *report = self->report;
     const Product *product = &report->product;
     if (product->m != self->view->rows || product->n != self->view->columns) {
         grid_view_unselect(self->view);
         grid_view_set_zoom(self->view, MAX(product->m, product->n) > LARGEST_SIDE_AS_NUMBERS);
     }
     grid_view_set_characters(self->view, 0);
-    for (Side side = 0; side < SIDE_COUNT; side++) {
+    for (MatmulSideId side = 0; side < SIDE_COUNT; side++) {
         g_autofree char *title =
             g_strdup_printf("%s · %s", matmul_side_title(report, side), report->sides[side].kernel);
         gtk_label_set_text(self->titles[side], title);
@@ -91,12 +91,12 @@ static void show_report(ResultView *self)
     show_times(self);
 }
 
-void result_view_set_report(ResultView *self, MatmulReport *report)
+void result_view_set_report(ResultView *self, MatmulResult *report)
 {
     for (int pane = 0; pane < PANE_COUNT; pane++)
         number_grid_set_content(self->grids[pane], &(GridContent){.placeholder = _("No result")});
-    g_clear_pointer(&self->report, matmul_report_unref);
-    self->report = matmul_report_ref(report);
+    g_clear_pointer(&self->report, matmul_result_unref);
+    self->report = matmul_result_ref(report);
     if (report) {
         show_report(self);
     } else {
@@ -136,7 +136,7 @@ static void add_pane(ResultView *self, int pane, const char *title, const char *
 static void result_view_dispose(GObject *object)
 {
     G_OBJECT_CLASS(result_view_parent_class)->dispose(object);
-    g_clear_pointer(&RESULT_VIEW(object)->report, matmul_report_unref);
+    g_clear_pointer(&RESULT_VIEW(object)->report, matmul_result_unref);
     g_clear_object(&RESULT_VIEW(object)->view);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "grid/number-grid.h"
-#include "matrix/matmul-report.h"
+#include "matrix/matmul-result.h"
 
 #include <adwaita.h>
 
@@ -10,7 +10,7 @@
 G_DECLARE_FINAL_TYPE(ResultView, result_view, RESULT, VIEW, GtkBox)
 
 /* Takes a reference. NULL empties the view. */
-void result_view_set_report(ResultView *self, MatmulReport *report);
+void result_view_set_report(ResultView *self, MatmulResult *report);
 
 GridView *result_view_get_view(ResultView *self);
 

@@ -26,7 +26,7 @@ static void print_row(const char *label, const char *text)
 
 static void print_patterns(const Diagnosis *diagnosis)
 {
-    Shape shape = diagnosis->patterns_shape;
+    MatmulShape shape = diagnosis->patterns_shape;
     if (diagnosis->patterns->len == 0)
         return;
     cli_print("\n");
@@ -43,7 +43,7 @@ static void print_patterns(const Diagnosis *diagnosis)
 
 void diagnosis_print(const Diagnosis *diagnosis)
 {
-    if (!diagnosis->report)
+    if (!diagnosis->result)
         cli_print("%s\n", diagnosis->sentence);
     for (guint i = 0; i < diagnosis->findings->len; i++)
         print_finding(diagnosis->findings->pdata[i]);
@@ -77,7 +77,7 @@ static void json_dim3(JsonBuilder *json, const char *name, Dim3 size)
     json_builder_end_array(json);
 }
 
-static void json_shape(JsonBuilder *json, const char *name, Shape shape)
+static void json_shape(JsonBuilder *json, const char *name, MatmulShape shape)
 {
     json_object(json, name);
     json_count(json, "m", shape.m);
@@ -110,7 +110,7 @@ static void add_finding(JsonBuilder *json, const Finding *finding)
 static void add_launch(JsonBuilder *json, const Diagnosis *diagnosis)
 {
     static const char *const origins[] = {"lockstep", "host-code", "user"};
-    const Geometry *geometry = &diagnosis->geometry;
+    const LaunchGeometry *geometry = &diagnosis->geometry;
     json_object(json, "launch");
     json_dim3(json, "grid", geometry->launch.grid);
     json_dim3(json, "block", geometry->launch.block);
@@ -163,7 +163,7 @@ static void add_pattern(JsonBuilder *json, const AccessPattern *pattern)
 
 void diagnosis_add_json(JsonBuilder *json, const Diagnosis *diagnosis, const Device *device)
 {
-    if (!diagnosis->report) {
+    if (!diagnosis->result) {
         json_text(json, "verdict", verdict_name(diagnosis->verdict));
         json_text(json, "sentence", diagnosis->sentence);
         json_device(json, device);

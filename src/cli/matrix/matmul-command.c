@@ -22,7 +22,7 @@ typedef struct {
     guint64 place[2]; /* --entry, from 1 */
     UserKernel *own;
     Diagnosis *diagnosis;
-    MatmulReport *report; /* NULL if the user's kernel was stopped */
+    MatmulResult *report; /* NULL if the user's kernel was stopped */
     EntryEvidence *evidence;
     char *crossover_sentence;
     gsize crossover_side;
@@ -42,7 +42,7 @@ static void matmul_clear(Matmul *self)
     table_unref(self->request.a);
     table_unref(self->request.b);
     g_ptr_array_unref(self->notes);
-    g_clear_pointer(&self->report, matmul_report_unref);
+    g_clear_pointer(&self->report, matmul_result_unref);
     g_clear_pointer(&self->evidence, entry_evidence_free);
     g_free(self->crossover_sentence);
 }
@@ -109,7 +109,7 @@ static gboolean run_own_kernel(Matmul *self, GError **error)
 {
     const MatmulRequest *request = &self->request;
     g_autofree char *warning = diagnosis_watchdog_warning(
-        request->device, (Shape){request->a->rows, request->b->columns, request->a->columns});
+        request->device, (MatmulShape){request->a->rows, request->b->columns, request->a->columns});
     if (warning)
         cli_note("%s", warning);
     if (!(self->diagnosis = diagnosis_run(request, self->own, self->invocation.progress, error)))
@@ -119,9 +119,9 @@ static gboolean run_own_kernel(Matmul *self, GError **error)
         cli_yield_stdout();
     if (path && !file_save_text(path, self->diagnosis->standalone, error))
         return FALSE;
-    if (!self->diagnosis->report)
+    if (!self->diagnosis->result)
         return TRUE;
-    self->report = matmul_report_ref(self->diagnosis->report);
+    self->report = matmul_result_ref(self->diagnosis->result);
     return (self->report->verdict == VERDICT_WRONG && self->diagnosis->findings->len &&
             !self->entry) ||
            gather_evidence(self, error);

@@ -42,7 +42,7 @@ static gboolean time_whole_run(Bench *bench, const guint64 sides[3], GError **er
     g_autofree char *kernel = NULL, *size = size_name(product);
     for (int run = 0; run < WHOLE_RUNS; run++) {
         double start = stopwatch_now();
-        g_autoptr(MatmulReport) report = matmul_run(&request, NULL, error);
+        g_autoptr(MatmulResult) report = matmul_run(&request, NULL, error);
         if (!report)
             return FALSE;
         seconds[run] = stopwatch_now() - start;

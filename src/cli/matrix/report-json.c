@@ -47,14 +47,14 @@ static void add_histogram(JsonBuilder *json, const SideMeasures *measures)
 }
 
 /* The CPU never goes under the name "gpu". */
-static const char *side_key(const MatmulReport *report, Side side)
+static const char *side_key(const MatmulResult *report, MatmulSideId side)
 {
     return side == SIDE_CPU                                 ? "cpu"
            : report->sides[side].device->kind == DEVICE_CPU ? "openblas"
                                                             : "gpu";
 }
 
-static void add_side(JsonBuilder *json, const MatmulReport *report, Side which)
+static void add_side(JsonBuilder *json, const MatmulResult *report, MatmulSideId which)
 {
     const MatmulSide *side = &report->sides[which];
     const SideMeasures *measures = &report->measures.sides[which];
@@ -80,14 +80,14 @@ static void add_side(JsonBuilder *json, const MatmulReport *report, Side which)
     json_builder_end_object(json);
 }
 
-static void add_entry(JsonBuilder *json, const MatmulReport *report, const EntryEvidence *evidence)
+static void add_entry(JsonBuilder *json, const MatmulResult *report, const EntryEvidence *evidence)
 {
     const char *const names[] = {"exact", "cpu", side_key(report, SIDE_GPU), "a", "b"};
     json_object(json, "entry");
     json_count(json, "row", evidence->row + 1);
     json_count(json, "column", evidence->column + 1);
     json_number(json, "exact", table_get(evidence->terms, report->product.k - 1, TERM_EXACT));
-    for (Side side = 0; side < SIDE_COUNT; side++)
+    for (MatmulSideId side = 0; side < SIDE_COUNT; side++)
         json_number(json, side_key(report, side),
                     table_get(report->sides[side].c, evidence->row, evidence->column));
     json_text(json, "explanation", evidence->explanation);
@@ -108,7 +108,7 @@ static void add_entry(JsonBuilder *json, const MatmulReport *report, const Entry
     json_builder_end_object(json_builder_end_array(json));
 }
 
-void report_add_json(JsonBuilder *json, const MatmulReport *report, const EntryEvidence *evidence)
+void report_add_json(JsonBuilder *json, const MatmulResult *report, const EntryEvidence *evidence)
 {
     static const char *const outcomes[] = {"not-run", "passed", "failed"};
     json_text(json, "verdict", verdict_name(report->verdict));
@@ -125,7 +125,7 @@ void report_add_json(JsonBuilder *json, const MatmulReport *report, const EntryE
     json_count(json, "k", report->product.k);
     json_count(json, "inputs_rounded", report->product.inputs_rounded);
     json_count(json, "differing", report->measures.differing);
-    Side closer = matmul_closer_side(report);
+    MatmulSideId closer = matmul_closer_side(report);
     json_text(json, "closer", closer == SIDE_COUNT ? NULL : side_key(report, closer));
     json_text(json, "integer_probe", outcomes[report->integer_probe.outcome]);
     if (report->verdict == VERDICT_LOWER_PRECISION)

@@ -8,10 +8,10 @@
 #define LARGEST_PRINTED_SIDE 16
 
 /* `evidence` may be NULL. */
-void report_print(const MatmulReport *report, const EntryEvidence *evidence);
+void report_print(const MatmulResult *report, const EntryEvidence *evidence);
 
 /* Adds the report's members to the object being built. */
-void report_add_json(JsonBuilder *json, const MatmulReport *report, const EntryEvidence *evidence);
+void report_add_json(JsonBuilder *json, const MatmulResult *report, const EntryEvidence *evidence);
 
 /* How many terms of an entry are shown, and from which on: those round the first parting. */
 static inline gsize report_shown_terms(const EntryEvidence *evidence, gsize most, gsize *first)

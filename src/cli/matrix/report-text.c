@@ -30,13 +30,13 @@ static GStrv lay_out(const Table *c, const Table *differences)
     return lines;
 }
 
-static char *side_heading(const MatmulReport *report, Side which)
+static char *side_heading(const MatmulResult *report, MatmulSideId which)
 {
     const MatmulSide *side = &report->sides[which];
     return g_strdup_printf("%s (%s)", device_side_name(side->device), side->kernel);
 }
 
-static void print_results(const MatmulReport *report)
+static void print_results(const MatmulResult *report)
 {
     g_auto(GStrv) left = lay_out(report->sides[SIDE_CPU].c, report->differences);
     g_auto(GStrv) right = lay_out(report->sides[SIDE_GPU].c, report->differences);
@@ -53,7 +53,7 @@ static void print_results(const MatmulReport *report)
     cli_print("\n");
 }
 
-static void print_summary(const MatmulReport *report)
+static void print_summary(const MatmulResult *report)
 {
     const Table *c = report->sides[SIDE_GPU].c;
     double least = NAN, greatest = NAN;
@@ -66,7 +66,7 @@ static void print_summary(const MatmulReport *report)
     cli_print("\n\n");
 }
 
-static void print_terms(const MatmulReport *report, const EntryEvidence *evidence)
+static void print_terms(const MatmulResult *report, const EntryEvidence *evidence)
 {
     FloatFormat format = sum_format(report->product.type);
     int width = format == FLOAT_F64 ? 24 : 15;
@@ -96,7 +96,7 @@ static void print_terms(const MatmulReport *report, const EntryEvidence *evidenc
     cli_print("%s\n", evidence->explanation);
 }
 
-static void print_times(const MatmulReport *report)
+static void print_times(const MatmulResult *report)
 {
     cli_print("\n");
     for (const MatmulSide *side = report->sides; side < report->sides + SIDE_COUNT; side++) {
@@ -116,7 +116,7 @@ static void print_times(const MatmulReport *report)
         cli_print("%s\n", speed);
 }
 
-void report_print(const MatmulReport *report, const EntryEvidence *evidence)
+void report_print(const MatmulResult *report, const EntryEvidence *evidence)
 {
     if (MAX(report->product.m, report->product.n) <= LARGEST_PRINTED_SIDE)
         print_results(report);

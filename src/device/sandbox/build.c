@@ -203,8 +203,9 @@ static gboolean compile(KernelBuild *build, const KernelProgram *program, Device
     return TRUE;
 }
 
-KernelBuild *kernel_build_new(const KernelProgram *program, BuildKind kind, const Device *card,
-                              const double *values, Progress *progress, GError **error)
+KernelBuild *kernel_build_new(const KernelProgram *program, KernelBuildKind kind,
+                              const Device *card, const double *values, Progress *progress,
+                              GError **error)
 {
     g_autoptr(KernelBuild) build = g_new0(KernelBuild, 1);
     build->kind = kind;

@@ -9,10 +9,10 @@ typedef enum {
     BUILD_FOR_CARD,
     BUILD_PLAIN,  /* for the emulator, optimised */
     BUILD_TRACED, /* for the emulator, with every access reported */
-} BuildKind;
+} KernelBuildKind;
 
 typedef struct {
-    BuildKind kind;
+    KernelBuildKind kind;
     const Device *device;
     GBytes *image;
     char *symbol;
@@ -22,8 +22,9 @@ typedef struct {
 
 /* `values` gives the program's constants. `card` matters only to BUILD_FOR_CARD. The last few
  * builds are remembered. LOCKSTEP_ERROR_COMPILE's message has a line for each of the compiler's. */
-KernelBuild *kernel_build_new(const KernelProgram *program, BuildKind kind, const Device *card,
-                              const double *values, Progress *progress, GError **error);
+KernelBuild *kernel_build_new(const KernelProgram *program, KernelBuildKind kind,
+                              const Device *card, const double *values, Progress *progress,
+                              GError **error);
 void kernel_build_free(KernelBuild *build);
 
 /* The user's line for each of `count` offsets into a traced build's code; 0 where there is none. */

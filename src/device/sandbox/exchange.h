@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     guint64 total_bytes;
-    BuildKind kind;
+    KernelBuildKind kind;
     char device[16], symbol[1024];
     Launch launch;
     ExchangeBuffer buffers[SANDBOX_MAX_BUFFERS];
@@ -40,22 +40,22 @@ typedef struct {
     double trace_seconds;
     guint64 access_budget;
     gboolean first_block_only;
-} Request;
+} ExchangeRequest;
 
 typedef struct {
-    StopKind stop;
+    SandboxStop stop;
     TracePlace place;
     int fault_code; /* with STOP_CUDA_ERROR; 0 if the error was not CUDA's */
     char message[512], details[512];
     double seconds[3];
     gboolean overran[SANDBOX_MAX_BUFFERS];
     gint64 overrun_index[SANDBOX_MAX_BUFFERS];
-    Trace trace;
-} Reply;
+    KernelTrace trace;
+} ExchangeReply;
 
 typedef struct {
-    Request request;
-    Reply reply;
+    ExchangeRequest request;
+    ExchangeReply reply;
 } Exchange;
 
 static inline gsize buffer_bytes(const ExchangeBuffer *buffer)

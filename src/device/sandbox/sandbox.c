@@ -121,14 +121,15 @@ void sandbox_result_free(SandboxResult *result)
     g_free(result);
 }
 
-static guint64 reserve(Request *request, guint64 bytes)
+static guint64 reserve(ExchangeRequest *request, guint64 bytes)
 {
     guint64 offset = divide_up(request->total_bytes, 256) * 256;
     request->total_bytes = offset + bytes;
     return offset;
 }
 
-static void describe_values(Request *request, const KernelProgram *program, const double *values)
+static void describe_values(ExchangeRequest *request, const KernelProgram *program,
+                            const double *values)
 {
     for (guint i = 0; i < program->parameter_count; i++) {
         const KernelParameter *parameter = &program->parameters[i];
@@ -147,15 +148,15 @@ static void describe_values(Request *request, const KernelProgram *program, cons
     }
 }
 
-static void describe(Request *request, const Sandbox *sandbox, const SandboxRun *run)
+static void describe(ExchangeRequest *request, const Sandbox *sandbox, const SandboxRun *run)
 {
-    *request = (Request){.total_bytes = sizeof(Exchange),
-                         .kind = sandbox->build->kind,
-                         .launch = run->launch,
-                         .buffer_count = run->buffer_count,
-                         .trace_seconds = MIN(run->seconds, TRACE_CPU_SECONDS),
-                         .access_budget = run->access_budget,
-                         .first_block_only = run->first_block_only};
+    *request = (ExchangeRequest){.total_bytes = sizeof(Exchange),
+                                 .kind = sandbox->build->kind,
+                                 .launch = run->launch,
+                                 .buffer_count = run->buffer_count,
+                                 .trace_seconds = MIN(run->seconds, TRACE_CPU_SECONDS),
+                                 .access_budget = run->access_budget,
+                                 .first_block_only = run->first_block_only};
     g_strlcpy(request->device, sandbox->build->device->id, sizeof request->device);
     g_strlcpy(request->symbol, sandbox->build->symbol, sizeof request->symbol);
     for (guint i = 0; i < run->buffer_count; i++) {
@@ -193,11 +194,11 @@ static gboolean map_exchange(Sandbox *sandbox, gsize bytes, GError **error)
     return TRUE;
 }
 
-static void send_request(Sandbox *sandbox, const Request *request, const SandboxRun *run)
+static void send_request(Sandbox *sandbox, const ExchangeRequest *request, const SandboxRun *run)
 {
     char *base = (char *)sandbox->exchange;
     sandbox->exchange->request = *request;
-    memset(&sandbox->exchange->reply, 0, sizeof(Reply));
+    memset(&sandbox->exchange->reply, 0, sizeof(ExchangeReply));
     for (guint i = 0; i < request->buffer_count; i++) {
         const ExchangeBuffer *buffer = &request->buffers[i];
         memcpy(base + buffer->data, run->buffers[i].data, buffer_bytes(buffer));
@@ -253,7 +254,7 @@ static char *read_output(const Sandbox *sandbox)
 }
 
 /* A wild write may have reached the reply, so nothing in it is trusted as an index or a string. */
-static void sanitise(Trace *trace)
+static void sanitise(KernelTrace *trace)
 {
     trace->array_count = MIN(trace->array_count, TRACE_MAX_ARRAYS);
     trace->event_count = MIN(trace->event_count, TRACE_MAX_EVENTS);
@@ -273,9 +274,10 @@ static void sanitise(Trace *trace)
         trace->sites[i].array %= TRACE_MAX_ARRAYS;
 }
 
-static SandboxResult *take_reply(Sandbox *sandbox, const Request *request, const SandboxRun *run)
+static SandboxResult *take_reply(Sandbox *sandbox, const ExchangeRequest *request,
+                                 const SandboxRun *run)
 {
-    const Reply *reply = &sandbox->exchange->reply;
+    const ExchangeReply *reply = &sandbox->exchange->reply;
     const char *base = (const char *)sandbox->exchange;
     SandboxResult *result = g_new(SandboxResult, 1);
     *result = (SandboxResult){.stop = MIN((guint)reply->stop, STOP_CUDA_ERROR),
@@ -302,7 +304,7 @@ static SandboxResult *take_reply(Sandbox *sandbox, const Request *request, const
 SandboxResult *sandbox_run(Sandbox *sandbox, const SandboxRun *run, Progress *progress,
                            GError **error)
 {
-    Request request;
+    ExchangeRequest request;
     describe(&request, sandbox, run);
     if ((!sandbox->child && !start_child(sandbox, error)) ||
         !map_exchange(sandbox, request.total_bytes, error)) {
@@ -340,7 +342,7 @@ void sandbox_find_lines(const Sandbox *sandbox, SandboxResult *result)
     enum { MOST = 1 + 2 * TRACE_MAX_EVENTS + TRACE_MAX_SITES };
     guint32 offsets[MOST] = {result->place.code};
     guint lines[MOST], *targets[MOST] = {&result->place.line}, count = 1;
-    Trace *trace = &result->trace;
+    KernelTrace *trace = &result->trace;
     for (guint i = 0; i < 2 * trace->event_count; i++, count++) {
         TracePlace *place = i % 2 ? &trace->events[i / 2].other : &trace->events[i / 2].place;
         offsets[count] = place->code;

@@ -44,10 +44,10 @@ typedef enum {
     STOP_DIVISION,
     STOP_CRASH,
     STOP_CUDA_ERROR,
-} StopKind;
+} SandboxStop;
 
 typedef struct {
-    StopKind stop;
+    SandboxStop stop;
     GError *fault;    /* a DEVICE_FAULT unless the stop is STOP_NONE or STOP_GAVE_UP */
     TracePlace place; /* where the emulator stopped */
     char *output;     /* what the kernel printed, up to 64 KiB */
@@ -55,7 +55,7 @@ typedef struct {
     /* A write found in the margin of a buffer: its index, which may be negative. */
     gboolean overran[SANDBOX_MAX_BUFFERS];
     gint64 overrun_index[SANDBOX_MAX_BUFFERS];
-    Trace trace; /* of a traced build */
+    KernelTrace trace; /* of a traced build */
 } SandboxResult;
 
 void sandbox_result_free(SandboxResult *result);

@@ -44,7 +44,7 @@ static void explain_crash(SandboxResult *result, const Device *device, int signa
     fault_set(&result->fault, device, FAULT_LAUNCH_FAILURE, LAUNCH_CALL, message);
 }
 
-gboolean stop_explain(SandboxResult *result, const Reply *reply, const Device *device,
+gboolean stop_explain(SandboxResult *result, const ExchangeReply *reply, const Device *device,
                       double deadline, int signal, GError **error)
 {
     g_autofree char *message = text_of(reply->message, sizeof reply->message);

@@ -71,7 +71,7 @@ typedef struct {
     guint array_count, event_count, site_count;
     guint64 blocks_traced;
     gboolean complete; /* every block ran to its end */
-} Trace;
+} KernelTrace;
 
 static inline Dim3 dim3_at(Dim3 size, guint64 number)
 {
@@ -85,7 +85,8 @@ static inline TracePlace trace_place_of(const Launch *launch, guint64 thread, gu
                         dim3_at(launch->block, (thread - 1) % threads), code, 0};
 }
 
-static inline const TraceEvent *trace_find(const Trace *trace, TraceEventKind kind, gboolean shared)
+static inline const TraceEvent *trace_find(const KernelTrace *trace, TraceEventKind kind,
+                                           gboolean shared)
 {
     for (guint i = 0; i < trace->event_count; i++)
         if (trace->events[i].kind == kind &&

@@ -30,7 +30,7 @@ static gboolean is_named(const char *name, const char *pattern)
 }
 
 /* The matrix that a part of a name refers to, by its letter or by its own parameter's name. */
-static Role matrix_named(const Binding *binding, const char *part)
+static ParameterRole matrix_named(const Binding *binding, const char *part)
 {
     for (guint i = 0; i < binding->program->parameter_count; i++) {
         const char *name = binding->program->parameters[i].name;
@@ -42,17 +42,17 @@ static Role matrix_named(const Binding *binding, const char *part)
     }
     static const char letters[] = "abc123";
     const char *letter = strlen(part) == 1 ? strchr(letters, *part) : NULL;
-    return letter ? (Role)((letter - letters) % 3) : ROLE_ZEROS;
+    return letter ? (ParameterRole)((letter - letters) % 3) : ROLE_ZEROS;
 }
 
-Role binding_side_named(const Binding *binding, const char *name)
+ParameterRole binding_side_named(const Binding *binding, const char *name)
 {
     static const char *const patterns[] = {
         "^" COUNT "(?<matrix>.+?)" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")$",
         "^(?<matrix>.+?)" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")$",
         "^" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")(?:of|in)?(?<matrix>.+)$",
     };
-    static const Role sides[][2] = {{ROLE_K, ROLE_M}, {ROLE_N, ROLE_K}, {ROLE_N, ROLE_M}};
+    static const ParameterRole sides[][2] = {{ROLE_K, ROLE_M}, {ROLE_N, ROLE_K}, {ROLE_N, ROLE_M}};
     g_autofree char *text = plain(name);
     for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++) {
         g_autoptr(GRegex) pattern = g_regex_new(patterns[i], 0, 0, NULL);
@@ -61,7 +61,7 @@ Role binding_side_named(const Binding *binding, const char *name)
             continue;
         g_autofree char *part = g_match_info_fetch_named(match, "matrix");
         g_autofree char *rows = g_match_info_fetch_named(match, "rows");
-        Role matrix = matrix_named(binding, part);
+        ParameterRole matrix = matrix_named(binding, part);
         if (matrix <= ROLE_C)
             return sides[matrix][(rows && *rows) !=
                                  binding->bound[binding_find(binding, matrix)].transposed];
@@ -88,7 +88,7 @@ static void guess_output(Binding *binding)
     }
     if (output >= 0)
         binding->bound[output] =
-            (Assignment){ROLE_C, .is_guess = !program->parameters[output].is_assigned};
+            (BoundParameter){ROLE_C, .is_guess = !program->parameters[output].is_assigned};
 }
 
 void binding_guess_inputs(Binding *binding)
@@ -101,7 +101,7 @@ void binding_guess_inputs(Binding *binding)
     for (guint i = 0; i < program->parameter_count; i++) {
         if (!program->parameters[i].pointer_depth || binding->bound[i].role == ROLE_C)
             continue;
-        binding->bound[i] = (Assignment){ROLE_ZEROS};
+        binding->bound[i] = (BoundParameter){ROLE_ZEROS};
         for (int input = 0; input < 2; input++)
             if (is_named(program->parameters[i].name, letters[input]))
                 named[input] = (int)i;
@@ -111,38 +111,40 @@ void binding_guess_inputs(Binding *binding)
     const int *chosen = named[0] >= 0 && named[1] >= 0 && named[0] != named[1] ? named : ordered;
     for (int input = 0; input < count; input++) {
         const char *name = program->parameters[chosen[input]].name;
-        binding->bound[chosen[input]] = (Assignment){
-            (Role)input,
+        binding->bound[chosen[input]] = (BoundParameter){
+            (ParameterRole)input,
             .transposed = is_named(name, "^" PREFIX "[ab]" TRANSPOSED SUFFIX "$|transposed") &&
                           !is_named(name, "^mat$")};
     }
 }
 
-static Assignment guess_number(const Binding *binding, const KernelParameter *parameter)
+static BoundParameter guess_number(const Binding *binding, const KernelParameter *parameter)
 {
     const char *name = parameter->name;
-    Assignment as_written = {ROLE_NUMBER, isnan(parameter->value) ? 0 : parameter->value};
+    BoundParameter as_written = {ROLE_NUMBER, isnan(parameter->value) ? 0 : parameter->value};
     if (!scalar_is_whole(parameter->type) || is_named(name, "^(alpha|beta)$"))
-        return (Assignment){ROLE_NUMBER, !is_named(name, "beta|bias|^b$")};
+        return (BoundParameter){ROLE_NUMBER, !is_named(name, "beta|bias|^b$")};
     if (parameter->type == SCALAR_I8 || is_named(name, "trans|offset|debug|verbose|flag|start"))
         return as_written;
     if (is_named(name, "total|elements|numel"))
-        return (Assignment){ROLE_ENTRIES};
+        return (BoundParameter){ROLE_ENTRIES};
     if (is_named(name, "batch"))
-        return (Assignment){ROLE_NUMBER, 1};
+        return (BoundParameter){ROLE_NUMBER, 1};
     if (is_named(name, "tile|block|^bs$"))
-        return isnan(parameter->value) ? (Assignment){ROLE_TILE} : as_written;
-    Role side = binding_side_named(binding, name);
-    return side == ROLE_NUMBER ? (Assignment){ROLE_UNCHANGED, as_written.number, .is_guess = TRUE}
-                               : (Assignment){side};
+        return isnan(parameter->value) ? (BoundParameter){ROLE_TILE} : as_written;
+    ParameterRole side = binding_side_named(binding, name);
+    return side == ROLE_NUMBER
+               ? (BoundParameter){ROLE_UNCHANGED, as_written.number, .is_guess = TRUE}
+               : (BoundParameter){side};
 }
 
-static Assignment guess_constant(const Binding *binding, const KernelParameter *parameter)
+static BoundParameter guess_constant(const Binding *binding, const KernelParameter *parameter)
 {
-    Role side = binding_side_named(binding, parameter->name);
+    ParameterRole side = binding_side_named(binding, parameter->name);
     return side != ROLE_NUMBER
-               ? (Assignment){side}
-               : (Assignment){ROLE_UNCHANGED, .is_guess = is_named(parameter->name, SIZE_CONSTANT)};
+               ? (BoundParameter){side}
+               : (BoundParameter){ROLE_UNCHANGED,
+                                  .is_guess = is_named(parameter->name, SIZE_CONSTANT)};
 }
 
 /* Shares out M, N and K among the sizes whose names do not say which matrix they measure. */
@@ -150,7 +152,7 @@ static void guess_loose_sizes(Binding *binding)
 {
     static const struct {
         const char *pattern;
-        Role role;
+        ParameterRole role;
     } hints[] = {{"^(size|dim)?m(size|dim)?$|rows?|height", ROLE_M},
                  {"^(size|dim)?n(size|dim)?$|col|width", ROLE_N},
                  {"^(size|dim)?k(size|dim)?$|inner|common|shared|depth", ROLE_K},
@@ -161,7 +163,7 @@ static void guess_loose_sizes(Binding *binding)
     gboolean taken[ROLE_K + 1] = {0};
     for (gsize hint = 0; hint < G_N_ELEMENTS(hints); hint++)
         for (guint i = 0; i < program->parameter_count; i++) {
-            Assignment *bound = &binding->bound[i];
+            BoundParameter *bound = &binding->bound[i];
             if (bound->role == ROLE_UNCHANGED && bound->is_guess && !taken[hints[hint].role] &&
                 is_named(program->parameters[i].name, hints[hint].pattern)) {
                 bound->role = hints[hint].role;
@@ -177,7 +179,7 @@ void binding_guess(Binding *binding)
 {
     const KernelProgram *program = binding->program;
     for (guint i = 0; i < program->parameter_count; i++)
-        binding->bound[i] = (Assignment){ROLE_UNCHANGED};
+        binding->bound[i] = (BoundParameter){ROLE_UNCHANGED};
     guess_output(binding);
     binding_guess_inputs(binding);
     if (binding_find(binding, ROLE_B) < 0)
@@ -186,7 +188,7 @@ void binding_guess(Binding *binding)
     gboolean takes_sizes = FALSE;
     for (guint i = 0; i < program->parameter_count; i++) {
         const KernelParameter *each = &program->parameters[i];
-        Assignment *bound = &binding->bound[i];
+        BoundParameter *bound = &binding->bound[i];
         if (each->is_constant && !takes_sizes) {
             *bound = guess_constant(binding, each);
         } else if (!each->is_constant && !each->pointer_depth) {

@@ -10,6 +10,6 @@ void binding_guess(Binding *binding);
 void binding_guess_inputs(Binding *binding);
 
 /* ROLE_M, ROLE_N or ROLE_K if the name says which side of which matrix; else ROLE_NUMBER. */
-Role binding_side_named(const Binding *binding, const char *name);
+ParameterRole binding_side_named(const Binding *binding, const char *name);
 
 gboolean binding_may_count_entries(const char *name);

@@ -8,12 +8,12 @@
 
 static const char *const role_names[] = {"A", "B", "C", "zeros", "M", "N", "K", "M*N", "tile"};
 
-static gboolean is_size(Role role)
+static gboolean is_size(ParameterRole role)
 {
     return role >= ROLE_M && role <= ROLE_K;
 }
 
-int binding_find(const Binding *binding, Role role)
+int binding_find(const Binding *binding, ParameterRole role)
 {
     for (guint i = 0; i < binding->program->parameter_count; i++)
         if (binding->bound[i].role == role)
@@ -24,20 +24,20 @@ int binding_find(const Binding *binding, Role role)
 guint binding_size_count(const Binding *binding)
 {
     guint count = 0;
-    for (Role role = ROLE_M; role <= ROLE_K; role++)
+    for (ParameterRole role = ROLE_M; role <= ROLE_K; role++)
         count += binding_find(binding, role) >= 0;
     return count;
 }
 
-ScalarType binding_type(const Binding *binding, Role matrix)
+ScalarType binding_type(const Binding *binding, ParameterRole matrix)
 {
     return binding->program->parameters[binding_find(binding, matrix)].type;
 }
 
-static gboolean read_value(const char *text, Assignment *bound)
+static gboolean read_value(const char *text, BoundParameter *bound)
 {
     Span span = span_trim(span_of(text));
-    *bound = (Assignment){.transposed = span_equals(span, "At") || span_equals(span, "Bt")};
+    *bound = (BoundParameter){.transposed = span_equals(span, "At") || span_equals(span, "Bt")};
     span.length -= bound->transposed;
     for (bound->role = 0; bound->role < ROLE_NUMBER; bound->role++)
         if (span_equals(span, role_names[bound->role]))
@@ -48,7 +48,7 @@ static gboolean read_value(const char *text, Assignment *bound)
 static gboolean bind(Binding *binding, guint index, const char *text, GError **error)
 {
     const KernelParameter *parameter = &binding->program->parameters[index];
-    Assignment *bound = &binding->bound[index];
+    BoundParameter *bound = &binding->bound[index];
     g_autofree char *quoted = span_quote(span_trim(span_of(text)));
     gboolean known = read_value(text, bound);
     if (parameter->pointer_depth)
@@ -126,7 +126,7 @@ gboolean binding_init(Binding *binding, const KernelProgram *program, const char
             program->entry);
     if (arguments && *arguments && !apply_arguments(binding, arguments, error))
         return FALSE;
-    for (Role matrix = ROLE_A; matrix <= ROLE_C; matrix++)
+    for (ParameterRole matrix = ROLE_A; matrix <= ROLE_C; matrix++)
         if (binding_find(binding, matrix) < 0)
             return fail(error, LOCKSTEP_ERROR_INPUT, _("The arguments give %s to no parameter."),
                         role_names[matrix]);
@@ -142,7 +142,7 @@ GArray *binding_alternatives(const Binding *binding)
         Binding other = *binding;
         gboolean differs = FALSE;
         for (guint i = 0; i < binding->program->parameter_count; i++) {
-            Assignment *bound = &other.bound[i];
+            BoundParameter *bound = &other.bound[i];
             if (!bound->is_guess || !is_size(bound->role))
                 continue;
             char letter = orders[order][bound->role - ROLE_M];
@@ -164,26 +164,26 @@ GArray *binding_alternatives(const Binding *binding)
     return alternatives;
 }
 
-gboolean binding_change_output(Binding *binding, Role written)
+gboolean binding_change_output(Binding *binding, ParameterRole written)
 {
     int output = binding_find(binding, ROLE_C), other = binding_find(binding, written);
     if (!binding->bound[output].is_guess || other < 0)
         return FALSE;
     binding->bound[output].role = ROLE_ZEROS;
-    binding->bound[other] = (Assignment){ROLE_C};
+    binding->bound[other] = (BoundParameter){ROLE_C};
     binding_guess_inputs(binding);
     return TRUE;
 }
 
-static double size_for(Role role, Shape shape)
+static double size_for(ParameterRole role, MatmulShape shape)
 {
     return role == ROLE_M ? (double)shape.m : role == ROLE_N ? (double)shape.n : (double)shape.k;
 }
 
-void binding_values(const Binding *binding, Shape shape, guint tile, double *values)
+void binding_values(const Binding *binding, MatmulShape shape, guint tile, double *values)
 {
     for (guint i = 0; i < binding->program->parameter_count; i++) {
-        const Assignment *bound = &binding->bound[i];
+        const BoundParameter *bound = &binding->bound[i];
         values[i] = bound->role <= ROLE_ZEROS          ? bound->role
                     : is_size(bound->role)             ? size_for(bound->role, shape)
                     : bound->role == ROLE_ENTRIES      ? (double)shape.m * (double)shape.n
@@ -193,12 +193,12 @@ void binding_values(const Binding *binding, Shape shape, guint tile, double *val
     }
 }
 
-double binding_host_size(const Binding *binding, Shape shape, const char *name)
+double binding_host_size(const Binding *binding, MatmulShape shape, const char *name)
 {
     /* In host code "bw" and "bh" are as likely to measure a block as to measure B. */
     if (strlen(name) == 2 && strchr("abcABC", *name))
         return NAN;
-    Role side = binding_side_named(binding, name);
+    ParameterRole side = binding_side_named(binding, name);
     return is_size(side) ? size_for(side, shape) : NAN;
 }
 
@@ -206,7 +206,7 @@ char *binding_text(const Binding *binding)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < binding->program->parameter_count; i++) {
-        const Assignment *bound = &binding->bound[i];
+        const BoundParameter *bound = &binding->bound[i];
         if (bound->role != ROLE_UNCHANGED)
             g_string_append_printf(
                 text, "%s%s=%s%s", text->len ? ", " : "", binding->program->parameters[i].name,

@@ -6,7 +6,7 @@
 /* A is m×k, B is k×n and C is m×n. */
 typedef struct {
     gsize m, n, k;
-} Shape;
+} MatmulShape;
 
 typedef enum {
     ROLE_A, /* the first four are also the numbers of their buffers */
@@ -20,18 +20,18 @@ typedef enum {
     ROLE_TILE,    /* blockDim.x */
     ROLE_NUMBER,
     ROLE_UNCHANGED, /* a constant that is no size */
-} Role;
+} ParameterRole;
 
 typedef struct {
-    Role role;
+    ParameterRole role;
     double number;
     gboolean transposed; /* the kernel is given A or B column after column */
     gboolean is_guess;   /* its name leaves room for doubt */
-} Assignment;
+} BoundParameter;
 
 typedef struct {
     const KernelProgram *program;
-    Assignment bound[KERNEL_MAX_PARAMETERS];
+    BoundParameter bound[KERNEL_MAX_PARAMETERS];
 } Binding;
 
 /* Binds by name and type, and then applies `arguments`, which may be NULL: a list of values in
@@ -43,21 +43,21 @@ gboolean binding_init(Binding *binding, const KernelProgram *program, const char
 GArray *binding_alternatives(const Binding *binding);
 
 /* Makes the array that has this role the output instead. FALSE if the output was no guess. */
-gboolean binding_change_output(Binding *binding, Role written);
+gboolean binding_change_output(Binding *binding, ParameterRole written);
 
 /* The first parameter that has this role, or -1. */
-int binding_find(const Binding *binding, Role role);
+int binding_find(const Binding *binding, ParameterRole role);
 
 /* How many of M, N and K the kernel is told. */
 guint binding_size_count(const Binding *binding);
 
-ScalarType binding_type(const Binding *binding, Role matrix);
+ScalarType binding_type(const Binding *binding, ParameterRole matrix);
 
 /* Fills in a value for each parameter, as the sandbox takes them. */
-void binding_values(const Binding *binding, Shape shape, guint tile, double *values);
+void binding_values(const Binding *binding, MatmulShape shape, guint tile, double *values);
 
 /* The size that a host variable such as "B.width" holds, or NaN. */
-double binding_host_size(const Binding *binding, Shape shape, const char *name);
+double binding_host_size(const Binding *binding, MatmulShape shape, const char *name);
 
 /* "a=A, b=B, c=C, width=N", which binding_init() reads back. */
 char *binding_text(const Binding *binding);

@@ -6,22 +6,23 @@
 #define LARGEST_QUICK_TILE 32
 
 typedef struct {
-    Shape shape;
+    MatmulShape shape;
     gboolean passed;
 } Case;
 
 /* The sides of one block's share of the work. */
-static Shape tile_of(const Subject *subject)
+static MatmulShape tile_of(const Subject *subject)
 {
     const Tiling *tiling = &subject->tiling;
     gsize depth = tiling->depth ? tiling->depth : subject_depth_unit(subject);
     if (tiling->layout == LAYOUT_ENTRIES && subject->span == SPAN_FIXED)
-        return (Shape){tiling->columns > 256 ? 32 : 16, tiling->columns > 256 ? 32 : 16, depth};
-    return (Shape){tiling->rows > 1 ? tiling->rows : 4, tiling->columns > 1 ? tiling->columns : 4,
-                   depth};
+        return (MatmulShape){tiling->columns > 256 ? 32 : 16, tiling->columns > 256 ? 32 : 16,
+                             depth};
+    return (MatmulShape){tiling->rows > 1 ? tiling->rows : 4,
+                         tiling->columns > 1 ? tiling->columns : 4, depth};
 }
 
-static gsize square_tile(Shape tile)
+static gsize square_tile(MatmulShape tile)
 {
     return least_common_multiple(least_common_multiple(tile.m, tile.n), tile.k);
 }
@@ -36,7 +37,7 @@ static void add_case(GArray *cases, const Subject *subject, gsize m, gsize n, gs
 {
     Case added = {{m, n, k}};
     for (guint i = 0; i < cases->len; i++)
-        if (memcmp(&g_array_index(cases, Case, i).shape, &added.shape, sizeof(Shape)) == 0)
+        if (memcmp(&g_array_index(cases, Case, i).shape, &added.shape, sizeof(MatmulShape)) == 0)
             return;
     if (m && n && k && (!subject_is_square(subject) || (m == n && n == k)))
         g_array_append_val(cases, added);
@@ -44,7 +45,7 @@ static void add_case(GArray *cases, const Subject *subject, gsize m, gsize n, gs
 
 static int compare_sizes(gconstpointer first, gconstpointer second)
 {
-    Shape a = ((const Case *)first)->shape, b = ((const Case *)second)->shape;
+    MatmulShape a = ((const Case *)first)->shape, b = ((const Case *)second)->shape;
     return (a.m * a.n * a.k > b.m * b.n * b.k) - (a.m * a.n * a.k < b.m * b.n * b.k);
 }
 
@@ -53,12 +54,12 @@ static GArray *awkward_shapes(const Subject *subject)
     GArray *cases = g_array_new(FALSE, FALSE, sizeof(Case));
     if (!subject_takes_other_shapes(subject))
         return g_array_append_val(cases, ((Case){subject->shape}));
-    Shape t = tile_of(subject);
+    MatmulShape t = tile_of(subject);
     gsize side = MIN(square_tile(t), 256), again = side <= LARGEST_QUICK_TILE ? 2 * side : 0;
     const gsize squares[] = {1, 2, 3, 5, side - 1, side, side + 1, again, again + 1};
     for (gsize i = 0; i < G_N_ELEMENTS(squares); i++)
         add_case(cases, subject, squares[i], squares[i], squares[i]);
-    const Shape others[] = {
+    const MatmulShape others[] = {
         {2, 1, 1},
         {1, 2, 1},
         {1, 1, 2},
@@ -106,8 +107,8 @@ static gboolean is_exact(const Subject *subject, const Integers *integers, const
 }
 
 /* Leaves in `findings` what is wrong at this shape. Their lines cost time, so come on request. */
-static gboolean try_shape(Subject *subject, Shape shape, gboolean with_lines, GPtrArray *findings,
-                          GError **error)
+static gboolean try_shape(Subject *subject, MatmulShape shape, gboolean with_lines,
+                          GPtrArray *findings, GError **error)
 {
     g_auto(Integers) integers = {0};
     if (!integers_init(&integers, shape, error))
@@ -141,11 +142,11 @@ static gboolean try_shape(Subject *subject, Shape shape, gboolean with_lines, GP
 /* What a shape must be for the kernel to be right. */
 typedef struct {
     gboolean m_is_n, m_is_k, n_is_k;
-    Shape multiple;
+    MatmulShape multiple;
     gsize most_k;
 } Condition;
 
-static gboolean meets(const Condition *condition, Shape shape)
+static gboolean meets(const Condition *condition, MatmulShape shape)
 {
     return (!condition->m_is_n || shape.m == shape.n) &&
            (!condition->m_is_k || shape.m == shape.k) &&
@@ -168,7 +169,7 @@ static gboolean divides(const Condition *condition, const GArray *cases)
     return met > 0;
 }
 
-static char *multiples_text(const Subject *subject, Shape multiple)
+static char *multiples_text(const Subject *subject, MatmulShape multiple)
 {
     if (subject_is_square(subject) || (multiple.m == multiple.n && multiple.n == multiple.k))
         /* Translators: this and the next two follow "the kernel is right only when". */
@@ -207,7 +208,7 @@ static char *condition_text(const Subject *subject, const Condition *condition, 
 
 static char *find_condition(const Subject *subject, const GArray *cases, const char **name)
 {
-    Shape tile = tile_of(subject), any = {1, 1, 1};
+    MatmulShape tile = tile_of(subject), any = {1, 1, 1};
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
     const Condition plain[] = {{TRUE, TRUE, TRUE, any},
                                {TRUE, FALSE, FALSE, any},
@@ -219,8 +220,8 @@ static char *find_condition(const Subject *subject, const GArray *cases, const c
     for (guint i = 0; i <= tiles->len; i++)
         for (guint sides = 1; sides < 8; sides++) {
             gsize depth = i < tiles->len ? g_array_index(tiles, guint, i) : tile.k;
-            Shape multiple = {sides & 1 ? tile.m : 1, sides & 2 ? tile.n : 1,
-                              sides & 4 ? depth : 1};
+            MatmulShape multiple = {sides & 1 ? tile.m : 1, sides & 2 ? tile.n : 1,
+                                    sides & 4 ? depth : 1};
             g_array_append_val(conditions, ((Condition){.multiple = multiple}));
         }
     g_array_append_val(conditions, ((Condition){TRUE, TRUE, TRUE, tile}));
@@ -233,7 +234,7 @@ static char *find_condition(const Subject *subject, const GArray *cases, const c
 static gboolean report_failure(Subject *subject, gboolean is_faulty, CheckOutcome *outcome,
                                const GArray *cases, GPtrArray *findings, GError **error)
 {
-    Shape shape = outcome->smallest_failure;
+    MatmulShape shape = outcome->smallest_failure;
     g_autoptr(GPtrArray) there = findings_new();
     if (!try_shape(subject, shape, TRUE, there, error))
         return FALSE;
@@ -261,7 +262,7 @@ static gboolean report_failure(Subject *subject, gboolean is_faulty, CheckOutcom
 
 static char *success_sentence(const Subject *subject, const GArray *cases)
 {
-    Shape last = g_array_index(cases, Case, cases->len - 1).shape;
+    MatmulShape last = g_array_index(cases, Case, cases->len - 1).shape;
     gboolean has_fixed_grid = subject_geometry(subject, subject->shape, TRUE).grid_origin !=
                               subject_geometry(subject, subject->shape, FALSE).grid_origin;
     if (!subject_takes_other_shapes(subject))

@@ -24,7 +24,7 @@ static guint64 count_idle_threads(const Coverage *coverage)
     return idle;
 }
 
-Coverage *coverage_new(Shape shape, Launch launch, Tiling tiling, guint8 *unwritten,
+Coverage *coverage_new(MatmulShape shape, Launch launch, Tiling tiling, guint8 *unwritten,
                        TraceWriters *writers, gboolean complete)
 {
     Coverage *coverage = g_new(Coverage, 1);
@@ -58,7 +58,7 @@ static gboolean is_reached(const Coverage *coverage, gsize row, gsize column)
                coverage->launch.grid.x;
 }
 
-Cover coverage_at(const Coverage *coverage, gsize row, gsize column)
+CoverageState coverage_at(const Coverage *coverage, gsize row, gsize column)
 {
     if (row >= coverage->shape.m || column >= coverage->shape.n)
         return is_reached(coverage, row, column) ? COVER_OUTSIDE : COVER_NOTHING;
@@ -111,7 +111,7 @@ static char *owner_text(const Coverage *coverage, gsize row, gsize column)
 
 char *coverage_describe(const Coverage *coverage, gsize row, gsize column)
 {
-    Cover cover = coverage_at(coverage, row, column);
+    CoverageState cover = coverage_at(coverage, row, column);
     if (cover == COVER_NOTHING)
         return NULL;
     g_autofree char *owner = owner_text(coverage, row, column);

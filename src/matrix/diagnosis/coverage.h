@@ -10,10 +10,10 @@ typedef enum {
     COVER_SEVERAL,
     COVER_OUTSIDE, /* threads fall here, beyond C's edge */
     COVER_NOTHING, /* beyond both C and the grid */
-} Cover;
+} CoverageState;
 
 typedef struct {
-    Shape shape;
+    MatmulShape shape;
     Launch launch;
     Tiling tiling;
     guint64 rows, columns; /* of the picture: C, and as much of the grid as is worth showing */
@@ -26,11 +26,11 @@ typedef struct {
 } Coverage;
 
 /* Takes both arrays. */
-Coverage *coverage_new(Shape shape, Launch launch, Tiling tiling, guint8 *unwritten,
+Coverage *coverage_new(MatmulShape shape, Launch launch, Tiling tiling, guint8 *unwritten,
                        TraceWriters *writers, gboolean complete);
 void coverage_free(Coverage *coverage);
 
-Cover coverage_at(const Coverage *coverage, gsize row, gsize column);
+CoverageState coverage_at(const Coverage *coverage, gsize row, gsize column);
 
 /* A sentence that names the thread at this place of the picture. NULL where there is nothing. */
 char *coverage_describe(const Coverage *coverage, gsize row, gsize column);

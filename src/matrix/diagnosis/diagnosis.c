@@ -15,7 +15,7 @@
 typedef struct {
     Subject subject;
     const MatmulRequest *request;
-    MatmulReport *report;
+    MatmulResult *result;
     Examination *examination;
     Diagnosis *diagnosis;
 } Work;
@@ -23,7 +23,7 @@ typedef struct {
 static void work_clear(Work *work)
 {
     subject_clear(&work->subject);
-    g_clear_pointer(&work->report, matmul_report_unref);
+    g_clear_pointer(&work->result, matmul_result_unref);
     examination_free(work->examination);
     g_clear_pointer(&work->diagnosis, diagnosis_unref);
 }
@@ -47,11 +47,11 @@ static gboolean check_whole(const Table *table, const char *name, ScalarType typ
 
 static gboolean check_square(const Subject *subject, GError **error)
 {
-    Shape shape = subject->shape;
+    MatmulShape shape = subject->shape;
     if (!subject_is_square(subject) || (shape.m == shape.n && shape.n == shape.k))
         return TRUE;
     for (guint i = 0; i < subject->program->parameter_count; i++) {
-        const Assignment *bound = &subject->binding.bound[i];
+        const BoundParameter *bound = &subject->binding.bound[i];
         if (bound->is_guess && bound->role >= ROLE_M && bound->role <= ROLE_K)
             return fail(error, LOCKSTEP_ERROR_INPUT,
                         _("%s has a single size, %s, so it is right only for square sizes. These "
@@ -92,7 +92,7 @@ static gboolean prepare(Work *work, GError **error)
 {
     const MatmulRequest *request = work->request;
     Subject *subject = &work->subject;
-    Shape shape = subject->shape;
+    MatmulShape shape = subject->shape;
     if (!product_check_shapes(request->a, request->b, error) ||
         !matmul_check_memory(shape.m, shape.n, shape.k, request->type, request->device, error) ||
         !understand(subject, request->type, error))
@@ -100,7 +100,7 @@ static gboolean prepare(Work *work, GError **error)
     ScalarType type = binding_type(&subject->binding, ROLE_A);
     return check_square(subject, error) && check_whole(request->a, "A", type, error) &&
            check_whole(request->b, "B", binding_type(&subject->binding, ROLE_B), error) &&
-           product_init(&work->report->product, request->a, request->b, scalar_format(type), error);
+           product_init(&work->result->product, request->a, request->b, scalar_format(type), error);
 }
 
 static Table *rerun(gpointer data, const Product *product, Progress *progress, GError **error)
@@ -109,8 +109,9 @@ static Table *rerun(gpointer data, const Product *product, Progress *progress, G
     Subject *subject = &work->subject;
     TrialSetup setup = {product->a, product->b, work->examination->geometry.launch,
                         subject->needs_zeroed_c};
-    Runner *runner = work->examination->real ? subject_real_runner(subject, subject->shape, error)
-                                             : &subject->traced;
+    TrialRunner *runner = work->examination->real
+                              ? subject_real_runner(subject, subject->shape, error)
+                              : &subject->traced;
     g_autoptr(Trial) trial = runner ? trial_run(subject, runner, &setup, error) : NULL;
     return trial ? table_ref(trial->c) : NULL;
 }
@@ -119,19 +120,19 @@ static gboolean judge(Work *work, GError **error)
 {
     const Trial *shown = work->examination->shown;
     const SandboxResult *result = shown->result;
-    work->report->sides[SIDE_GPU] = (MatmulSide){
+    work->result->sides[SIDE_GPU] = (MatmulSide){
         .device = work->subject.device,
         .kernel = g_strdup(work->subject.program->entry),
         .c = table_ref(shown->c),
         .times = {result->copy_in_seconds, result->kernel_seconds, result->copy_out_seconds},
     };
-    return matmul_run_cpu_side(work->report, work->request->cpu_kernel, work->subject.progress,
+    return matmul_run_cpu_side(work->result, work->request->cpu_kernel, work->subject.progress,
                                error) &&
-           matmul_judge(work->report, (Rerun){rerun, work}, work->subject.progress, error);
+           matmul_judge(work->result, (Rerun){rerun, work}, work->subject.progress, error);
 }
 
 /* The same remainders and the same order of sides, at a size that can be traced whole. */
-static Shape reduced_shape(const Subject *subject)
+static MatmulShape reduced_shape(const Subject *subject)
 {
     const Tiling *tiling = &subject->tiling;
     gsize unit = least_common_multiple(subject_depth_unit(subject),
@@ -144,7 +145,7 @@ static Shape reduced_shape(const Subject *subject)
         gsize units = 2 + (sides[i] > sides[(i + 1) % 3]) + (sides[i] > sides[(i + 2) % 3]);
         reduced[i] = MIN(sides[i], units * unit + sides[i] % unit);
     }
-    return (Shape){reduced[0], reduced[1], reduced[2]};
+    return (MatmulShape){reduced[0], reduced[1], reduced[2]};
 }
 
 static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examination *examination)
@@ -160,12 +161,13 @@ static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examinati
                                        g_steal_pointer(&shown->untouched),
                                        traced ? g_steal_pointer(&traced->writers) : NULL,
                                        traced && traced->result->trace.complete);
-    diagnosis->coverage->is_reduced = memcmp(&shown->shape, &subject->shape, sizeof(Shape)) != 0;
+    diagnosis->coverage->is_reduced =
+        memcmp(&shown->shape, &subject->shape, sizeof(MatmulShape)) != 0;
 }
 
 /* A second trace, on varied numbers. It tells a harmless double write from a race that equal data
  * hid, and shows all of a fault that only some blocks of the first trace were searched for. */
-static gboolean trace_again(Work *work, Shape shape, gboolean wrong, GError **error)
+static gboolean trace_again(Work *work, MatmulShape shape, gboolean wrong, GError **error)
 {
     Subject *subject = &work->subject;
     Diagnosis *diagnosis = work->diagnosis;
@@ -203,22 +205,22 @@ static gboolean find_faults(Work *work, GError **error)
     Subject *subject = &work->subject;
     Examination *examination = work->examination;
     GPtrArray *findings = work->diagnosis->findings;
-    const Product *product = &work->report->product;
+    const Product *product = &work->result->product;
     gboolean stopped = examination->shown->result->fault != NULL;
-    gboolean wrong = !stopped && work->report->verdict == VERDICT_WRONG;
+    gboolean wrong = !stopped && work->result->verdict == VERDICT_WRONG;
     /* A card may be right by luck where the emulator, which poisons shared memory, is not. */
     const Trial *traced = examination->traced;
     gboolean poisoned = FALSE;
     for (gsize i = 0; traced && !stopped && i < table_count(traced->c) && !poisoned; i++)
         poisoned = !traced->untouched[i] && isnan(table_at(traced->c, i)) &&
-                   !isnan(table_at(work->report->sides[SIDE_CPU].c, i));
+                   !isnan(table_at(work->result->sides[SIDE_CPU].c, i));
 
     find_in_launch(findings, subject, examination);
     if (wrong)
         find_mistake(findings, subject, product->a, product->b, examination->shown);
     find_in_trace(findings, subject, examination, wrong || poisoned);
     if (wrong)
-        find_stray_nan(findings, examination->shown, work->report->sides[SIDE_CPU].c);
+        find_stray_nan(findings, examination->shown, work->result->sides[SIDE_CPU].c);
     set_coverage(work->diagnosis, subject, examination);
     if (!traced || stopped)
         return TRUE;
@@ -241,11 +243,12 @@ static gboolean find_patterns(Work *work, GError **error)
     g_autoptr(Trial) roomy = NULL;
     if (!traced || work->examination->shown->result->fault)
         return TRUE;
-    Shape shape = traced->shape;
+    MatmulShape shape = traced->shape;
     if (MIN(shape.m, MIN(shape.n, shape.k)) < PATTERN_SIDE / 2 &&
         subject_takes_other_shapes(subject)) {
         g_auto(Integers) integers = {0};
-        if (!integers_init(&integers, (Shape){PATTERN_SIDE, PATTERN_SIDE, PATTERN_SIDE}, error))
+        if (!integers_init(&integers, (MatmulShape){PATTERN_SIDE, PATTERN_SIDE, PATTERN_SIDE},
+                           error))
             return FALSE;
         TrialSetup setup = {integers.a, integers.b, traced->launch, TRUE, .first_block_only = TRUE};
         if (!(roomy = trial_run(subject, &subject->traced, &setup, error)))
@@ -264,7 +267,7 @@ static gboolean run_check(Work *work, GError **error)
     Diagnosis *diagnosis = work->diagnosis;
     const GError *fault = work->examination->shown->result->fault;
     gboolean is_faulty =
-        findings_first_fault(diagnosis->findings) || work->report->verdict == VERDICT_WRONG;
+        findings_first_fault(diagnosis->findings) || work->result->verdict == VERDICT_WRONG;
     gboolean may_pass_elsewhere = !fault || fault->code == FAULT_ASSERT ||
                                   fault->code == FAULT_MISALIGNED_ADDRESS ||
                                   dim3_volume(diagnosis->geometry.launch.grid) == 0;
@@ -290,24 +293,24 @@ static char *fault_sentence(const Finding *fault, gboolean lucky)
 static void conclude(Work *work)
 {
     Diagnosis *diagnosis = work->diagnosis;
-    MatmulReport *report = work->report;
+    MatmulResult *result = work->result;
     const Finding *fault = findings_first_fault(diagnosis->findings);
-    gboolean lucky = !diagnosis->fault && report->verdict != VERDICT_WRONG;
-    diagnosis->verdict = fault ? VERDICT_WRONG : report->verdict;
-    diagnosis->sentence = fault ? fault_sentence(fault, lucky) : g_strdup(report->sentence);
-    if (!fault && report->verdict == VERDICT_WRONG)
+    gboolean lucky = !diagnosis->fault && result->verdict != VERDICT_WRONG;
+    diagnosis->verdict = fault ? VERDICT_WRONG : result->verdict;
+    diagnosis->sentence = fault ? fault_sentence(fault, lucky) : g_strdup(result->sentence);
+    if (!fault && result->verdict == VERDICT_WRONG)
         g_ptr_array_insert(diagnosis->notes, 0,
                            g_strdup(_("No stray access, race or common slip was found, so look at "
                                       "the arithmetic: follow the worst entry term by term.")));
     if (diagnosis->fault)
         return;
     if (fault) {
-        report->verdict = VERDICT_WRONG;
-        g_ptr_array_set_size(report->details, lucky ? 0 : MIN(report->details->len, 1));
-        g_free(report->sentence);
-        report->sentence = g_strdup(diagnosis->sentence);
+        result->verdict = VERDICT_WRONG;
+        g_ptr_array_set_size(result->details, lucky ? 0 : MIN(result->details->len, 1));
+        g_free(result->sentence);
+        result->sentence = g_strdup(diagnosis->sentence);
     }
-    diagnosis->report = matmul_report_ref(report);
+    diagnosis->result = matmul_result_ref(result);
 }
 
 static void describe_run(Work *work)
@@ -325,14 +328,14 @@ static void describe_run(Work *work)
     diagnosis->launch_text = g_strdup(subject->program->launch_text);
     diagnosis->launch_line = subject->program->launch_line;
     diagnosis->standalone =
-        standalone_program(subject, &work->report->product, &diagnosis->geometry.launch);
+        standalone_program(subject, &work->result->product, &diagnosis->geometry.launch);
     add_notes(diagnosis->notes, subject, work->examination, work->request->type);
 }
 
 static gboolean run_kernel(Work *work, GError **error)
 {
     Subject *subject = &work->subject;
-    const Product *product = &work->report->product;
+    const Product *product = &work->result->product;
     progress_phase(subject->progress, _("Running your kernel…"), 0.2, 0.3);
     if (!(work->examination =
               examine(subject, product->a, product->b,
@@ -355,7 +358,7 @@ Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel,
         .subject = {kernel, request->device, progress,
                     .shape = {request->a->rows, request->b->columns, request->a->columns}},
         .request = request,
-        .report = matmul_report_new(),
+        .result = matmul_result_new(),
         .diagnosis = g_atomic_rc_box_new0(Diagnosis),
     };
     work.diagnosis->findings = findings_new();
@@ -383,7 +386,7 @@ Diagnosis *diagnosis_ref(Diagnosis *diagnosis)
 static void diagnosis_clear(gpointer data)
 {
     Diagnosis *diagnosis = data;
-    g_clear_pointer(&diagnosis->report, matmul_report_unref);
+    g_clear_pointer(&diagnosis->result, matmul_result_unref);
     g_clear_error(&diagnosis->fault);
     g_free(diagnosis->sentence);
     g_ptr_array_unref(diagnosis->findings);

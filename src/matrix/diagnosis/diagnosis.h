@@ -6,13 +6,13 @@
 #include "matrix/diagnosis/user-kernel.h"
 #include "matrix/matmul-run.h"
 
-typedef enum { ORIGIN_LOCKSTEP, ORIGIN_HOST_CODE, ORIGIN_USER } Origin;
+typedef enum { ORIGIN_LOCKSTEP, ORIGIN_HOST_CODE, ORIGIN_USER } LaunchOrigin;
 
 typedef struct {
     Launch launch;
-    Origin block_origin, grid_origin, shared_origin;
+    LaunchOrigin block_origin, grid_origin, shared_origin;
     gboolean for_other_sizes; /* the host code's grid suits only its own matrices */
-} Geometry;
+} LaunchGeometry;
 
 /* How the lanes of a warp spread over memory in one line's loads or stores of one array. */
 typedef struct {
@@ -26,14 +26,14 @@ typedef struct {
 
 typedef struct {
     guint tried, failed;
-    Shape smallest_failure;
+    MatmulShape smallest_failure;
     const char *condition; /* for JSON: "square", "multiples" and so on, or NULL */
     char *sentence;
 } CheckOutcome;
 
 /* Nothing changes it once it is made, so threads may share it. */
 typedef struct {
-    MatmulReport *report; /* NULL if the kernel never reached its end */
+    MatmulResult *result; /* NULL if the kernel never reached its end */
     GError *fault;        /* a DEVICE_FAULT: what stopped it, or NULL */
     Verdict verdict;      /* VERDICT_WRONG for a faulty kernel, even if its C is right */
     char *sentence;
@@ -42,14 +42,14 @@ typedef struct {
 
     char *function, **functions;
     char *arguments;
-    Geometry geometry;
+    LaunchGeometry geometry;
     char *launch_sentence;
     char *launch_text; /* the program's <<<…>>> line, or NULL */
     guint launch_line;
 
     Coverage *coverage;  /* or NULL */
     GPtrArray *patterns; /* AccessPattern, by line */
-    Shape patterns_shape;
+    MatmulShape patterns_shape;
     CheckOutcome *check; /* or NULL */
     char *output;        /* what it printed */
     char *standalone;    /* the kernel and its launch as a .cu program */
@@ -67,6 +67,6 @@ void diagnosis_unref(Diagnosis *diagnosis);
 const char *diagnosis_check_remark(const Diagnosis *diagnosis);
 
 /* A sentence of warning if the card drives a display and this product may outlast its patience. */
-char *diagnosis_watchdog_warning(const Device *device, Shape shape);
+char *diagnosis_watchdog_warning(const Device *device, MatmulShape shape);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diagnosis, diagnosis_unref)

@@ -18,7 +18,7 @@ void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, c
 void find_stray_nan(GPtrArray *findings, const Trial *trial, const Table *right);
 
 /* AccessPattern, from a trace that has its lines. */
-GPtrArray *patterns_from(const Trace *trace);
+GPtrArray *patterns_from(const KernelTrace *trace);
 
 /* Adds a finding if the shapes on which it fails say more than `is_faulty` already does. */
 CheckOutcome *check_shapes(Subject *subject, gboolean is_faulty, GPtrArray *findings,

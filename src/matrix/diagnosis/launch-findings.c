@@ -6,12 +6,12 @@
 
 #include <glib/gi18n.h>
 
-static guint line_of_grid(const Subject *subject, const Geometry *geometry)
+static guint line_of_grid(const Subject *subject, const LaunchGeometry *geometry)
 {
     return geometry->grid_origin == ORIGIN_HOST_CODE ? subject->program->launch_line : 0;
 }
 
-static char *round_up_advice(const Subject *subject, Shape shape)
+static char *round_up_advice(const Subject *subject, MatmulShape shape)
 {
     g_autofree char *cover = dim3_text(tiling_grid(&subject->tiling, shape));
     return g_strdup_printf(
@@ -106,7 +106,7 @@ static void explain_gap(Finding *finding, const Subject *subject, const Examinat
                         const char *what)
 {
     const Launch *launch = &examination->geometry.launch;
-    Shape shape = examination->shown->shape;
+    MatmulShape shape = examination->shown->shape;
     Dim3 grid = launch->grid, cover = tiling_grid(&subject->tiling, shape);
     g_autofree char *needed = dim3_text(cover);
     if (grid.x >= cover.x && grid.y >= cover.y) {
@@ -143,7 +143,7 @@ static void add_unwritten(GPtrArray *findings, const Subject *subject,
                           const Examination *examination)
 {
     const Trial *shown = examination->shown;
-    Shape shape = shown->shape;
+    MatmulShape shape = shown->shape;
     g_autofree char *some = text_count(examination->unwritten),
                     *all = text_count(shape.m * shape.n);
     g_autofree char *what =

@@ -92,7 +92,7 @@ static void try_formula(Search *search, Formula formula, FindingKind kind, const
         });
 }
 
-static void try_layouts(Search *search, Shape shape)
+static void try_layouts(Search *search, MatmulShape shape)
 {
     gsize m = shape.m, n = shape.n, k = shape.k;
     const char *row_major = _("The matrices are stored row after row: A is [row * K + k], B is "
@@ -117,7 +117,7 @@ static void try_layouts(Search *search, Shape shape)
                   "the arguments."));
 }
 
-static void try_strides(Search *search, Shape shape)
+static void try_strides(Search *search, MatmulShape shape)
 {
     static const struct {
         const char *matrix, *index;
@@ -168,7 +168,7 @@ static void try_tile(Search *search, gsize k, gsize tile)
 void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, const Table *b,
                   const Trial *trial)
 {
-    Shape shape = trial->shape;
+    MatmulShape shape = trial->shape;
     gsize k = shape.k;
     Search search = {findings,
                      a,

@@ -12,7 +12,7 @@
 
 #define ADD(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 
-char *diagnosis_watchdog_warning(const Device *device, Shape shape)
+char *diagnosis_watchdog_warning(const Device *device, MatmulShape shape)
 {
     double terms = (double)shape.m * (double)shape.n * (double)shape.k;
     if (!device->has_watchdog || terms < CAUTIOUS_TERMS_PER_SECOND)
@@ -24,9 +24,9 @@ char *diagnosis_watchdog_warning(const Device *device, Shape shape)
         device->name);
 }
 
-static const char *origin_sentence(const Subject *subject, const Geometry *geometry)
+static const char *origin_sentence(const Subject *subject, const LaunchGeometry *geometry)
 {
-    Origin block = geometry->block_origin, grid = geometry->grid_origin;
+    LaunchOrigin block = geometry->block_origin, grid = geometry->grid_origin;
     if (block == ORIGIN_USER && grid == ORIGIN_USER)
         return _("You set both.");
     if (grid == ORIGIN_USER)
@@ -49,7 +49,7 @@ static const char *origin_sentence(const Subject *subject, const Geometry *geome
                : _("Lockstep chose this launch to cover C.");
 }
 
-char *launch_sentence(const Subject *subject, const Geometry *geometry)
+char *launch_sentence(const Subject *subject, const LaunchGeometry *geometry)
 {
     g_autofree char *grid = dim3_text(geometry->launch.grid),
                     *block = dim3_text(geometry->launch.block);
@@ -71,7 +71,7 @@ static void add_binding_notes(GPtrArray *notes, const Subject *subject)
             program->entry);
     for (guint i = 0; i < program->parameter_count; i++) {
         const KernelParameter *each = &program->parameters[i];
-        const Assignment *bound = &subject->binding.bound[i];
+        const BoundParameter *bound = &subject->binding.bound[i];
         if (each->is_constant && !isnan(values[i]) && values[i] != each->value)
             ADD(notes, _("%s is %s in the source, and was compiled as %s for these matrices."),
                 each->name, NUMBER_TEXT(FLOAT_F64, each->value), NUMBER_TEXT(FLOAT_F64, values[i]));

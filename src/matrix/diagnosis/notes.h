@@ -3,7 +3,7 @@
 
 #include "matrix/diagnosis/trial.h"
 
-char *launch_sentence(const Subject *subject, const Geometry *geometry);
+char *launch_sentence(const Subject *subject, const LaunchGeometry *geometry);
 
 /* Adds sentences to `notes`. `asked` is the type that the user chose. */
 void add_notes(GPtrArray *notes, const Subject *subject, const Examination *examination,

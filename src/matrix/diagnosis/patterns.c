@@ -36,7 +36,7 @@ static char *describe(const AccessPattern *pattern)
                            NUMBER_DIGITS(2, pattern->least_cost));
 }
 
-static AccessPattern pattern_of(const Trace *trace, const TraceSite *site)
+static AccessPattern pattern_of(const KernelTrace *trace, const TraceSite *site)
 {
     const TraceArray *array = &trace->arrays[site->array];
     double cost = (double)site->cost / site->requests,
@@ -59,7 +59,7 @@ static int compare_lines(gconstpointer first, gconstpointer second)
            (int)(*(AccessPattern *const *)second)->line;
 }
 
-GPtrArray *patterns_from(const Trace *trace)
+GPtrArray *patterns_from(const KernelTrace *trace)
 {
     GPtrArray *patterns = g_ptr_array_new_with_free_func(pattern_free);
     for (const TraceSite *site = trace->sites; site < trace->sites + trace->site_count; site++) {

@@ -72,7 +72,7 @@ static void add_buffers(MainParts *parts, const Subject *subject)
         "host::m, host::k, host::a_at", "host::k, host::n, host::b_at",
         "host::m, host::n, [](size_t) { return -12345.0; }",
         "host::m + host::k, host::n + host::k, [](size_t) { return 0.0; }"};
-    for (Role role = ROLE_A; role <= ROLE_ZEROS; role++) {
+    for (ParameterRole role = ROLE_A; role <= ROLE_ZEROS; role++) {
         int index = binding_find(&subject->binding, role);
         if (index < 0)
             continue;

@@ -25,12 +25,13 @@ gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError *
            binding_init(&subject->binding, subject->program, kernel->arguments, error);
 }
 
-static BuildKind real_kind(const Subject *subject)
+static KernelBuildKind real_kind(const Subject *subject)
 {
     return subject->device->kind == DEVICE_GPU ? BUILD_FOR_CARD : BUILD_PLAIN;
 }
 
-static KernelBuild *build(const Subject *subject, BuildKind kind, Shape shape, GError **error)
+static KernelBuild *build(const Subject *subject, KernelBuildKind kind, MatmulShape shape,
+                          GError **error)
 {
     double values[KERNEL_MAX_PARAMETERS];
     binding_values(&subject->binding, shape, 0, values);
@@ -38,11 +39,11 @@ static KernelBuild *build(const Subject *subject, BuildKind kind, Shape shape, G
                             error);
 }
 
-static void runner_set(Runner *runner, const KernelProgram *program, KernelBuild *built)
+static void runner_set(TrialRunner *runner, const KernelProgram *program, KernelBuild *built)
 {
     sandbox_free(runner->sandbox);
     kernel_build_free(runner->build);
-    *runner = (Runner){built, built ? sandbox_new(program, built) : NULL};
+    *runner = (TrialRunner){built, built ? sandbox_new(program, built) : NULL};
 }
 
 typedef struct {
@@ -72,7 +73,7 @@ static char *explain_no_trace(const KernelProgram *program, const GError *error)
 
 gboolean subject_compile(Subject *subject, GError **error)
 {
-    Shape shape = subject->shape;
+    MatmulShape shape = subject->shape;
     gboolean on_card = subject->device->kind == DEVICE_GPU;
     gboolean is_large = (double)shape.m * (double)shape.n * (double)shape.k > ACCESS_BUDGET / 2.0;
     Builds all = {subject};
@@ -95,9 +96,9 @@ gboolean subject_compile(Subject *subject, GError **error)
     return FALSE;
 }
 
-Runner *subject_real_runner(Subject *subject, Shape shape, GError **error)
+TrialRunner *subject_real_runner(Subject *subject, MatmulShape shape, GError **error)
 {
-    Runner *real = &subject->real;
+    TrialRunner *real = &subject->real;
     if (real->build && !real->build->is_fixed)
         return real;
     KernelBuild *built = build(subject, real_kind(subject), shape, error);
@@ -123,7 +124,7 @@ gboolean subject_takes_other_shapes(const Subject *subject)
     const KernelBuild *built = subject->traced.build ? subject->traced.build : subject->real.build;
     for (guint i = 0; i < subject->program->parameter_count; i++) {
         /* A size that was given as a number would not follow the shape. */
-        const Assignment *bound = &subject->binding.bound[i];
+        const BoundParameter *bound = &subject->binding.bound[i];
         gsize number = (gsize)MAX(bound->number, 0);
         if (bound->role == ROLE_NUMBER && binding_size_count(&subject->binding) < 3 &&
             subject->kernel->arguments && scalar_is_whole(subject->program->parameters[i].type) &&
@@ -154,7 +155,7 @@ guint subject_depth_unit(const Subject *subject)
 
 typedef struct {
     const Binding *binding;
-    Shape shape;
+    MatmulShape shape;
 } Sizes;
 
 static double host_size(const char *name, gconstpointer data)
@@ -168,7 +169,7 @@ static gboolean dim3_equal(Dim3 first, Dim3 second)
     return first.x == second.x && first.y == second.y && first.z == second.z;
 }
 
-Launch subject_cover(const Subject *subject, Shape shape)
+Launch subject_cover(const Subject *subject, MatmulShape shape)
 {
     Dim3 cover = tiling_grid(&subject->tiling, shape);
     if (subject->span == SPAN_ALL_OF_C)
@@ -177,7 +178,7 @@ Launch subject_cover(const Subject *subject, Shape shape)
     return (Launch){cover, subject->span == SPAN_FIXED ? subject->block : line};
 }
 
-Geometry subject_geometry(const Subject *subject, Shape shape, gboolean with_fixed_grid)
+LaunchGeometry subject_geometry(const Subject *subject, MatmulShape shape, gboolean with_fixed_grid)
 {
     const UserKernel *kernel = subject->kernel;
     double values[KERNEL_MAX_PARAMETERS];
@@ -186,7 +187,8 @@ Geometry subject_geometry(const Subject *subject, Shape shape, gboolean with_fix
                                             &(Sizes){&subject->binding, shape});
     /* The host code's grid and shared memory were worked out for its own block. */
     gboolean same_block = !kernel->block.x || dim3_equal(kernel->block, host.launch.block);
-    Geometry geometry = {subject_cover(subject, shape), .for_other_sizes = host.for_other_sizes};
+    LaunchGeometry geometry = {subject_cover(subject, shape),
+                               .for_other_sizes = host.for_other_sizes};
 
     if (kernel->block.x || host.knows_block) {
         geometry.block_origin = kernel->block.x ? ORIGIN_USER : ORIGIN_HOST_CODE;

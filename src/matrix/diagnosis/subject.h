@@ -14,7 +14,7 @@
 typedef struct {
     KernelBuild *build;
     Sandbox *sandbox;
-} Runner;
+} TrialRunner;
 
 /* Some kernels have no way to cover C but by the size of their block. */
 typedef enum { SPAN_FIXED, SPAN_ALL_OF_C, SPAN_ROW, SPAN_COLUMN } BlockSpan;
@@ -25,9 +25,9 @@ typedef struct {
     Progress *progress;
     KernelProgram *program;
     Binding binding;
-    Shape shape; /* the user's */
+    MatmulShape shape; /* the user's */
 
-    Runner traced, real; /* `traced` is empty if the emulator cannot compile the kernel */
+    TrialRunner traced, real; /* `traced` is empty if the emulator cannot compile the kernel */
     char *untraced_reason;
 
     Dim3 block; /* where neither the user nor the host code gives one */
@@ -43,7 +43,7 @@ gboolean subject_compile(Subject *subject, GError **error);
 void subject_clear(Subject *subject);
 
 /* The kernel on the chosen device, untraced, with its constants set for this shape. */
-Runner *subject_real_runner(Subject *subject, Shape shape, GError **error);
+TrialRunner *subject_real_runner(Subject *subject, MatmulShape shape, GError **error);
 
 /* Whether it can be told any shape but the user's, and whether that has to be square. */
 gboolean subject_takes_other_shapes(const Subject *subject);
@@ -53,11 +53,12 @@ gboolean subject_is_square(const Subject *subject);
 guint subject_depth_unit(const Subject *subject);
 
 /* Lockstep's own launch, with no shared memory. */
-Launch subject_cover(const Subject *subject, Shape shape);
+Launch subject_cover(const Subject *subject, MatmulShape shape);
 
 /* What the user sets wins, then the <<<…>>> line, then a launch that covers C. A grid that does not
  * follow the shape, such as the user's, counts only `with_fixed_grid`. */
-Geometry subject_geometry(const Subject *subject, Shape shape, gboolean with_fixed_grid);
+LaunchGeometry subject_geometry(const Subject *subject, MatmulShape shape,
+                                gboolean with_fixed_grid);
 
 /* Finds by experiment what the names and the host code leave open: which size is which, the
  * block, and how blocks share out C. */

@@ -25,7 +25,7 @@ typedef struct {
     gboolean misfit; /* shared memory shows that the block is the wrong size */
     gboolean right;
     int score;
-    Role written_input;                  /* ROLE_C if it wrote none */
+    ParameterRole written_input;         /* ROLE_C if it wrote none */
     guint rows, columns, entries, depth; /* what the block wrote; a side may be WHOLE */
     gboolean is_neat;                    /* a rectangle, or one run of entries */
 } Sighting;
@@ -40,7 +40,7 @@ static gboolean is_square(const Survey *survey)
     return survey->on_squares || subject_is_square(survey->subject);
 }
 
-static Runner *surveyor(Subject *subject)
+static TrialRunner *surveyor(Subject *subject)
 {
     return subject->traced.build ? &subject->traced : &subject->real;
 }
@@ -50,7 +50,7 @@ static gsize round_up(gsize size, gsize unit)
     return divide_up(size, unit) * unit;
 }
 
-static Shape roomy_shape(const Survey *survey, Dim3 block)
+static MatmulShape roomy_shape(const Survey *survey, Dim3 block)
 {
     const Subject *subject = survey->subject;
     if (!subject_takes_other_shapes(subject))
@@ -65,8 +65,8 @@ static Shape roomy_shape(const Survey *survey, Dim3 block)
             k = MAX(k, round_up(2 * size, depth));
     }
     gsize side = round_up(MAX(unit + 1, 130), unit);
-    return is_square(survey) ? (Shape){side, side, side}
-                             : (Shape){side + unit, side, k == side ? k + depth : k};
+    return is_square(survey) ? (MatmulShape){side, side, side}
+                             : (MatmulShape){side + unit, side, k == side ? k + depth : k};
 }
 
 static Launch launch_of(const Subject *subject, Dim3 grid, Dim3 block)
@@ -75,7 +75,7 @@ static Launch launch_of(const Subject *subject, Dim3 grid, Dim3 block)
     return (Launch){grid, block, subject->program->has_dynamic_shared ? shared : 0};
 }
 
-static gboolean strays(const Trace *trace, gboolean shared)
+static gboolean strays(const KernelTrace *trace, gboolean shared)
 {
     return trace_find(trace, TRACE_READ_OUTSIDE, shared) ||
            trace_find(trace, TRACE_WRITE_OUTSIDE, shared);
@@ -84,7 +84,7 @@ static gboolean strays(const Trace *trace, gboolean shared)
 static void measure(Sighting *sighting, const Subject *subject, const Trial *trial,
                     const Integers *integers)
 {
-    Shape shape = trial->shape;
+    MatmulShape shape = trial->shape;
     const KernelAxes *axes = &subject->program->axes;
     const TraceArray *a = &trial->result->trace.arrays[ROLE_A];
     gsize terms = shape.k, last = 0;
@@ -125,7 +125,7 @@ static gboolean sight(Survey *survey, Sighting *sighting, GError **error)
     g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
     if (!trial)
         return FALSE;
-    const Trace *trace = &trial->result->trace;
+    const KernelTrace *trace = &trial->result->trace;
     gboolean races = trace_find(trace, TRACE_READ_AFTER_WRITE, TRUE) ||
                      trace_find(trace, TRACE_WRITE_AFTER_READ, TRUE);
     const TraceEvent *wrote = trace_find(trace, TRACE_WRITE_TO_INPUT, FALSE);
@@ -133,7 +133,7 @@ static gboolean sight(Survey *survey, Sighting *sighting, GError **error)
         .gave_up = trial->result->stop == STOP_GAVE_UP || trial->result->stop == STOP_DEADLINE,
         .misfit = trial->result->stop == STOP_ASSERT || strays(trace, TRUE) ||
                   (trace_find(trace, TRACE_READ_UNWRITTEN, TRUE) && !races),
-        .written_input = wrote ? (Role)wrote->array : ROLE_C,
+        .written_input = wrote ? (ParameterRole)wrote->array : ROLE_C,
     };
     measure(sighting, subject, trial, &integers);
 
@@ -194,7 +194,7 @@ static GArray *blocks_to_try(Subject *subject)
 {
     const KernelAxes *axes = &subject->program->axes;
     GArray *blocks = g_array_new(FALSE, FALSE, sizeof(Dim3));
-    Geometry given = subject_geometry(subject, subject->shape, TRUE);
+    LaunchGeometry given = subject_geometry(subject, subject->shape, TRUE);
     if (given.block_origin != ORIGIN_LOCKSTEP)
         return g_array_append_val(blocks, given.launch.block);
     if (!axes->block[0] && !axes->block[1] && !axes->block_size[0] &&
@@ -208,7 +208,7 @@ static GArray *blocks_to_try(Subject *subject)
     return blocks;
 }
 
-static Tiling tiling_for(const Sighting *seen, Layout layout, Dim3 block)
+static Tiling tiling_for(const Sighting *seen, TilingLayout layout, Dim3 block)
 {
     gboolean x_is_rows = layout == LAYOUT_X_ROWS || layout == LAYOUT_ROWS;
     gboolean is_all = seen->rows == WHOLE && seen->columns == WHOLE;
@@ -225,7 +225,7 @@ static Tiling tiling_for(const Sighting *seen, Layout layout, Dim3 block)
 }
 
 /* A few blocks each way, so that a grid turned the wrong way leaves a gap. */
-static Shape tiled_shape(const Survey *survey)
+static MatmulShape tiled_shape(const Survey *survey)
 {
     const Subject *subject = survey->subject;
     const Tiling *tiling = &subject->tiling;
@@ -237,14 +237,15 @@ static Shape tiled_shape(const Survey *survey)
     /* A row must not happen to be as long as a block. */
     gsize side =
         (runs ? 3 : 2) * least_common_multiple(least_common_multiple(rows, columns), depth);
-    return is_square(survey) ? (Shape){side, side, side} : (Shape){2 * rows, 3 * columns, depth};
+    return is_square(survey) ? (MatmulShape){side, side, side}
+                             : (MatmulShape){2 * rows, 3 * columns, depth};
 }
 
 /* Runs a whole grid by the subject's present tiling. */
 static gboolean mark_tiling(Survey *survey, int *marks, GError **error)
 {
     Subject *subject = survey->subject;
-    Shape shape = tiled_shape(survey);
+    MatmulShape shape = tiled_shape(survey);
     g_auto(Integers) integers = {0};
     if (!integers_init(&integers, shape, error))
         return FALSE;
@@ -254,7 +255,7 @@ static gboolean mark_tiling(Survey *survey, int *marks, GError **error)
     g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
     if (!trial)
         return FALSE;
-    const Trace *trace = &trial->result->trace;
+    const KernelTrace *trace = &trial->result->trace;
     gsize last = table_count(trial->c) - 1;
     gboolean sampled =
         subject->traced.build && !trace->complete && trial->result->stop == STOP_NONE;
@@ -275,13 +276,14 @@ static gboolean find_tiling(Survey *survey, Sighting *seen, GError **error)
     Subject *subject = survey->subject;
     const KernelAxes *axes = &subject->program->axes;
     const gboolean *uses = subject->span == SPAN_ALL_OF_C ? axes->thread : axes->block;
-    Layout first = uses[1] ? LAYOUT_X_COLUMNS : uses[0] ? LAYOUT_ENTRIES : LAYOUT_ONE_BLOCK;
-    Layout last = uses[1] ? LAYOUT_X_ROWS : uses[0] ? LAYOUT_TILES : LAYOUT_ONE_BLOCK;
-    Layout chosen = first;
+    TilingLayout first = uses[1] ? LAYOUT_X_COLUMNS : uses[0] ? LAYOUT_ENTRIES : LAYOUT_ONE_BLOCK;
+    TilingLayout last = uses[1] ? LAYOUT_X_ROWS : uses[0] ? LAYOUT_TILES : LAYOUT_ONE_BLOCK;
+    TilingLayout chosen = first;
     gboolean is_hopeless =
         seen->gave_up || (seen->misfit && !seen->right && subject->span == SPAN_FIXED);
     int best = 0;
-    for (Layout layout = first; layout <= last && best < FULL_MARKS && !is_hopeless; layout++) {
+    for (TilingLayout layout = first; layout <= last && best < FULL_MARKS && !is_hopeless;
+         layout++) {
         int marks;
         subject->tiling = tiling_for(seen, layout, subject->block);
         if (!mark_tiling(survey, &marks, error))

@@ -1,6 +1,6 @@
 #include "matrix/diagnosis/tiling.h"
 
-Dim3 tiling_block_at(const Tiling *tiling, Shape shape, gsize row, gsize column)
+Dim3 tiling_block_at(const Tiling *tiling, MatmulShape shape, gsize row, gsize column)
 {
     guint down = row / tiling->rows, across = column / tiling->columns;
     switch (tiling->layout) {
@@ -21,13 +21,14 @@ Dim3 tiling_block_at(const Tiling *tiling, Shape shape, gsize row, gsize column)
     }
 }
 
-Dim3 tiling_grid(const Tiling *tiling, Shape shape)
+Dim3 tiling_grid(const Tiling *tiling, MatmulShape shape)
 {
     Dim3 last = tiling_block_at(tiling, shape, shape.m - 1, shape.n - 1);
     return (Dim3){last.x + 1, last.y + 1, tiling->depth ? divide_up(shape.k, tiling->depth) : 1};
 }
 
-void tiling_reach(const Tiling *tiling, Shape shape, Dim3 grid, guint64 *rows, guint64 *columns)
+void tiling_reach(const Tiling *tiling, MatmulShape shape, Dim3 grid, guint64 *rows,
+                  guint64 *columns)
 {
     guint64 across = divide_up(shape.n, tiling->columns);
     *rows = shape.m;

@@ -12,19 +12,20 @@ typedef enum {
     LAYOUT_COLUMNS,
     LAYOUT_TILES, /* tile after tile, along the rows */
     LAYOUT_ONE_BLOCK,
-} Layout;
+} TilingLayout;
 
 typedef struct {
-    Layout layout;
+    TilingLayout layout;
     guint rows, columns; /* one block's share; for LAYOUT_ENTRIES, one row of this many */
     guint depth;         /* its share of K if blockIdx.z divides that, else 0 */
 } Tiling;
 
 /* The least grid that covers C. */
-Dim3 tiling_grid(const Tiling *tiling, Shape shape);
+Dim3 tiling_grid(const Tiling *tiling, MatmulShape shape);
 
 /* The block whose share holds this place, which may lie beyond C's edge. */
-Dim3 tiling_block_at(const Tiling *tiling, Shape shape, gsize row, gsize column);
+Dim3 tiling_block_at(const Tiling *tiling, MatmulShape shape, gsize row, gsize column);
 
 /* The rows and columns that a grid reaches, within C or not. */
-void tiling_reach(const Tiling *tiling, Shape shape, Dim3 grid, guint64 *rows, guint64 *columns);
+void tiling_reach(const Tiling *tiling, MatmulShape shape, Dim3 grid, guint64 *rows,
+                  guint64 *columns);

@@ -185,7 +185,7 @@ static Finding barrier(const Scene *scene)
     };
 }
 
-static gboolean has_shared_race(const Trace *trace, guint array)
+static gboolean has_shared_race(const KernelTrace *trace, guint array)
 {
     for (const TraceEvent *each = trace->events; each < trace->events + trace->event_count; each++)
         if (each->array == array && each->kind >= TRACE_WRITE_AFTER_WRITE &&
@@ -204,7 +204,7 @@ static gboolean shows_poison(const Scene *scene)
 }
 
 /* Threads outside C may harmlessly sum what nobody stored, and a race explains it better. */
-static gboolean is_worth_telling(const Scene *scene, const Trace *trace)
+static gboolean is_worth_telling(const Scene *scene, const KernelTrace *trace)
 {
     if (scene->event->kind == TRACE_READ_UNWRITTEN)
         return scene->array->is_shared && scene->wrong && shows_poison(scene) &&
@@ -214,7 +214,7 @@ static gboolean is_worth_telling(const Scene *scene, const Trace *trace)
     return TRUE;
 }
 
-static void add_events(GPtrArray *findings, Scene scene, const Trace *trace)
+static void add_events(GPtrArray *findings, Scene scene, const KernelTrace *trace)
 {
     static const struct {
         TraceEventKind kind;
@@ -261,7 +261,7 @@ static void add_events(GPtrArray *findings, Scene scene, const Trace *trace)
         }
 }
 
-static void add_shared_total(GPtrArray *findings, const Trace *trace)
+static void add_shared_total(GPtrArray *findings, const KernelTrace *trace)
 {
     gsize bytes = 0;
     for (guint i = 0; i < trace->array_count; i++)
@@ -282,7 +282,7 @@ static void add_shared_total(GPtrArray *findings, const Trace *trace)
 /* What the trace did not see may still have left its mark round a buffer. */
 static void add_overruns(GPtrArray *findings, const Subject *subject, const SandboxResult *result)
 {
-    for (Role role = ROLE_A;
+    for (ParameterRole role = ROLE_A;
          role <= ROLE_ZEROS && !findings_have(findings, FINDING_OUT_OF_BOUNDS_WRITE); role++) {
         if (!result->overran[role] || binding_find(&subject->binding, role) < 0)
             continue;
@@ -303,7 +303,7 @@ static void add_overruns(GPtrArray *findings, const Subject *subject, const Sand
     }
 }
 
-static void add_needs_zero(GPtrArray *findings, const Trace *trace)
+static void add_needs_zero(GPtrArray *findings, const KernelTrace *trace)
 {
     const TraceEvent *read = trace ? trace_find(trace, TRACE_READ_UNWRITTEN, FALSE) : NULL;
     findings_add(
@@ -324,7 +324,7 @@ static void add_needs_zero(GPtrArray *findings, const Trace *trace)
 void find_in_trace(GPtrArray *findings, const Subject *subject, const Examination *examination,
                    gboolean wrong)
 {
-    const Trace *trace = examination->traced ? &examination->traced->result->trace : NULL;
+    const KernelTrace *trace = examination->traced ? &examination->traced->result->trace : NULL;
     if (trace) {
         add_events(findings, (Scene){subject, examination, .wrong = wrong}, trace);
         add_shared_total(findings, trace);

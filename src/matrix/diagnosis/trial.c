@@ -25,8 +25,8 @@ static void buffers_clear(Buffers *buffers)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffers, buffers_clear)
 
-static SandboxBuffer *add_buffer(Buffers *buffers, const Binding *binding, Role role, gsize count,
-                                 gpointer borrowed, GError **error)
+static SandboxBuffer *add_buffer(Buffers *buffers, const Binding *binding, ParameterRole role,
+                                 gsize count, gpointer borrowed, GError **error)
 {
     const KernelParameter *parameter = &binding->program->parameters[binding_find(binding, role)];
     SandboxBuffer *buffer = &buffers->run.buffers[buffers->run.buffer_count++];
@@ -37,8 +37,8 @@ static SandboxBuffer *add_buffer(Buffers *buffers, const Binding *binding, Role 
     return buffer->data ? buffer : NULL;
 }
 
-static gboolean add_input(Buffers *buffers, const Binding *binding, Role role, const Table *table,
-                          GError **error)
+static gboolean add_input(Buffers *buffers, const Binding *binding, ParameterRole role,
+                          const Table *table, GError **error)
 {
     gboolean transposed = binding->bound[binding_find(binding, role)].transposed;
     gboolean as_is = !transposed && binding_type(binding, role) == scalar_of_format(table->format);
@@ -62,14 +62,14 @@ static guint64 first_bits(ScalarType type, gboolean zeroed)
 }
 
 static gboolean add_buffers(Buffers *buffers, const Binding *binding, const TrialSetup *setup,
-                            Shape shape, GError **error)
+                            MatmulShape shape, GError **error)
 {
     SandboxBuffer *c = NULL;
     if (!add_input(buffers, binding, ROLE_A, setup->a, error) ||
         !add_input(buffers, binding, ROLE_B, setup->b, error) ||
         !(c = add_buffer(buffers, binding, ROLE_C, shape.m * shape.n, NULL, error)))
         return FALSE;
-    for (Role input = ROLE_A; input <= ROLE_B; input++)
+    for (ParameterRole input = ROLE_A; input <= ROLE_B; input++)
         buffers->run.buffers[input].has_zero_margins = setup->is_watched;
     gsize size = scalar_size(c->type), bytes = c->count * size;
     guint64 bits = first_bits(c->type, setup->zeroed);
@@ -115,10 +115,10 @@ static gboolean is_kernels_doing(const GError *fault)
            (fault->code >= FAULT_ILLEGAL_ADDRESS && fault->code <= FAULT_LAUNCH_FAILURE);
 }
 
-Trial *trial_run(Subject *subject, Runner *runner, const TrialSetup *setup, GError **error)
+Trial *trial_run(Subject *subject, TrialRunner *runner, const TrialSetup *setup, GError **error)
 {
     const Binding *binding = &subject->binding;
-    Shape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
+    MatmulShape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
     g_autoptr(Trial) trial = g_new0(Trial, 1);
     *trial = (Trial){shape, setup->launch, refusal(subject, &setup->launch)};
     double values[KERNEL_MAX_PARAMETERS];
@@ -181,8 +181,8 @@ static gboolean run_traced(Subject *subject, TrialSetup *setup, Trial **trial, G
 /* Without a trace, a kernel is known to read C if zeros cure what poison spoils. */
 static gboolean run_real(Subject *subject, TrialSetup *setup, Trial **trial, GError **error)
 {
-    Shape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
-    Runner *runner = subject_real_runner(subject, shape, error);
+    MatmulShape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
+    TrialRunner *runner = subject_real_runner(subject, shape, error);
     if (!runner || !(*trial = trial_run(subject, runner, setup, error)))
         return FALSE;
     if (subject->traced.build || setup->zeroed || (*trial)->result->fault || !has_nan((*trial)->c))
@@ -205,7 +205,7 @@ static gboolean run_real(Subject *subject, TrialSetup *setup, Trial **trial, GEr
 /* Where nobody said how much dynamic shared memory to give, the trace shows how much is used. */
 static gsize shared_bytes_needed(const Trial *traced)
 {
-    const Trace *trace = traced ? &traced->result->trace : NULL;
+    const KernelTrace *trace = traced ? &traced->result->trace : NULL;
     gsize left = trace ? USUAL_SHARED_BYTES : USUAL_SHARED_BYTES * 2 / 3, used = 0;
     for (guint i = 0; trace && i < trace->array_count; i++) {
         const TraceArray *array = &trace->arrays[i];
@@ -235,7 +235,7 @@ static guint64 count_unwritten(Trial *trial, const TrialSetup *setup)
     return count;
 }
 
-Examination *examine(Subject *subject, const Table *a, const Table *b, Geometry geometry,
+Examination *examine(Subject *subject, const Table *a, const Table *b, LaunchGeometry geometry,
                      ExamineMode mode, GError **error)
 {
     g_autoptr(Examination) self = g_new0(Examination, 1);
@@ -269,7 +269,7 @@ void examination_free(Examination *examination)
     g_free(examination);
 }
 
-gboolean integers_init(Integers *integers, Shape shape, GError **error)
+gboolean integers_init(Integers *integers, MatmulShape shape, GError **error)
 {
     if (!(integers->a = table_new(shape.m, shape.k, FLOAT_F32, error)) ||
         !(integers->b = table_new(shape.k, shape.n, FLOAT_F32, error)))

@@ -14,7 +14,7 @@ typedef struct {
 
 /* One run. */
 typedef struct {
-    Shape shape;
+    MatmulShape shape;
     Launch launch;
     SandboxResult *result;
     Table *c;              /* an entry that kept its poison is NaN */
@@ -23,12 +23,12 @@ typedef struct {
 } Trial;
 
 /* A launch that the device refuses gives a result with that fault. */
-Trial *trial_run(Subject *subject, Runner *runner, const TrialSetup *setup, GError **error);
+Trial *trial_run(Subject *subject, TrialRunner *runner, const TrialSetup *setup, GError **error);
 void trial_free(Trial *trial);
 
 /* A traced run where that is possible, and a real one where the trace is not the whole story. */
 typedef struct {
-    Geometry geometry;
+    LaunchGeometry geometry;
     Trial *traced, *real; /* either may be NULL, not both */
     const Trial *shown;   /* the one whose C and fault count */
     guint64 unwritten;    /* entries for which shown->untouched is set */
@@ -40,7 +40,7 @@ typedef enum {
     EXAMINE_TRACE_ONLY,
 } ExamineMode;
 
-Examination *examine(Subject *subject, const Table *a, const Table *b, Geometry geometry,
+Examination *examine(Subject *subject, const Table *a, const Table *b, LaunchGeometry geometry,
                      ExamineMode mode, GError **error);
 void examination_free(Examination *examination);
 
@@ -49,7 +49,7 @@ typedef struct {
     Table *a, *b;
 } Integers;
 
-gboolean integers_init(Integers *integers, Shape shape, GError **error);
+gboolean integers_init(Integers *integers, MatmulShape shape, GError **error);
 void integers_clear(Integers *integers);
 
 /* The sum of an entry's first `terms` products. */

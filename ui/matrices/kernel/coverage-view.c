@@ -54,7 +54,7 @@ static Frame frame_of(const CoverageView *self)
 }
 
 /* A sign as well as a colour: a cross for never, two dots for several, a stroke for outside. */
-static void draw_cell(cairo_t *cr, Cover cover, double x, double y, double side)
+static void draw_cell(cairo_t *cr, CoverageState cover, double x, double y, double side)
 {
     palette_use(cr, looks[cover].color, looks[cover].opacity);
     cairo_rectangle(cr, x + 0.5, y + 0.5, side - 1, side - 1);
@@ -80,7 +80,7 @@ static void draw_cells(cairo_t *cr, const Coverage *coverage, Frame frame)
 {
     for (gsize row = 0; row < coverage->rows; row++)
         for (gsize column = 0; column < coverage->columns; column++) {
-            Cover cover = coverage_at(coverage, row, column);
+            CoverageState cover = coverage_at(coverage, row, column);
             if (cover != COVER_NOTHING)
                 draw_cell(cr, cover, (double)column * frame.width, (double)row * frame.height,
                           frame.width);
@@ -93,20 +93,20 @@ static void draw_pixels(cairo_t *cr, const Coverage *coverage, Frame frame)
     int width = (int)(frame.width * (double)coverage->columns),
         height = (int)(frame.height * (double)coverage->rows);
     cairo_surface_t *masks[COVER_NOTHING];
-    for (Cover cover = 0; cover < COVER_NOTHING; cover++)
+    for (CoverageState cover = 0; cover < COVER_NOTHING; cover++)
         masks[cover] = cairo_image_surface_create(CAIRO_FORMAT_A8, MAX(width, 1), MAX(height, 1));
     gsize stride = cairo_image_surface_get_stride(masks[0]);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
-            Cover cover = coverage_at(coverage, (gsize)((y + 0.5) / frame.height),
-                                      (gsize)((x + 0.5) / frame.width));
+            CoverageState cover = coverage_at(coverage, (gsize)((y + 0.5) / frame.height),
+                                              (gsize)((x + 0.5) / frame.width));
             gboolean faint = cover == COVER_NEVER
                                  ? (x + y) % 5 == 0
                                  : cover == COVER_SEVERAL && x % 3 == 0 && y % 3 == 0;
             if (cover != COVER_NOTHING)
                 cairo_image_surface_get_data(masks[cover])[y * stride + x] = faint ? 70 : 255;
         }
-    for (Cover cover = 0; cover < COVER_NOTHING; cover++) {
+    for (CoverageState cover = 0; cover < COVER_NOTHING; cover++) {
         cairo_surface_mark_dirty(masks[cover]);
         palette_use(cr, looks[cover].color, looks[cover].opacity);
         cairo_mask_surface(cr, masks[cover], 0, 0);
@@ -259,7 +259,7 @@ static GtkWidget *legend_new(void)
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "valign",
                      GTK_ALIGN_CENTER, "margin-end", MARGIN, NULL);
     gtk_widget_add_css_class(legend, "caption");
-    for (Cover cover = 0; cover < COVER_NOTHING; cover++) {
+    for (CoverageState cover = 0; cover < COVER_NOTHING; cover++) {
         GtkWidget *swatch = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SWATCH,
                                          "content-height", SWATCH, "valign", GTK_ALIGN_CENTER,
                                          "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);

@@ -72,7 +72,7 @@ void kernel_panel_show_running(KernelPanel *self)
     show_on_trace_pages(self, row);
 }
 
-void kernel_panel_show_plain(KernelPanel *self, const MatmulReport *report)
+void kernel_panel_show_plain(KernelPanel *self, const MatmulResult *report)
 {
     kernel_panel_show_nothing(self);
     launch_form_show_builtin(self->launch, self->builtin, report->product.m, report->product.n);
@@ -192,7 +192,7 @@ static void show_patterns(KernelPanel *self, const Diagnosis *diagnosis)
                          (FindingRow){pattern->is_efficient ? TONE_GOOD : TONE_CAUTION,
                                       pattern->line, .detail = text});
     }
-    Shape shape = diagnosis->patterns_shape;
+    MatmulShape shape = diagnosis->patterns_shape;
     g_autofree char *origin =
         g_strdup_printf(_("From the first block, traced at %zu×%zu times %zu×%zu."), shape.m,
                         shape.k, shape.k, shape.n);

@@ -33,7 +33,7 @@ UserKernel *kernel_panel_read(KernelPanel *self, GError **error);
  * plain run. */
 void kernel_panel_show_diagnosis(KernelPanel *self, Diagnosis *diagnosis);
 void kernel_panel_show_error(KernelPanel *self, const GError *error);
-void kernel_panel_show_plain(KernelPanel *self, const MatmulReport *report);
+void kernel_panel_show_plain(KernelPanel *self, const MatmulResult *report);
 void kernel_panel_outdate(KernelPanel *self);
 
 /* Unless earlier findings are there to be read meanwhile. */

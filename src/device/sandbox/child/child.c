@@ -30,7 +30,7 @@ void child_await_turn(void)
 void child_pack_arguments(char *const *buffers, void **arguments)
 {
     static _Alignas(16) char storage[KERNEL_MAX_PARAMETERS][KERNEL_MAX_ARGUMENT_BYTES];
-    const Request *request = &exchange->request;
+    const ExchangeRequest *request = &exchange->request;
     for (guint i = 0; i < KERNEL_MAX_PARAMETERS; i++)
         arguments[i] = storage[i];
     for (const ExchangeValue *value = request->values;
@@ -77,7 +77,7 @@ static void map_exchange(void)
 static void serve(void)
 {
     map_exchange();
-    Reply *reply = &exchange->reply;
+    ExchangeReply *reply = &exchange->reply;
     g_autoptr(GError) error = NULL;
     if (exchange->request.kind == BUILD_FOR_CARD ? child_run_on_card(&error)
                                                  : child_run_on_emulator(&error))

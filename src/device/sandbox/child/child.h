@@ -26,7 +26,7 @@ gboolean child_run_on_card(GError **error);
 gboolean child_run_on_emulator(GError **error);
 
 /* Records where the emulator is and ends the process. Safe in a signal handler. */
-G_NORETURN void child_stop(StopKind stop, const void *address);
+G_NORETURN void child_stop(SandboxStop stop, const void *address);
 
 /* An address in the kernel's code as an offset into its build; 0 for any other. */
 guint32 child_code_offset(const void *address);

@@ -26,7 +26,7 @@ guint32 child_code_offset(const void *address)
     return offset < code_bytes ? offset : 0;
 }
 
-void child_stop(StopKind stop, const void *address)
+void child_stop(SandboxStop stop, const void *address)
 {
     static atomic_flag stopping = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&stopping))

@@ -61,7 +61,7 @@ static void cost_of_shared(const Requests *site, guint request, TraceSite *total
 
 void patterns_settle(void)
 {
-    Trace *trace = tracer.trace;
+    KernelTrace *trace = tracer.trace;
     for (guint i = 0; i < trace->site_count; i++) {
         Requests *site = &requests[i];
         guint most = 0;
@@ -77,10 +77,10 @@ void patterns_settle(void)
 }
 
 /* Code mostly goes on to the site that it went to last time, so the search starts there. */
-static guint find_site(guint array, const Access *access)
+static guint find_site(guint array, const TracedAccess *access)
 {
     static guint last, successors[TRACE_MAX_SITES];
-    Trace *trace = tracer.trace;
+    KernelTrace *trace = tracer.trace;
     guint index = successors[last];
     for (guint tries = 0; tries < trace->site_count; tries++, index++) {
         index = index < trace->site_count ? index : 0;
@@ -94,7 +94,7 @@ static guint find_site(guint array, const Access *access)
     return last = successors[last] = trace->site_count++;
 }
 
-void patterns_note(guint array, gsize offset, gsize size, const Access *access)
+void patterns_note(guint array, gsize offset, gsize size, const TracedAccess *access)
 {
     guint64 warp = (access->thread - 1) / TRACE_WARP, lane = (access->thread - 1) % TRACE_WARP;
     if (warp != current_warp)

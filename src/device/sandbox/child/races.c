@@ -3,7 +3,7 @@
 
 /* Warps run one after another, so if any reader races with a write, the first or the last does. */
 typedef struct {
-    Access write, first_read, last_read;
+    TracedAccess write, first_read, last_read;
 } Cell;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     guint array;
     gsize offset, size;
     char before[16];
-    Access access, other;
+    TracedAccess access, other;
 } Overwrite;
 
 static Overwrite overwrite;
@@ -50,17 +50,18 @@ void races_settle(void)
                   overwrite.array, (gint64)overwrite.offset, &overwrite.access, &overwrite.other);
 }
 
-static guint64 warp_of(const Access *access)
+static guint64 warp_of(const TracedAccess *access)
 {
     return (access->thread - tracer.first_thread) / TRACE_WARP;
 }
 
-static gboolean is_in_this_block(const Access *access)
+static gboolean is_in_this_block(const TracedAccess *access)
 {
     return access->time >= tracer.block_started;
 }
 
-static gboolean conflicts(const Access *earlier, const Access *access, gboolean is_shared)
+static gboolean conflicts(const TracedAccess *earlier, const TracedAccess *access,
+                          gboolean is_shared)
 {
     if (!earlier->thread || earlier->thread == access->thread ||
         (earlier->flags & access->flags & ACCESS_ATOMIC))
@@ -72,20 +73,20 @@ static gboolean conflicts(const Access *earlier, const Access *access, gboolean 
             earlier->time >= tracer.warp_synchronised[warp_of(access)]);
 }
 
-static gboolean is_in_step(const Access *earlier, const Access *access)
+static gboolean is_in_step(const TracedAccess *earlier, const TracedAccess *access)
 {
     return ((earlier->flags | access->flags) & ACCESS_VOLATILE) && is_in_this_block(earlier) &&
            warp_of(earlier) == warp_of(access);
 }
 
-static void report(TraceEventKind kind, guint array, gsize offset, const Access *access,
-                   const Access *earlier)
+static void report(TraceEventKind kind, guint array, gsize offset, const TracedAccess *access,
+                   const TracedAccess *earlier)
 {
     tracer_report(is_in_step(earlier, access) ? TRACE_WARP_IN_STEP : kind, array, (gint64)offset,
                   access, earlier);
 }
 
-static void check_read(Cell *cell, guint array, gsize offset, const Access *access,
+static void check_read(Cell *cell, guint array, gsize offset, const TracedAccess *access,
                        gboolean is_shared)
 {
     if (!cell->write.thread || (is_shared && !is_in_this_block(&cell->write)))
@@ -99,12 +100,12 @@ static void check_read(Cell *cell, guint array, gsize offset, const Access *acce
     cell->last_read = *access;
 }
 
-static void check_write(Cell *cell, guint array, gsize offset, gsize size, const Access *access,
-                        gboolean is_shared)
+static void check_write(Cell *cell, guint array, gsize offset, gsize size,
+                        const TracedAccess *access, gboolean is_shared)
 {
-    const Access *read = conflicts(&cell->first_read, access, is_shared)  ? &cell->first_read
-                         : conflicts(&cell->last_read, access, is_shared) ? &cell->last_read
-                                                                          : NULL;
+    const TracedAccess *read = conflicts(&cell->first_read, access, is_shared)  ? &cell->first_read
+                               : conflicts(&cell->last_read, access, is_shared) ? &cell->last_read
+                                                                                : NULL;
     if (conflicts(&cell->write, access, is_shared) && !is_in_step(&cell->write, access)) {
         overwrite = (Overwrite){TRUE, array, offset, size, {0}, *access, cell->write};
         memcpy(overwrite.before, arena_array(array) + offset, size);
@@ -122,7 +123,7 @@ static void note_writer(TraceWriters *writers, guint64 thread)
         writers->second = thread;
 }
 
-void races_check(guint array, gsize offset, gsize size, const Access *access)
+void races_check(guint array, gsize offset, gsize size, const TracedAccess *access)
 {
     const Shadow *shadow = &shadows[array];
     const TraceArray *watched = &tracer.trace->arrays[array];

@@ -12,10 +12,10 @@ static guint64 accesses;
 static int shared_keys[TRACE_MAX_ARRAYS];
 static guint32 barriers[1024]; /* where each thread waits; 0 if it does not */
 
-void tracer_report(TraceEventKind kind, guint array, gint64 offset, const Access *access,
-                   const Access *other)
+void tracer_report(TraceEventKind kind, guint array, gint64 offset, const TracedAccess *access,
+                   const TracedAccess *other)
 {
-    Trace *trace = tracer.trace;
+    KernelTrace *trace = tracer.trace;
     guint alike = 0;
     for (TraceEvent *event = trace->events; event < trace->events + trace->event_count; event++) {
         if (event->kind != kind || event->array != array)
@@ -40,7 +40,7 @@ void tracer_report(TraceEventKind kind, guint array, gint64 offset, const Access
     };
 }
 
-void tracer_access(const void *address, gsize size, AccessFlags flags, const void *code)
+void tracer_access(const void *address, gsize size, TracedAccessFlags flags, const void *code)
 {
     gsize slot = arena_slot_of(address);
     if (!tracer.trace || slot >= tracer.trace->array_count)
@@ -51,8 +51,8 @@ void tracer_access(const void *address, gsize size, AccessFlags flags, const voi
         emulator_yield_to_warp();
 
     tracer.last_code = child_code_offset(code);
-    Access access = {tracer.first_thread + emulator_thread_number(), tracer.now, tracer.last_code,
-                     flags};
+    TracedAccess access = {tracer.first_thread + emulator_thread_number(), tracer.now,
+                           tracer.last_code, flags};
     gint64 offset = (const char *)address - arena_array(slot);
     if (++accesses > BUDGETS_BEFORE_GIVING_UP * exchange->request.access_budget)
         child_stop(STOP_GAVE_UP, code);
@@ -77,7 +77,7 @@ void tracer_access(const void *address, gsize size, AccessFlags flags, const voi
 void *tracer_shared_array(int key, gsize bytes, gsize element_bytes, gsize row_bytes,
                           const char *name)
 {
-    Trace *trace = tracer.trace;
+    KernelTrace *trace = tracer.trace;
     guint slot = exchange->request.buffer_count;
     for (; slot < trace->array_count; slot++)
         if (shared_keys[slot] == key && trace->arrays[slot].bytes == bytes)
@@ -111,8 +111,8 @@ static void check_barrier(void)
         if (barriers[thread] != barriers[first])
             tracer_report(
                 barriers[thread] ? TRACE_BARRIER_SPLIT : TRACE_BARRIER_LEFT, 0, 0,
-                &(Access){.thread = tracer.first_thread + first, .code = barriers[first]},
-                &(Access){.thread = tracer.first_thread + thread, .code = barriers[thread]});
+                &(TracedAccess){.thread = tracer.first_thread + first, .code = barriers[first]},
+                &(TracedAccess){.thread = tracer.first_thread + thread, .code = barriers[thread]});
     memset(barriers, 0, threads * sizeof *barriers);
 }
 
@@ -131,7 +131,7 @@ static void on_warp_released(guint warp)
 
 static gboolean run_block(EmulatedKernel kernel, void **arguments, Dim3 index)
 {
-    Trace *trace = tracer.trace;
+    KernelTrace *trace = tracer.trace;
     Dim3 grid = tracer.launch.grid;
     guint64 number = index.x + grid.x * (index.y + (guint64)grid.y * index.z);
     tracer.first_thread = number * dim3_volume(tracer.launch.block) + 1;
@@ -188,8 +188,8 @@ gboolean tracer_run(EmulatedKernel kernel, void **arguments)
 {
     static const EmulatorWatcher watcher = {on_barrier_reached, on_block_released,
                                             on_warp_released};
-    const Request *request = &exchange->request;
-    Trace *trace = &exchange->reply.trace;
+    const ExchangeRequest *request = &exchange->request;
+    KernelTrace *trace = &exchange->reply.trace;
     tracer = (Tracer){.trace = trace, .launch = request->launch};
     accesses = 0;
     for (; trace->array_count < request->buffer_count; trace->array_count++) {

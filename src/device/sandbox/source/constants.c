@@ -20,9 +20,9 @@ static int customary_value(const char *name, guint custom)
     return custom == 1 ? 32 : 16;
 }
 
-static gboolean is_input_type(const Declaration *kernel, const Token *name)
+static gboolean is_input_type(const SourceDeclaration *kernel, const SourceToken *name)
 {
-    Tokens list = kernel->parameters, item;
+    SourceTokens list = kernel->parameters, item;
     while (tokens_next_item(&list, &item))
         if (tokens_find(item, "*") &&
             (tokens_find(item, "const") || item.at == kernel->parameters.at) &&
@@ -31,8 +31,8 @@ static gboolean is_input_type(const Declaration *kernel, const Token *name)
     return FALSE;
 }
 
-static char *type_argument(KernelProgram *program, const KernelSource *source, const Token *name,
-                           Tokens given)
+static char *type_argument(KernelProgram *program, const KernelSource *source,
+                           const SourceToken *name, SourceTokens given)
 {
     ScalarType type = program_scalar_type(program, given);
     if (type == SCALAR_UNKNOWN)
@@ -45,13 +45,13 @@ static char *type_argument(KernelProgram *program, const KernelSource *source, c
 }
 
 static char *number_argument(KernelProgram *program, HostState *state, guint custom,
-                             Tokens parameter, Tokens given)
+                             SourceTokens parameter, SourceTokens given)
 {
     const char *name = declarator_name(parameter)->text;
-    const Token *equals = tokens_find_outside(parameter, "=");
-    Value value = host_state_value(state, given);
+    const SourceToken *equals = tokens_find_outside(parameter, "=");
+    ConstantValue value = host_state_value(state, given);
     if (!value.known && equals)
-        value = host_state_value(state, (Tokens){equals + 1, parameter.end});
+        value = host_state_value(state, (SourceTokens){equals + 1, parameter.end});
     if (!value.known) {
         value = value_of(tokens_find(parameter, "bool") ? 0 : customary_value(name, custom));
         program->numbers_guessed++;
@@ -66,7 +66,7 @@ void program_instantiate(KernelProgram *program, const KernelSource *source)
     ProgramDetail *detail = program->detail;
     const char *angle = source->entry ? strchr(source->entry, '<') : NULL;
     g_autoptr(GArray) chosen = tokens_read(angle ? angle : "", detail->unit->strings);
-    Tokens arguments = detail->site.template_arguments, all_chosen = tokens_of(chosen);
+    SourceTokens arguments = detail->site.template_arguments, all_chosen = tokens_of(chosen);
     if (angle)
         arguments = tokens_skip_angles(&all_chosen);
     g_autoptr(HostState) state = host_state_new(detail->unit);
@@ -74,10 +74,10 @@ void program_instantiate(KernelProgram *program, const KernelSource *source)
 
     GString *entry = g_string_new(detail->kernel->scope);
     g_string_append(entry, detail->kernel->name->text);
-    Tokens parameters = detail->kernel->template_parameters, parameter;
+    SourceTokens parameters = detail->kernel->template_parameters, parameter;
     guint count = 0;
     while (tokens_next_item(&parameters, &parameter) && declarator_name(parameter)) {
-        Tokens given = {0};
+        SourceTokens given = {0};
         tokens_next_item(&arguments, &given);
         g_autofree char *argument =
             tokens_start_with(parameter, "typename class")
@@ -89,7 +89,7 @@ void program_instantiate(KernelProgram *program, const KernelSource *source)
     program->entry = g_string_free(entry, FALSE);
 }
 
-static void add_tile_size(KernelProgram *program, Value value)
+static void add_tile_size(KernelProgram *program, ConstantValue value)
 {
     GArray *sizes = program->tile_sizes;
     if (!value.known || value.is_real || value.number < 2 || value.number > MAX_TILE ||
@@ -102,62 +102,63 @@ static void add_tile_size(KernelProgram *program, Value value)
     g_array_append_val(sizes, size);
 }
 
-static void read_shared_sides(KernelProgram *program, HostState *state, Tokens body)
+static void read_shared_sides(KernelProgram *program, HostState *state, SourceTokens body)
 {
-    for (Tokens rest = body; (rest.at = tokens_find(rest, "__shared__"));) {
+    for (SourceTokens rest = body; (rest.at = tokens_find(rest, "__shared__"));) {
         while (!tokens_empty(rest) && !tokens_start_with(rest, ";")) {
             gboolean is_side = tokens_start_with(rest, "[");
-            Tokens side = tokens_skip(&rest);
-            for (const Token *token = side.at; is_side && token < side.end; token++) {
+            SourceTokens side = tokens_skip(&rest);
+            for (const SourceToken *token = side.at; is_side && token < side.end; token++) {
                 /* What is added to a side pads it, and is no tile. */
                 if (!token_is(token - 1, "+"))
-                    add_tile_size(program, host_state_value(state, (Tokens){token, token + 1}));
+                    add_tile_size(program,
+                                  host_state_value(state, (SourceTokens){token, token + 1}));
             }
         }
     }
 }
 
-static Tokens definition_of(const ProgramDetail *detail, const char *name)
+static SourceTokens definition_of(const ProgramDetail *detail, const char *name)
 {
-    const Macro *macro = g_hash_table_lookup(detail->unit->macros, name);
+    const SourceMacro *macro = g_hash_table_lookup(detail->unit->macros, name);
     if (macro)
-        return macro->is_constant ? macro->body : (Tokens){0};
+        return macro->is_constant ? macro->body : (SourceTokens){0};
     for (guint i = 0; i < detail->unit->declarations->len; i++) {
-        const Declaration *each = unit_declaration(detail->unit, i);
-        Tokens list = {each->all.at, each->all.end - 1}, item;
+        const SourceDeclaration *each = unit_declaration(detail->unit, i);
+        SourceTokens list = {each->all.at, each->all.end - 1}, item;
         while (detail->kept[i] && each->kind == DECLARES_OTHER && tokens_next_item(&list, &item)) {
-            const Token *declared = declarator_name(item);
+            const SourceToken *declared = declarator_name(item);
             if (declared && token_is(declared, name) && token_is(declared + 1, "="))
-                return (Tokens){declared + 2, item.end};
+                return (SourceTokens){declared + 2, item.end};
         }
     }
-    return (Tokens){0};
+    return (SourceTokens){0};
 }
 
-static void add_constant(KernelProgram *program, const char *name, Value value)
+static void add_constant(KernelProgram *program, const char *name, ConstantValue value)
 {
     if (program->parameter_count == KERNEL_MAX_PARAMETERS)
         return;
-    Tokens definition = definition_of(program->detail, name);
+    SourceTokens definition = definition_of(program->detail, name);
     if (tokens_empty(definition))
         return;
     for (guint i = 0; i < program->parameter_count; i++)
         if (g_str_equal(program->parameters[i].name, name))
             return;
     program->detail->constants[program->parameter_count] =
-        (Extent){definition.at->start, definition.end[-1].end};
+        (SourceExtent){definition.at->start, definition.end[-1].end};
     program->parameters[program->parameter_count++] = (KernelParameter){
         .name = g_strdup(name), .type = SCALAR_I32, .is_constant = TRUE, .value = value.number};
 }
 
-static void read_named_numbers(KernelProgram *program, HostState *state, Tokens body,
+static void read_named_numbers(KernelProgram *program, HostState *state, SourceTokens body,
                                GHashTable *seen)
 {
-    for (const Token *token = body.at; token < body.end; token++) {
+    for (const SourceToken *token = body.at; token < body.end; token++) {
         if (token->kind != TOKEN_NAME || token_is(token - 1, ".") ||
             !g_hash_table_add(seen, (char *)token->text))
             continue;
-        Value value = host_state_variable(state, token->text);
+        ConstantValue value = host_state_variable(state, token->text);
         if (!value.known || value.is_real)
             continue;
         add_tile_size(program, value);
@@ -173,7 +174,7 @@ static void impose_template_value(gpointer name, gpointer value, gpointer state)
 void program_read_constants(KernelProgram *program)
 {
     ProgramDetail *detail = program->detail;
-    const Declaration *kernel = detail->kernel;
+    const SourceDeclaration *kernel = detail->kernel;
     g_autoptr(HostState) state = host_state_new(detail->unit);
     g_hash_table_foreach(detail->template_values, impose_template_value, state);
     /* Stopping at the last token leaves the kernel's own constants known. */
@@ -181,7 +182,7 @@ void program_read_constants(KernelProgram *program)
 
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     /* A parameter's value is the host code's, and no constant. */
-    for (Tokens list = kernel->parameters, item; tokens_next_item(&list, &item);)
+    for (SourceTokens list = kernel->parameters, item; tokens_next_item(&list, &item);)
         if (declarator_name(item))
             g_hash_table_add(seen, (char *)declarator_name(item)->text);
     for (guint i = 0; i < detail->unit->declarations->len; i++)
@@ -192,10 +193,10 @@ void program_read_constants(KernelProgram *program)
             read_named_numbers(program, state, unit_declaration(detail->unit, i)->body, seen);
     read_named_numbers(program, state, kernel->parameters, seen);
 
-    Tokens head = {kernel->all.at, kernel->name}, threads;
+    SourceTokens head = {kernel->all.at, kernel->name}, threads;
     if ((head.at = tokens_find(head, "__launch_bounds__"))) {
         head.at++;
-        Tokens bounds = tokens_skip(&head);
+        SourceTokens bounds = tokens_skip(&head);
         if (tokens_next_item(&bounds, &threads))
             program->launch_bounds = (guint)CLAMP(host_state_value(state, threads).number, 0, 1024);
     }

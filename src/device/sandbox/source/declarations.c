@@ -6,7 +6,7 @@
     "__launch_bounds__ __align__ alignas __attribute__ __declspec __cluster_dims__ __maxnreg__"
 #define QUALIFIERS "const volatile restrict __restrict __restrict__"
 
-gboolean tokens_take_attribute(Tokens *tokens)
+gboolean tokens_take_attribute(SourceTokens *tokens)
 {
     if (!tokens_take(tokens, ATTRIBUTES))
         return FALSE;
@@ -14,18 +14,18 @@ gboolean tokens_take_attribute(Tokens *tokens)
     return TRUE;
 }
 
-const Token *declarator_name(Tokens declarator)
+const SourceToken *declarator_name(SourceTokens declarator)
 {
-    const Token *name = NULL;
+    const SourceToken *name = NULL;
     while (!tokens_empty(declarator) && !tokens_start_with(declarator, "= [ ; { : ,")) {
-        const Token *token = declarator.at;
+        const SourceToken *token = declarator.at;
         if (tokens_take_attribute(&declarator))
             continue;
         if (token_is(token, "<")) {
             tokens_skip_angles(&declarator);
             continue;
         }
-        Tokens inside = tokens_skip(&declarator);
+        SourceTokens inside = tokens_skip(&declarator);
         if (token_is(token, "("))
             return tokens_start_with(inside, "* &") ? declarator_name(inside) : name;
         if (token->kind == TOKEN_NAME && !token_is(token, QUALIFIERS))
@@ -35,7 +35,7 @@ const Token *declarator_name(Tokens declarator)
 }
 
 /* A keyword that can only begin a declaration ends whatever stray text came before it. */
-static gboolean interrupts(const Declaration *declaration, const Token *token)
+static gboolean interrupts(const SourceDeclaration *declaration, const SourceToken *token)
 {
     if (token == declaration->all.at || !token_is(token, "__global__ __device__ template typedef"))
         return FALSE;
@@ -46,19 +46,20 @@ static gboolean interrupts(const Declaration *declaration, const Token *token)
                                                  "__forceinline__ " ATTRIBUTES));
 }
 
-static void take_parameters(Declaration *declaration, Tokens *rest)
+static void take_parameters(SourceDeclaration *declaration, SourceTokens *rest)
 {
-    const Token *name = rest->at - 1;
-    const Token *keyword = tokens_find((Tokens){declaration->all.at, rest->at}, "operator");
+    const SourceToken *name = rest->at - 1;
+    const SourceToken *keyword =
+        tokens_find((SourceTokens){declaration->all.at, rest->at}, "operator");
     if (token_is(name, ">") && !keyword) /* a specialisation */
-        name = declarator_name((Tokens){declaration->all.at, rest->at});
+        name = declarator_name((SourceTokens){declaration->all.at, rest->at});
     declaration->name = keyword ? keyword : name;
     declaration->parameters = tokens_skip(rest);
 }
 
-static Declaration take_declaration(Tokens *rest, const char *scope)
+static SourceDeclaration take_declaration(SourceTokens *rest, const char *scope)
 {
-    Declaration declaration = {.kind = DECLARES_OTHER, .all = *rest, .scope = scope};
+    SourceDeclaration declaration = {.kind = DECLARES_OTHER, .all = *rest, .scope = scope};
     gboolean initialised = FALSE;
     if (tokens_take(rest, "template") && tokens_start_with(*rest, "<"))
         declaration.template_parameters = tokens_skip_angles(rest);
@@ -66,7 +67,7 @@ static Declaration take_declaration(Tokens *rest, const char *scope)
     gboolean is_type = is_alias || tokens_start_with(*rest, "struct class union enum");
 
     while (!tokens_empty(*rest) && !tokens_take(rest, ";") && !interrupts(&declaration, rest->at)) {
-        const Token *token = rest->at;
+        const SourceToken *token = rest->at;
         gboolean first = token == declaration.all.at;
         if (tokens_take_attribute(rest))
             continue;
@@ -75,7 +76,7 @@ static Declaration take_declaration(Tokens *rest, const char *scope)
             continue;
         }
         initialised |= token_is(token, "=") && (first || !token_is(token - 1, "operator"));
-        Tokens inside = tokens_skip(rest);
+        SourceTokens inside = tokens_skip(rest);
         if (token_is(token, "{") && !initialised && (declaration.name || first)) {
             declaration.body = inside;
             declaration.has_body = TRUE;
@@ -83,7 +84,7 @@ static Declaration take_declaration(Tokens *rest, const char *scope)
         }
     }
     declaration.all.end = rest->at;
-    Tokens head = {declaration.all.at, declaration.name};
+    SourceTokens head = {declaration.all.at, declaration.name};
     if (declaration.name && (declaration.has_body || tokens_find(head, "__global__ __device__")))
         declaration.kind = DECLARES_FUNCTION;
     else if (is_type)
@@ -92,7 +93,7 @@ static Declaration take_declaration(Tokens *rest, const char *scope)
 }
 
 /* The brace that opens a namespace or an extern "C" block, if one begins here. */
-static const Token *block_opening(Tokens rest)
+static const SourceToken *block_opening(SourceTokens rest)
 {
     tokens_take(&rest, "inline");
     if (!tokens_take(&rest, "namespace extern"))
@@ -102,17 +103,17 @@ static const Token *block_opening(Tokens rest)
     return tokens_start_with(rest, "{") ? rest.at : NULL;
 }
 
-static void find_in(Unit *unit, Tokens rest, const char *scope)
+static void find_in(SourceUnit *unit, SourceTokens rest, const char *scope)
 {
     while (!tokens_empty(rest)) {
-        const Token *brace = block_opening(rest);
+        const SourceToken *brace = block_opening(rest);
         if (!brace) {
-            Declaration declaration = take_declaration(&rest, scope);
+            SourceDeclaration declaration = take_declaration(&rest, scope);
             g_array_append_val(unit->declarations, declaration);
             continue;
         }
-        const Token *keyword = tokens_find((Tokens){rest.at, brace}, "namespace");
-        g_autofree char *name = tokens_join((Tokens){keyword ? keyword + 1 : brace, brace});
+        const SourceToken *keyword = tokens_find((SourceTokens){rest.at, brace}, "namespace");
+        g_autofree char *name = tokens_join((SourceTokens){keyword ? keyword + 1 : brace, brace});
         g_autofree char *inner = g_strconcat(scope, name, *name ? "::" : "", NULL);
         if (keyword)
             g_hash_table_add(unit->namespaces, (char *)brace[-1].text);
@@ -121,54 +122,56 @@ static void find_in(Unit *unit, Tokens rest, const char *scope)
     }
 }
 
-void unit_find_declarations(Unit *unit)
+void unit_find_declarations(SourceUnit *unit)
 {
     find_in(unit, tokens_of(unit->tokens), "");
     for (guint i = unit->declarations->len; i-- > 0;) {
-        const Declaration *each = unit_declaration(unit, i);
+        const SourceDeclaration *each = unit_declaration(unit, i);
         if (each->has_body && each->name)
             g_hash_table_insert(unit->functions, (char *)each->name->text, (gpointer)each);
     }
 }
 
-GArray *declaration_members(const Declaration *type)
+GArray *declaration_members(const SourceDeclaration *type)
 {
-    GArray *members = g_array_new(FALSE, FALSE, sizeof(Declaration));
-    const Token *brace = tokens_find_outside(type->all, "{");
-    if (type->kind != DECLARES_TYPE || !brace || tokens_find((Tokens){type->all.at, brace}, "enum"))
+    GArray *members = g_array_new(FALSE, FALSE, sizeof(SourceDeclaration));
+    const SourceToken *brace = tokens_find_outside(type->all, "{");
+    if (type->kind != DECLARES_TYPE || !brace ||
+        tokens_find((SourceTokens){type->all.at, brace}, "enum"))
         return members;
-    for (Tokens rest = tokens_skip(&(Tokens){brace, type->all.end}); !tokens_empty(rest);) {
+    for (SourceTokens rest = tokens_skip(&(SourceTokens){brace, type->all.end});
+         !tokens_empty(rest);) {
         if (tokens_take(&rest, "public private protected :"))
             continue;
-        Declaration member = take_declaration(&rest, "");
+        SourceDeclaration member = take_declaration(&rest, "");
         g_array_append_val(members, member);
     }
     return members;
 }
 
-static void add_name(GPtrArray *names, const Token *name)
+static void add_name(GPtrArray *names, const SourceToken *name)
 {
     if (name)
         g_ptr_array_add(names, (char *)name->text);
 }
 
-GPtrArray *declaration_names(const Declaration *declaration)
+GPtrArray *declaration_names(const SourceDeclaration *declaration)
 {
     GPtrArray *names = g_ptr_array_new();
     if (declaration->kind == DECLARES_FUNCTION) {
         add_name(names, declaration->name);
         return names;
     }
-    Tokens rest = declaration->all, item;
+    SourceTokens rest = declaration->all, item;
     if (declaration->template_parameters.end)
         rest.at = MIN(declaration->template_parameters.end + 1, rest.end);
-    const Token *brace = tokens_find_outside(rest, "{");
+    const SourceToken *brace = tokens_find_outside(rest, "{");
     if (declaration->kind == DECLARES_TYPE && brace) {
-        Tokens head = {rest.at, brace};
+        SourceTokens head = {rest.at, brace};
         if (!token_is(brace - 1, "struct class union enum"))
             add_name(names, declarator_name(head));
         rest.at = brace;
-        Tokens inside = tokens_skip(&rest);
+        SourceTokens inside = tokens_skip(&rest);
         while (tokens_find(head, "enum") && tokens_next_item(&inside, &item))
             add_name(names, declarator_name(item));
     }

@@ -4,7 +4,7 @@
 #include <math.h>
 
 typedef struct {
-    Extent extent;
+    SourceExtent extent;
     char *text;
 } Edit;
 
@@ -13,28 +13,28 @@ static void edit(GArray *edits, guint start, guint end, char *text)
     g_array_append_val(edits, ((Edit){{start, end}, text}));
 }
 
-static Extent extent_of(Tokens tokens)
+static SourceExtent extent_of(SourceTokens tokens)
 {
-    return (Extent){tokens.at->start, MAX(tokens.at->end, tokens.end[-1].end)};
+    return (SourceExtent){tokens.at->start, MAX(tokens.at->end, tokens.end[-1].end)};
 }
 
-static void blank(char *text, Extent extent)
+static void blank(char *text, SourceExtent extent)
 {
     for (guint i = extent.start; i < extent.end; i++)
         text[i] = text[i] == '\n' ? '\n' : ' ';
 }
 
-static void restore(char *text, const Unit *unit, Extent extent)
+static void restore(char *text, const SourceUnit *unit, SourceExtent extent)
 {
     memcpy(text + extent.start, unit->text + extent.start, extent.end - extent.start);
 }
 
-static void keep(char *text, const Unit *unit, const Declaration *declaration)
+static void keep(char *text, const SourceUnit *unit, const SourceDeclaration *declaration)
 {
     restore(text, unit, extent_of(declaration->all));
     g_autoptr(GArray) members = declaration_members(declaration);
     for (guint i = 0; i < members->len; i++) {
-        const Declaration *member = &g_array_index(members, Declaration, i);
+        const SourceDeclaration *member = &g_array_index(members, SourceDeclaration, i);
         if (declaration_is_host_function(member))
             blank(text, extent_of(member->all));
     }
@@ -42,51 +42,52 @@ static void keep(char *text, const Unit *unit, const Declaration *declaration)
 
 static char *without_host_code(const ProgramDetail *detail)
 {
-    const Unit *unit = detail->unit;
+    const SourceUnit *unit = detail->unit;
     char *text = g_strdup(unit->text);
-    blank(text, (Extent){0, strlen(text)});
-    Tokens rest = tokens_of(unit->tokens);
+    blank(text, (SourceExtent){0, strlen(text)});
+    SourceTokens rest = tokens_of(unit->tokens);
     for (guint i = 0; i <= unit->declarations->len; i++) {
-        const Declaration *each = i < unit->declarations->len ? unit_declaration(unit, i) : NULL;
+        const SourceDeclaration *each =
+            i < unit->declarations->len ? unit_declaration(unit, i) : NULL;
         /* Between declarations stand the openings and ends of namespaces. */
         for (; rest.at < (each ? each->all.at : rest.end); rest.at++)
-            restore(text, unit, (Extent){rest.at->start, rest.at->end});
+            restore(text, unit, (SourceExtent){rest.at->start, rest.at->end});
         if (each && detail->kept[i])
             keep(text, unit, each);
         rest.at = each ? each->all.end : rest.end;
     }
     for (guint i = 0; i < unit->directives->len; i++)
-        restore(text, unit, g_array_index(unit->directives, Extent, i));
+        restore(text, unit, g_array_index(unit->directives, SourceExtent, i));
     return text;
 }
 
-static gboolean is_plain(Tokens statement)
+static gboolean is_plain(SourceTokens statement)
 {
-    for (Tokens list = statement, item; tokens_next_item(&list, &item);) {
-        const Token *name = declarator_name(item);
+    for (SourceTokens list = statement, item; tokens_next_item(&list, &item);) {
+        const SourceToken *name = declarator_name(item);
         if (!name || name->from_macro)
             return FALSE;
     }
-    const Token *keyword = tokens_find(statement, "__shared__");
+    const SourceToken *keyword = tokens_find(statement, "__shared__");
     return !keyword->from_macro && !statement.end->from_macro && !tokens_find(statement, "=");
 }
 
 /* `__shared__ float tile[4];` becomes a typedef and a reference to memory that the emulator hands
  * out, which is how the tracer learns each array's name and bounds. */
-static void rewrite_shared(GArray *edits, Tokens statement, gboolean at_top)
+static void rewrite_shared(GArray *edits, SourceTokens statement, gboolean at_top)
 {
     const char *kind = tokens_find(statement, "extern") ? "DYNAMIC" : "STATIC";
     edit(edits, statement.at->start, statement.at->start, g_strdup("typedef "));
-    for (Tokens rest = statement; !tokens_empty(rest);) {
-        const Token *first = rest.at;
+    for (SourceTokens rest = statement; !tokens_empty(rest);) {
+        const SourceToken *first = rest.at;
         if (tokens_take_attribute(&rest) ||
             tokens_take(&rest, "__shared__ extern static __device__"))
             edit(edits, first->start, rest.at[-1].end, g_strdup(""));
         else
             tokens_skip(&rest);
     }
-    for (Tokens list = statement, item; tokens_next_item(&list, &item);) {
-        const Token *name = declarator_name(item);
+    for (SourceTokens list = statement, item; tokens_next_item(&list, &item);) {
+        const SourceToken *name = declarator_name(item);
         edit(edits, name->end, name->end, g_strdup("_shared_type"));
         edit(edits, statement.end->end, statement.end->end,
              g_strdup_printf(" %sEMULATED_%s_SHARED(%s);", at_top ? "thread_local " : "", kind,
@@ -94,10 +95,11 @@ static void rewrite_shared(GArray *edits, Tokens statement, gboolean at_top)
     }
 }
 
-static void rewrite_all_shared(GArray *edits, const Declaration *declaration)
+static void rewrite_all_shared(GArray *edits, const SourceDeclaration *declaration)
 {
-    for (Tokens rest = declaration->all; (rest.at = tokens_find(rest, "__shared__")); rest.at++) {
-        Tokens statement = {rest.at, tokens_find_outside(rest, ";")};
+    for (SourceTokens rest = declaration->all; (rest.at = tokens_find(rest, "__shared__"));
+         rest.at++) {
+        SourceTokens statement = {rest.at, tokens_find_outside(rest, ";")};
         while (statement.at > declaration->all.at && !token_is(statement.at - 1, "; { } :"))
             statement.at--;
         if (!statement.end)

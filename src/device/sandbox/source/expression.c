@@ -10,28 +10,28 @@
 #define REAL_TYPES "float double"
 #define WHOLE_TYPES "int unsigned long short size_t uint int32_t uint32_t int64_t uint64_t"
 
-static const Value unknown;
+static const ConstantValue unknown;
 
-static Value parse_conditional(Tokens *tokens, Scope *scope);
+static ConstantValue parse_conditional(SourceTokens *tokens, ConstantScope *scope);
 
-static Value parse_number(const char *text)
+static ConstantValue parse_number(const char *text)
 {
     g_auto(GStrv) groups = g_strsplit(text, "'", -1);
     g_autofree char *digits = g_strjoinv("", groups);
     gboolean is_hex = g_ascii_strncasecmp(digits, "0x", 2) == 0;
     if (is_hex || !strpbrk(digits, ".eE"))
         return value_of((double)g_ascii_strtoull(digits, NULL, 0));
-    Value real = value_of(g_ascii_strtod(digits, NULL));
+    ConstantValue real = value_of(g_ascii_strtod(digits, NULL));
     real.is_real = TRUE;
     return real;
 }
 
-static Value joined(Value left, Value right, double number)
+static ConstantValue joined(ConstantValue left, ConstantValue right, double number)
 {
-    Value result = value_of(number);
-    return (Value){result.number, left.known && right.known && result.known,
-                   left.is_real || right.is_real, left.follows || right.follows,
-                   left.stale || right.stale};
+    ConstantValue result = value_of(number);
+    return (ConstantValue){result.number, left.known && right.known && result.known,
+                           left.is_real || right.is_real, left.follows || right.follows,
+                           left.stale || right.stale};
 }
 
 static double apply(double a, const char *symbol, double b, gboolean is_real)
@@ -66,17 +66,17 @@ static double apply(double a, const char *symbol, double b, gboolean is_real)
     }
 }
 
-Value value_combine(Value left, const char *symbol, Value right)
+ConstantValue value_combine(ConstantValue left, const char *symbol, ConstantValue right)
 {
     if (!left.known || !right.known)
         return unknown;
-    Value result = joined(left, right,
-                          apply(left.number, symbol, right.number, left.is_real || right.is_real));
+    ConstantValue result = joined(
+        left, right, apply(left.number, symbol, right.number, left.is_real || right.is_real));
     result.is_real &= strchr("+-*/", *symbol) != NULL;
     return result;
 }
 
-Value value_convert(Value value, Tokens type)
+ConstantValue value_convert(ConstantValue value, SourceTokens type)
 {
     if (tokens_find(type, REAL_TYPES)) {
         value.is_real = TRUE;
@@ -87,17 +87,17 @@ Value value_convert(Value value, Tokens type)
     return value;
 }
 
-static Value call(const Token *name, Tokens list, Scope *scope)
+static ConstantValue call(const SourceToken *name, SourceTokens list, ConstantScope *scope)
 {
-    Value arguments[MAX_ARGUMENTS] = {0};
+    ConstantValue arguments[MAX_ARGUMENTS] = {0};
     guint count = 0;
-    for (Tokens item; count < MAX_ARGUMENTS && tokens_next_item(&list, &item);)
+    for (SourceTokens item; count < MAX_ARGUMENTS && tokens_next_item(&list, &item);)
         arguments[count++] = expression_value(item, scope);
-    Value first = arguments[0], second = arguments[1];
-    Value real = {.known = TRUE, .is_real = TRUE};
+    ConstantValue first = arguments[0], second = arguments[1];
+    ConstantValue real = {.known = TRUE, .is_real = TRUE};
 
     if (token_is(name, REAL_TYPES " " WHOLE_TYPES))
-        return value_convert(first, (Tokens){name, name + 1});
+        return value_convert(first, (SourceTokens){name, name + 1});
     if (token_is(name, "ceil ceilf"))
         return joined(first, real, ceil(first.number));
     if (token_is(name, "floor floorf"))
@@ -111,21 +111,21 @@ static Value call(const Token *name, Tokens list, Scope *scope)
     return scope->call ? scope->call(scope, name->text, arguments, count) : unknown;
 }
 
-static Value parse_name(Tokens *tokens, Scope *scope)
+static ConstantValue parse_name(SourceTokens *tokens, ConstantScope *scope)
 {
-    const Token *name = tokens->at++;
+    const SourceToken *name = tokens->at++;
     while (tokens_take(tokens, "::") && !tokens_empty(*tokens))
         name = tokens->at++;
     if (token_is(name, "true false"))
         return value_of(token_is(name, "true"));
     if (token_is(name, "sizeof")) {
-        Tokens type = tokens_skip(tokens);
+        SourceTokens type = tokens_skip(tokens);
         g_autofree char *spelling = tokens_join(type);
         g_autofree char *key = g_strconcat("sizeof ", spelling, NULL);
         return scope->look_up(scope, key);
     }
     if (token_is(name, "static_cast") && tokens_start_with(*tokens, "<")) {
-        Tokens type = tokens_skip_angles(tokens);
+        SourceTokens type = tokens_skip_angles(tokens);
         return value_convert(expression_value(tokens_skip(tokens), scope), type);
     }
     if (tokens_start_with(*tokens, "("))
@@ -136,13 +136,13 @@ static Value parse_name(Tokens *tokens, Scope *scope)
         tokens_take(tokens, ". ->");
         tokens_skip(tokens);
     }
-    g_autofree char *path = tokens_join((Tokens){name, tokens->at});
+    g_autofree char *path = tokens_join((SourceTokens){name, tokens->at});
     return scope->look_up(scope, path);
 }
 
-static Value parse_operand(Tokens *tokens, Scope *scope);
+static ConstantValue parse_operand(SourceTokens *tokens, ConstantScope *scope);
 
-static Value parse_prefixed(Tokens *tokens, Scope *scope)
+static ConstantValue parse_prefixed(SourceTokens *tokens, ConstantScope *scope)
 {
     if (tokens_take(tokens, "-"))
         return value_combine(value_of(0), "-", parse_operand(tokens, scope));
@@ -153,7 +153,7 @@ static Value parse_prefixed(Tokens *tokens, Scope *scope)
     if (tokens_take(tokens, "~"))
         return value_combine(value_of(-1), "^", parse_operand(tokens, scope));
     gboolean parenthesised = tokens_start_with(*tokens, "(");
-    Tokens inside = tokens_skip(tokens);
+    SourceTokens inside = tokens_skip(tokens);
     if (!parenthesised || tokens_empty(inside))
         return unknown;
     if (token_is(inside.end - 1, REAL_TYPES " " WHOLE_TYPES))
@@ -161,27 +161,27 @@ static Value parse_prefixed(Tokens *tokens, Scope *scope)
     return expression_value(inside, scope);
 }
 
-static Value parse_operand(Tokens *tokens, Scope *scope)
+static ConstantValue parse_operand(SourceTokens *tokens, ConstantScope *scope)
 {
     if (tokens_empty(*tokens) || scope->depth > MAX_DEPTH || ++scope->steps > MAX_STEPS) {
         tokens->at = tokens->end;
         return unknown;
     }
     scope->depth++;
-    Value value = tokens->at->kind == TOKEN_NUMBER ? parse_number(tokens->at++->text)
-                  : tokens->at->kind == TOKEN_NAME ? parse_name(tokens, scope)
-                                                   : parse_prefixed(tokens, scope);
+    ConstantValue value = tokens->at->kind == TOKEN_NUMBER ? parse_number(tokens->at++->text)
+                          : tokens->at->kind == TOKEN_NAME ? parse_name(tokens, scope)
+                                                           : parse_prefixed(tokens, scope);
     scope->depth--;
     return value;
 }
 
-static Value parse_binary(Tokens *tokens, Scope *scope, guint level)
+static ConstantValue parse_binary(SourceTokens *tokens, ConstantScope *scope, guint level)
 {
     static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
                                          "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
     if (level == G_N_ELEMENTS(levels))
         return parse_operand(tokens, scope);
-    Value value = parse_binary(tokens, scope, level + 1);
+    ConstantValue value = parse_binary(tokens, scope, level + 1);
     while (tokens_start_with(*tokens, levels[level])) {
         const char *symbol = tokens->at++->text;
         value = value_combine(value, symbol, parse_binary(tokens, scope, level + 1));
@@ -189,21 +189,21 @@ static Value parse_binary(Tokens *tokens, Scope *scope, guint level)
     return value;
 }
 
-static Value parse_conditional(Tokens *tokens, Scope *scope)
+static ConstantValue parse_conditional(SourceTokens *tokens, ConstantScope *scope)
 {
-    Value condition = parse_binary(tokens, scope, 0);
+    ConstantValue condition = parse_binary(tokens, scope, 0);
     if (!tokens_take(tokens, "?"))
         return condition;
     scope->depth++;
-    Value first = parse_conditional(tokens, scope);
-    Value second = tokens_take(tokens, ":") ? parse_conditional(tokens, scope) : unknown;
+    ConstantValue first = parse_conditional(tokens, scope);
+    ConstantValue second = tokens_take(tokens, ":") ? parse_conditional(tokens, scope) : unknown;
     scope->depth--;
-    Value chosen = condition.number != 0 ? first : second;
+    ConstantValue chosen = condition.number != 0 ? first : second;
     return joined(condition, chosen, chosen.number);
 }
 
-Value expression_value(Tokens tokens, Scope *scope)
+ConstantValue expression_value(SourceTokens tokens, ConstantScope *scope)
 {
-    Value value = parse_conditional(&tokens, scope);
+    ConstantValue value = parse_conditional(&tokens, scope);
     return tokens_empty(tokens) && value.known ? value : unknown;
 }

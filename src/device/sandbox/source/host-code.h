@@ -6,17 +6,17 @@
 
 /* name<template arguments><<<configuration>>>(arguments) */
 typedef struct {
-    const Token *name;
-    Tokens template_arguments, configuration, arguments;
+    const SourceToken *name;
+    SourceTokens template_arguments, configuration, arguments;
 } LaunchSite;
 
 /* The first launch of this kernel, passing over those in a branch that is known not to run. */
-gboolean launch_site_find(const Unit *unit, const char *kernel, LaunchSite *site);
+gboolean launch_site_find(const SourceUnit *unit, const char *kernel, LaunchSite *site);
 
 /* What is known of the variables at one place in the program. */
 typedef struct HostState HostState;
 
-HostState *host_state_new(const Unit *unit);
+HostState *host_state_new(const SourceUnit *unit);
 void host_state_free(HostState *state);
 
 /* Gives a variable or a macro a value that no assignment changes. */
@@ -29,11 +29,11 @@ void host_state_set_namer(HostState *state, HostNamer namer, gconstpointer data)
 void host_state_retire(HostState *state, double number);
 
 /* Reads the file's variables and then the function that holds `place`, up to there. */
-void host_state_run_to(HostState *state, const Token *place);
+void host_state_run_to(HostState *state, const SourceToken *place);
 
-Value host_state_value(HostState *state, Tokens expression);
-Value host_state_variable(HostState *state, const char *name);
-void host_state_dim3(HostState *state, Tokens expression, Value sizes[3]);
+ConstantValue host_state_value(HostState *state, SourceTokens expression);
+ConstantValue host_state_variable(HostState *state, const char *name);
+void host_state_dim3(HostState *state, SourceTokens expression, ConstantValue sizes[3]);
 
 /* The variable that `name` was copied from, or NULL. */
 const char *host_state_origin(const HostState *state, const char *name);

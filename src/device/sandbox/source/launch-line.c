@@ -7,15 +7,15 @@
 
 /* How the host code spells what it passes for this parameter: "n", "d_A.width" or "512". */
 static char *host_spelling(const KernelProgram *program, const KernelParameter *parameter,
-                           Tokens *argument)
+                           SourceTokens *argument)
 {
-    *argument = (Tokens){0};
+    *argument = (SourceTokens){0};
     if (parameter->is_constant)
         return g_strdup(parameter->name);
-    Tokens list = program->detail->site.arguments;
+    SourceTokens list = program->detail->site.arguments;
     for (guint i = 0; i <= parameter->argument; i++)
         if (!tokens_next_item(&list, argument))
-            *argument = (Tokens){0};
+            *argument = (SourceTokens){0};
     if (tokens_start_with(*argument, "(") && argument->end - argument->at > 3)
         tokens_skip(argument); /* a cast */
     g_autofree char *spelling = tokens_join(*argument);
@@ -25,10 +25,10 @@ static char *host_spelling(const KernelProgram *program, const KernelParameter *
 void program_read_launch(KernelProgram *program)
 {
     const LaunchSite *site = &program->detail->site;
-    const Unit *unit = program->detail->unit;
+    const SourceUnit *unit = program->detail->unit;
     if (!site->name)
         return;
-    const Token *last = MIN(site->arguments.end, tokens_of(unit->tokens).end - 1);
+    const SourceToken *last = MIN(site->arguments.end, tokens_of(unit->tokens).end - 1);
     g_autofree char *text = g_strndup(unit->text + site->name->start,
                                       MAX(last->end, site->name->end) - site->name->start);
     g_autoptr(GRegex) blanks = g_regex_new("[ \t\r\n]+", G_REGEX_RAW, 0, NULL);
@@ -41,10 +41,10 @@ void program_read_launch(KernelProgram *program)
         KernelParameter *parameter = &program->parameters[i];
         if (parameter->pointer_depth || parameter->is_constant)
             continue;
-        Tokens argument;
+        SourceTokens argument;
         g_autofree char *spelling = host_spelling(program, parameter, &argument);
-        Value value = strchr(parameter->name, '.') ? host_state_variable(state, spelling)
-                                                   : host_state_value(state, argument);
+        ConstantValue value = strchr(parameter->name, '.') ? host_state_variable(state, spelling)
+                                                           : host_state_value(state, argument);
         parameter->value = value.known ? value.number : NAN;
     }
 }
@@ -77,7 +77,7 @@ static void impose_sizes(Resizing *resizing, const KernelProgram *program, const
         const KernelParameter *parameter = &program->parameters[i];
         if (isnan(values[i]) || parameter->pointer_depth || !scalar_is_whole(parameter->type))
             continue;
-        Tokens argument;
+        SourceTokens argument;
         g_autofree char *spelling = host_spelling(program, parameter, &argument);
         if (*spelling && !g_ascii_isdigit(*spelling))
             impose(resizing, spelling, &values[i]);
@@ -89,10 +89,10 @@ static void impose_sizes(Resizing *resizing, const KernelProgram *program, const
 }
 
 /* A side of the grid that ignores our sizes was written for the program's own. */
-static gboolean read_dim3(HostState *state, Tokens expression, gboolean is_grid, Dim3 *size,
-                          Value *summary)
+static gboolean read_dim3(HostState *state, SourceTokens expression, gboolean is_grid, Dim3 *size,
+                          ConstantValue *summary)
 {
-    Value sides[3];
+    ConstantValue sides[3];
     host_state_dim3(state, expression, sides);
     guint *axes[] = {&size->x, &size->y, &size->z};
     *summary = value_of(0);
@@ -110,7 +110,7 @@ HostLaunch kernel_program_launch(const KernelProgram *program, const double *val
                                  HostNamer namer, gconstpointer data)
 {
     const LaunchSite *site = &program->detail->site;
-    Tokens list = site->configuration, grid, block, shared;
+    SourceTokens list = site->configuration, grid, block, shared;
     HostLaunch host = {0};
     if (!tokens_next_item(&list, &grid) || !tokens_next_item(&list, &block))
         return host;
@@ -124,7 +124,7 @@ HostLaunch kernel_program_launch(const KernelProgram *program, const double *val
     host_state_set_namer(ours, namer, data);
     host_state_run_to(ours, site->name);
 
-    Value of_block, of_grid;
+    ConstantValue of_block, of_grid;
     host.knows_block = read_dim3(ours, block, FALSE, &host.launch.block, &of_block);
     host.knows_grid = read_dim3(ours, grid, TRUE, &host.launch.grid, &of_grid) && host.knows_block;
     host.follows_sizes = of_grid.follows || of_block.follows;
@@ -135,7 +135,8 @@ HostLaunch kernel_program_launch(const KernelProgram *program, const double *val
     host.knows_grid &= !host.for_other_sizes;
     host.knows_block &= !(resizing.conflicts && of_block.follows);
 
-    Value bytes = tokens_next_item(&list, &shared) ? host_state_value(ours, shared) : value_of(0);
+    ConstantValue bytes =
+        tokens_next_item(&list, &shared) ? host_state_value(ours, shared) : value_of(0);
     host.knows_shared = bytes.known && host.knows_block;
     host.launch.shared_bytes = (gsize)CLAMP(bytes.number, 0, G_MAXUINT);
     return host;

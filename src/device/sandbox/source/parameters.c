@@ -11,8 +11,8 @@ typedef struct {
     ScalarType scalar;
     guint pointer_depth, lanes;
     gboolean is_const;
-    const Declaration *record;
-    Tokens arguments; /* of a struct that is a template */
+    const SourceDeclaration *record;
+    SourceTokens arguments; /* of a struct that is a template */
 } Type;
 
 /* The first row that matches wins, so "long int" is long. */
@@ -36,10 +36,11 @@ static const struct {
     {"int unsigned signed uint int32_t uint32_t", SCALAR_I32, 1},
 };
 
-static const Declaration *type_named(const Unit *unit, const Token *name, const Declaration *other)
+static const SourceDeclaration *type_named(const SourceUnit *unit, const SourceToken *name,
+                                           const SourceDeclaration *other)
 {
     for (guint i = 0; i < unit->declarations->len; i++) {
-        const Declaration *each = unit_declaration(unit, i);
+        const SourceDeclaration *each = unit_declaration(unit, i);
         if (each->kind != DECLARES_TYPE || each == other || !tokens_find(each->all, name->text) ||
             !(tokens_find(each->all, "{ typedef using")))
             continue;
@@ -50,7 +51,7 @@ static const Declaration *type_named(const Unit *unit, const Token *name, const 
     return NULL;
 }
 
-static gboolean read_scalar(const KernelProgram *program, Tokens tokens, Type *type)
+static gboolean read_scalar(const KernelProgram *program, SourceTokens tokens, Type *type)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (tokens_find_outside(tokens, spellings[i].names)) {
@@ -58,7 +59,7 @@ static gboolean read_scalar(const KernelProgram *program, Tokens tokens, Type *t
             type->lanes = spellings[i].lanes;
             return TRUE;
         }
-    for (const Token *token = tokens.at; token < tokens.end; token++) {
+    for (const SourceToken *token = tokens.at; token < tokens.end; token++) {
         const char *given = g_hash_table_lookup(program->detail->template_types, token->text);
         if (!given || g_str_equal(given, token->text))
             continue;
@@ -69,44 +70,44 @@ static gboolean read_scalar(const KernelProgram *program, Tokens tokens, Type *t
 }
 
 /* `tokens` is what stands before a declarator's name. */
-static Type read_type(const KernelProgram *program, Tokens tokens)
+static Type read_type(const KernelProgram *program, SourceTokens tokens)
 {
     Type type = {.lanes = 1};
-    const Declaration *alias = NULL;
+    const SourceDeclaration *alias = NULL;
     for (int aliases = 0; aliases < MAX_ALIASES; aliases++) {
-        const Token *star = tokens_find(tokens, "*"), *angle = tokens_find(tokens, "<");
+        const SourceToken *star = tokens_find(tokens, "*"), *angle = tokens_find(tokens, "<");
         type.is_const |=
-            tokens_find((Tokens){tokens.at, star ? star : tokens.end}, "const") != NULL;
-        for (const Token *token = tokens.at; token < tokens.end; token++)
+            tokens_find((SourceTokens){tokens.at, star ? star : tokens.end}, "const") != NULL;
+        for (const SourceToken *token = tokens.at; token < tokens.end; token++)
             type.pointer_depth += token_is(token, "*");
-        if (read_scalar(program, (Tokens){tokens.at, angle ? angle : tokens.end}, &type))
+        if (read_scalar(program, (SourceTokens){tokens.at, angle ? angle : tokens.end}, &type))
             break;
-        const Token *name = declarator_name(tokens);
+        const SourceToken *name = declarator_name(tokens);
         if (!name || !(alias = type_named(program->detail->unit, name, alias)))
             break;
         if (tokens_find_outside(alias->all, "{")) {
             type.scalar = tokens_find_outside(alias->all, "enum") ? SCALAR_I32 : SCALAR_UNKNOWN;
             type.record = type.scalar ? NULL : alias;
-            type.arguments = angle ? (Tokens){angle + 1, tokens.end} : (Tokens){0};
+            type.arguments = angle ? (SourceTokens){angle + 1, tokens.end} : (SourceTokens){0};
             break;
         }
-        const Token *equals = tokens_find_outside(alias->all, "=");
-        tokens = equals ? (Tokens){equals + 1, alias->all.end}
-                        : (Tokens){alias->all.at + 1, declarator_name(alias->all)};
+        const SourceToken *equals = tokens_find_outside(alias->all, "=");
+        tokens = equals ? (SourceTokens){equals + 1, alias->all.end}
+                        : (SourceTokens){alias->all.at + 1, declarator_name(alias->all)};
         type.pointer_depth += !type.pointer_depth && tokens_find(alias->all, "[");
     }
     return type;
 }
 
-ScalarType program_scalar_type(const KernelProgram *program, Tokens type)
+ScalarType program_scalar_type(const KernelProgram *program, SourceTokens type)
 {
     return read_type(program, type).scalar;
 }
 
 /* `place` is a pointer's name. Is something stored through it here? */
-static gboolean stores_through(const Token *place, Tokens body)
+static gboolean stores_through(const SourceToken *place, SourceTokens body)
 {
-    Tokens rest = {place + 1, body.end};
+    SourceTokens rest = {place + 1, body.end};
     if (place - 3 >= body.at &&
         (g_str_has_prefix(place[-2].text, "atomic") || g_str_has_prefix(place[-3].text, "atomic")))
         return TRUE;
@@ -117,9 +118,9 @@ static gboolean stores_through(const Token *place, Tokens body)
     return tokens_start_with(rest, "= += -=");
 }
 
-static gboolean is_assigned(Tokens body, const Token *name, const Token *field)
+static gboolean is_assigned(SourceTokens body, const SourceToken *name, const SourceToken *field)
 {
-    for (Tokens rest = body; (rest.at = tokens_find(rest, name->text)); rest.at++)
+    for (SourceTokens rest = body; (rest.at = tokens_find(rest, name->text)); rest.at++)
         if (!field ? stores_through(rest.at, body)
                    : rest.at + 2 < body.end && token_is(rest.at + 2, field->text) &&
                          stores_through(rest.at + 2, body))
@@ -129,8 +130,8 @@ static gboolean is_assigned(Tokens body, const Token *name, const Token *field)
 
 typedef struct {
     KernelProgram *program;
-    Tokens declaration;
-    const Token *name;
+    SourceTokens declaration;
+    const SourceToken *name;
     guint argument;
     gsize offset;
 } Argument;
@@ -139,8 +140,9 @@ typedef struct {
 static char *declared_type(const Argument *argument)
 {
     GString *text = g_string_new(NULL);
-    for (Tokens rest = argument->declaration; !tokens_empty(rest) && !token_is(rest.at, "=");) {
-        const Token *token = rest.at++;
+    for (SourceTokens rest = argument->declaration;
+         !tokens_empty(rest) && !token_is(rest.at, "=");) {
+        const SourceToken *token = rest.at++;
         gpointer given =
             g_hash_table_lookup(argument->program->detail->template_types, token->text);
         if (token == argument->name && tokens_start_with(rest, "[")) {
@@ -153,7 +155,7 @@ static char *declared_type(const Argument *argument)
     return g_strstrip(g_string_free(text, FALSE));
 }
 
-static gboolean add(Argument *argument, Type type, const Token *field)
+static gboolean add(Argument *argument, Type type, const SourceToken *field)
 {
     KernelProgram *program = argument->program;
     gsize size = type.pointer_depth ? sizeof(gpointer) : scalar_size(type.scalar);
@@ -182,19 +184,19 @@ static gboolean add_fields(Argument *argument, Type record)
 {
     g_autoptr(GArray) members = declaration_members(record.record);
     for (guint i = 0; i < members->len; i++) {
-        const Declaration *member = &g_array_index(members, Declaration, i);
-        Tokens list = member->all, item;
-        const Token *first = declarator_name(list);
+        const SourceDeclaration *member = &g_array_index(members, SourceDeclaration, i);
+        SourceTokens list = member->all, item;
+        const SourceToken *first = declarator_name(list);
         if (member->name || !first || member->kind != DECLARES_OTHER || tokens_find(list, "static"))
             continue;
-        const Token *star = tokens_find((Tokens){list.at, first}, "*");
-        Type base = read_type(argument->program, (Tokens){list.at, star ? star : first});
+        const SourceToken *star = tokens_find((SourceTokens){list.at, first}, "*");
+        Type base = read_type(argument->program, (SourceTokens){list.at, star ? star : first});
         if (!base.scalar)
             base.scalar = program_scalar_type(argument->program, record.arguments);
         while (tokens_next_item(&list, &item)) {
-            const Token *field = declarator_name(item);
+            const SourceToken *field = declarator_name(item);
             Type type = base;
-            for (const Token *token = item.at; field && token < field; token++)
+            for (const SourceToken *token = item.at; field && token < field; token++)
                 type.pointer_depth += token_is(token, "*");
             if (!field || tokens_find(item, "[") || !add(argument, type, field))
                 return FALSE;
@@ -204,7 +206,7 @@ static gboolean add_fields(Argument *argument, Type record)
 }
 
 /* A comma between a type's angle brackets does not end the parameter. */
-static gboolean next_parameter(Tokens *list, Tokens *item)
+static gboolean next_parameter(SourceTokens *list, SourceTokens *item)
 {
     *item = *list;
     while (!tokens_empty(*list) && !tokens_start_with(*list, ","))
@@ -218,14 +220,14 @@ static gboolean next_parameter(Tokens *list, Tokens *item)
 
 gboolean program_read_parameters(KernelProgram *program, GError **error)
 {
-    Tokens list = program->detail->kernel->parameters, item;
+    SourceTokens list = program->detail->kernel->parameters, item;
     for (guint index = 0; next_parameter(&list, &item);) {
-        const Token *name = declarator_name(item);
+        const SourceToken *name = declarator_name(item);
         if (!name || token_is(name, "void"))
             continue;
         Argument argument = {program, item, name, index++};
-        Type type = read_type(program, (Tokens){item.at, name == item.at ? item.end : name});
-        if (tokens_start_with((Tokens){name + 1, item.end}, "["))
+        Type type = read_type(program, (SourceTokens){item.at, name == item.at ? item.end : name});
+        if (tokens_start_with((SourceTokens){name + 1, item.end}, "["))
             type.pointer_depth++;
         if (type.record && !type.pointer_depth ? add_fields(&argument, type)
                                                : add(&argument, type, NULL))

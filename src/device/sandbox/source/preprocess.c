@@ -16,22 +16,23 @@ typedef enum {
 } Branch;
 
 typedef struct {
-    Scope scope;
-    Unit *unit;
+    ConstantScope scope;
+    SourceUnit *unit;
     GArray *branches;
     guint skipping; /* how many of the open branches are not being read */
     gsize budget;
     guint undecided; /* how many depend on the compiler */
 } Preprocessor;
 
-static Macro *macro_named(Preprocessor *self, const Token *token)
+static SourceMacro *macro_named(Preprocessor *self, const SourceToken *token)
 {
     return token->kind == TOKEN_NAME ? g_hash_table_lookup(self->unit->macros, token->text) : NULL;
 }
 
-static Tokens argument_for(const Macro *macro, Tokens arguments, const Token *name)
+static SourceTokens argument_for(const SourceMacro *macro, SourceTokens arguments,
+                                 const SourceToken *name)
 {
-    Tokens parameters = macro->parameters, parameter, argument;
+    SourceTokens parameters = macro->parameters, parameter, argument;
     while (tokens_next_item(&parameters, &parameter)) {
         if (tokens_start_with(parameter, ".") && token_is(name, "__VA_ARGS__"))
             return arguments;
@@ -40,20 +41,23 @@ static Tokens argument_for(const Macro *macro, Tokens arguments, const Token *na
         if (tokens_start_with(parameter, name->text))
             return argument;
     }
-    return (Tokens){name, name + 1};
+    return (SourceTokens){name, name + 1};
 }
 
-static void expand(Preprocessor *self, Tokens input, const Token *use, guint depth, GArray *output);
+static void expand(Preprocessor *self, SourceTokens input, const SourceToken *use, guint depth,
+                   GArray *output);
 
-static GArray *substitute(Preprocessor *self, const Macro *macro, Tokens arguments, guint depth)
+static GArray *substitute(Preprocessor *self, const SourceMacro *macro, SourceTokens arguments,
+                          guint depth)
 {
-    GArray *result = g_array_new(FALSE, FALSE, sizeof(Token));
-    for (const Token *token = macro->body.at; token < macro->body.end && self->budget; token++) {
+    GArray *result = g_array_new(FALSE, FALSE, sizeof(SourceToken));
+    for (const SourceToken *token = macro->body.at; token < macro->body.end && self->budget;
+         token++) {
         gboolean glued = token_is(token, "##") && result->len && token + 1 < macro->body.end;
         token += glued;
-        Tokens piece = argument_for(macro, arguments, token);
+        SourceTokens piece = argument_for(macro, arguments, token);
         if (glued && !tokens_empty(piece)) {
-            Token *last = &g_array_index(result, Token, result->len - 1);
+            SourceToken *last = &g_array_index(result, SourceToken, result->len - 1);
             g_autofree char *text = g_strconcat(last->text, piece.at++->text, NULL);
             last->text = g_string_chunk_insert(self->unit->strings, text);
             self->budget -= MIN(self->budget, strlen(text));
@@ -67,20 +71,22 @@ static GArray *substitute(Preprocessor *self, const Macro *macro, Tokens argumen
 }
 
 /* `use` is where in the source the macro being expanded stands, or NULL outside any. */
-static void expand(Preprocessor *self, Tokens input, const Token *use, guint depth, GArray *output)
+static void expand(Preprocessor *self, SourceTokens input, const SourceToken *use, guint depth,
+                   GArray *output)
 {
     while (!tokens_empty(input) && self->budget) {
-        Token token = *input.at++;
-        Macro *macro = macro_named(self, &token);
+        SourceToken token = *input.at++;
+        SourceMacro *macro = macro_named(self, &token);
         self->budget--;
         if (use)
-            token = (Token){token.text, use->start, use->end, use->line, token.kind, FALSE, TRUE};
+            token =
+                (SourceToken){token.text, use->start, use->end, use->line, token.kind, FALSE, TRUE};
         if (!macro || macro->is_constant || macro->expanding || depth > MAX_EXPANSION_DEPTH ||
             (macro->takes_arguments && !tokens_start_with(input, "("))) {
             g_array_append_val(output, token);
             continue;
         }
-        Tokens arguments = macro->takes_arguments ? tokens_skip(&input) : (Tokens){0};
+        SourceTokens arguments = macro->takes_arguments ? tokens_skip(&input) : (SourceTokens){0};
         token.end = use ? use->end : input.at[-1].end;
         g_autoptr(GArray) replacement = substitute(self, macro, arguments, depth);
         macro->expanding = TRUE;
@@ -89,14 +95,14 @@ static void expand(Preprocessor *self, Tokens input, const Token *use, guint dep
     }
 }
 
-static gboolean is_constant(Preprocessor *self, Tokens body)
+static gboolean is_constant(Preprocessor *self, SourceTokens body)
 {
-    Tokens rest = body;
+    SourceTokens rest = body;
     tokens_skip(&rest);
     gboolean parenthesised = tokens_start_with(body, "(") && tokens_empty(rest);
     gboolean has_number = FALSE;
-    for (const Token *token = body.at; token < body.end; token++) {
-        const Macro *macro = macro_named(self, token);
+    for (const SourceToken *token = body.at; token < body.end; token++) {
+        const SourceMacro *macro = macro_named(self, token);
         if (token->kind == TOKEN_LITERAL || token_is(token, ", ; { [") ||
             (token->kind == TOKEN_NAME && !(parenthesised && macro && macro->is_constant)))
             return FALSE;
@@ -105,10 +111,11 @@ static gboolean is_constant(Preprocessor *self, Tokens body)
     return has_number;
 }
 
-static void define(Preprocessor *self, Tokens rest)
+static void define(Preprocessor *self, SourceTokens rest)
 {
-    const Token *name = rest.at++;
-    Macro macro = {.takes_arguments = tokens_start_with(rest, "(") && rest.at->start == name->end};
+    const SourceToken *name = rest.at++;
+    SourceMacro macro = {.takes_arguments =
+                             tokens_start_with(rest, "(") && rest.at->start == name->end};
     if (macro.takes_arguments)
         macro.parameters = tokens_skip(&rest);
     macro.body = rest;
@@ -116,22 +123,23 @@ static void define(Preprocessor *self, Tokens rest)
     g_hash_table_replace(self->unit->macros, (char *)name->text, g_memdup2(&macro, sizeof macro));
 }
 
-static Value is_defined(Preprocessor *self, const char *name)
+static ConstantValue is_defined(Preprocessor *self, const char *name)
 {
     if (g_hash_table_contains(self->unit->macros, name))
         return value_of(1);
     gboolean compilers_own = g_str_has_prefix(name, "__") || g_str_has_prefix(name, "CUDA");
-    return compilers_own ? (Value){0} : value_of(0);
+    return compilers_own ? (ConstantValue){0} : value_of(0);
 }
 
-static Value look_up_in_condition(Scope *scope, const char *name)
+static ConstantValue look_up_in_condition(ConstantScope *scope, const char *name)
 {
     Preprocessor *self = (Preprocessor *)scope;
-    const Macro *macro = g_hash_table_lookup(self->unit->macros, name);
+    const SourceMacro *macro = g_hash_table_lookup(self->unit->macros, name);
     return macro ? expression_value(macro->body, scope) : is_defined(self, name);
 }
 
-static Value condition_value(Preprocessor *self, const Token *directive, Tokens rest)
+static ConstantValue condition_value(Preprocessor *self, const SourceToken *directive,
+                                     SourceTokens rest)
 {
     if (token_is(directive, "else"))
         return value_of(1);
@@ -139,14 +147,14 @@ static Value condition_value(Preprocessor *self, const Token *directive, Tokens 
         return value_combine(is_defined(self, rest.at->text),
                              "==", value_of(token_is(directive, "ifdef")));
 
-    g_autoptr(GArray) condition = g_array_new(FALSE, FALSE, sizeof(Token));
+    g_autoptr(GArray) condition = g_array_new(FALSE, FALSE, sizeof(SourceToken));
     while (!tokens_empty(rest)) {
-        Token token = *rest.at++;
+        SourceToken token = *rest.at++;
         if (token_is(&token, "defined") && rest.at + tokens_start_with(rest, "(") < rest.end) {
-            Value defined = is_defined(self, rest.at[tokens_start_with(rest, "(")].text);
+            ConstantValue defined = is_defined(self, rest.at[tokens_start_with(rest, "(")].text);
             if (!defined.known)
                 return defined;
-            token = (Token){.text = defined.number != 0 ? "1" : "0", .kind = TOKEN_NUMBER};
+            token = (SourceToken){.text = defined.number != 0 ? "1" : "0", .kind = TOKEN_NUMBER};
             tokens_skip(&rest);
         }
         g_array_append_val(condition, token);
@@ -159,7 +167,7 @@ static gboolean is_skipped(Branch branch)
     return branch == BRANCH_WAITING || branch == BRANCH_DONE;
 }
 
-static void branch(Preprocessor *self, const Token *directive, Tokens rest)
+static void branch(Preprocessor *self, const SourceToken *directive, SourceTokens rest)
 {
     Branch state = self->skipping ? BRANCH_DONE : BRANCH_WAITING;
     if (token_is(directive, "elif else endif")) {
@@ -175,7 +183,7 @@ static void branch(Preprocessor *self, const Token *directive, Tokens rest)
     if (state == BRANCH_TAKEN) {
         state = BRANCH_DONE;
     } else if (state == BRANCH_WAITING) {
-        Value value = condition_value(self, directive, rest);
+        ConstantValue value = condition_value(self, directive, rest);
         state = !value.known ? BRANCH_UNDECIDED : value.number != 0 ? BRANCH_TAKEN : BRANCH_WAITING;
     }
     self->skipping += is_skipped(state);
@@ -183,11 +191,11 @@ static void branch(Preprocessor *self, const Token *directive, Tokens rest)
     g_array_append_val(self->branches, state);
 }
 
-static void obey(Preprocessor *self, Tokens line)
+static void obey(Preprocessor *self, SourceTokens line)
 {
-    Extent extent = {line.at->start, line.end[-1].end};
-    const Token *directive = line.at + 1;
-    Tokens rest = {directive + 1, line.end};
+    SourceExtent extent = {line.at->start, line.end[-1].end};
+    const SourceToken *directive = line.at + 1;
+    SourceTokens rest = {directive + 1, line.end};
     if (directive == line.end)
         return;
     if (token_is(directive, "if ifdef ifndef elif else endif")) {
@@ -206,28 +214,28 @@ static void obey(Preprocessor *self, Tokens line)
     g_array_append_val(self->unit->directives, extent);
 }
 
-static void read_code(Preprocessor *self, Tokens code)
+static void read_code(Preprocessor *self, SourceTokens code)
 {
-    Unit *unit = self->unit;
+    SourceUnit *unit = self->unit;
     guint first = unit->tokens->len;
     expand(self, code, NULL, 0, unit->tokens);
-    Tokens added = tokens_of(unit->tokens);
+    SourceTokens added = tokens_of(unit->tokens);
     if (self->undecided == 0 && unit->tokens->len > first)
         unit->has_plain_asm |=
-            tokens_find((Tokens){added.at + first, added.end}, "asm __asm__ __asm") != NULL;
+            tokens_find((SourceTokens){added.at + first, added.end}, "asm __asm__ __asm") != NULL;
 }
 
-static gboolean starts_directive(const Token *token)
+static gboolean starts_directive(const SourceToken *token)
 {
     return token->starts_line && token_is(token, "#");
 }
 
-gboolean unit_preprocess(Unit *unit, GError **error)
+gboolean unit_preprocess(SourceUnit *unit, GError **error)
 {
     g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Branch));
     Preprocessor self = {{look_up_in_condition}, unit, branches, 0, MAX_TOKENS};
-    for (Tokens rest = tokens_of(unit->raw_tokens); !tokens_empty(rest);) {
-        Tokens part = {rest.at, rest.at + 1};
+    for (SourceTokens rest = tokens_of(unit->raw_tokens); !tokens_empty(rest);) {
+        SourceTokens part = {rest.at, rest.at + 1};
         gboolean is_directive = starts_directive(part.at);
         while (part.end < rest.end &&
                !(is_directive ? part.end->starts_line : starts_directive(part.end)))

@@ -6,28 +6,28 @@
 
 #define DEVICE_VARIABLE "const constexpr __device__ __constant__ __shared__ __managed__"
 
-static gboolean is_kernel(const Declaration *declaration)
+static gboolean is_kernel(const SourceDeclaration *declaration)
 {
     return declaration->has_body && declaration->name &&
-           tokens_find((Tokens){declaration->all.at, declaration->name}, "__global__");
+           tokens_find((SourceTokens){declaration->all.at, declaration->name}, "__global__");
 }
 
-gboolean declaration_is_host_function(const Declaration *declaration)
+gboolean declaration_is_host_function(const SourceDeclaration *declaration)
 {
-    return declaration->name &&
-           !tokens_find((Tokens){declaration->all.at, declaration->name}, "__device__ constexpr");
+    return declaration->name && !tokens_find((SourceTokens){declaration->all.at, declaration->name},
+                                             "__device__ constexpr");
 }
 
-static guint count_pointers(Tokens parameters)
+static guint count_pointers(SourceTokens parameters)
 {
     guint count = 0;
-    for (Tokens item; tokens_next_item(&parameters, &item);)
+    for (SourceTokens item; tokens_next_item(&parameters, &item);)
         count += !tokens_find(item, "int unsigned size_t uint long float double") ||
                  tokens_find(item, "* [");
     return count;
 }
 
-static int rank(const Unit *unit, const Declaration *kernel, const KernelSource *source)
+static int rank(const SourceUnit *unit, const SourceDeclaration *kernel, const KernelSource *source)
 {
     const char *name = kernel->name->text;
     if (source->entry) {
@@ -45,11 +45,11 @@ static int rank(const Unit *unit, const Declaration *kernel, const KernelSource 
 static gboolean choose_kernel(KernelProgram *program, const KernelSource *source, GError **error)
 {
     const guint most_kernels = 100;
-    const Unit *unit = program->detail->unit;
+    const SourceUnit *unit = program->detail->unit;
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     int best = -1;
     for (guint i = 0, count = 0; i < unit->declarations->len && count < most_kernels; i++) {
-        const Declaration *each = unit_declaration(unit, i);
+        const SourceDeclaration *each = unit_declaration(unit, i);
         if (!is_kernel(each))
             continue;
         count++;
@@ -71,19 +71,20 @@ static gboolean choose_kernel(KernelProgram *program, const KernelSource *source
                 source->name, wanted, list);
 }
 
-static gboolean may_be_device_code(const Declaration *declaration)
+static gboolean may_be_device_code(const SourceDeclaration *declaration)
 {
     if (declaration->kind == DECLARES_FUNCTION)
         return !declaration_is_host_function(declaration);
     if (declaration->kind == DECLARES_TYPE)
         return !tokens_start_with(declaration->all, "using") ||
                !tokens_find(declaration->all, "std");
-    const Token *name = declarator_name(declaration->all);
-    return name && tokens_find((Tokens){declaration->all.at, name}, DEVICE_VARIABLE " namespace");
+    const SourceToken *name = declarator_name(declaration->all);
+    return name &&
+           tokens_find((SourceTokens){declaration->all.at, name}, DEVICE_VARIABLE " namespace");
 }
 
 /* No name leads to these, yet the kernel may depend on them. */
-static gboolean is_always_needed(const Unit *unit, const Declaration *declaration)
+static gboolean is_always_needed(const SourceUnit *unit, const SourceDeclaration *declaration)
 {
     if (declaration->name && token_is(declaration->name, "operator"))
         return tokens_find(declaration->parameters, "float2 float4 double2 int2 int4") != NULL;
@@ -96,11 +97,11 @@ static gboolean is_always_needed(const Unit *unit, const Declaration *declaratio
 
 typedef struct {
     ProgramDetail *detail;
-    GHashTable *declarers; /* name → GSList of Declaration */
+    GHashTable *declarers; /* name → GSList of SourceDeclaration */
     GQueue unread;
 } Needs;
 
-static void need(Needs *needs, const Declaration *declaration)
+static void need(Needs *needs, const SourceDeclaration *declaration)
 {
     gboolean *kept = &needs->detail->kept[declaration - unit_declaration(needs->detail->unit, 0)];
     if (!*kept)
@@ -108,9 +109,9 @@ static void need(Needs *needs, const Declaration *declaration)
     *kept = TRUE;
 }
 
-static void need_names_in(Needs *needs, Tokens tokens)
+static void need_names_in(Needs *needs, SourceTokens tokens)
 {
-    for (const Token *token = tokens.at; token < tokens.end; token++) {
+    for (const SourceToken *token = tokens.at; token < tokens.end; token++) {
         if (token->kind != TOKEN_NAME ||
             !g_hash_table_add(needs->detail->used, (char *)token->text))
             continue;
@@ -120,12 +121,13 @@ static void need_names_in(Needs *needs, Tokens tokens)
     }
 }
 
-static void index_declaration(Needs *needs, const Declaration *declaration)
+static void index_declaration(Needs *needs, const SourceDeclaration *declaration)
 {
     g_autoptr(GPtrArray) names = declaration_names(declaration);
     if (declaration->name && token_is(declaration->name, "operator")) {
         /* An operator comes along with the struct that it works on. */
-        for (const Token *at = declaration->parameters.at; at < declaration->parameters.end; at++)
+        for (const SourceToken *at = declaration->parameters.at; at < declaration->parameters.end;
+             at++)
             if (at->kind == TOKEN_NAME && !token_is(at, "const float double int"))
                 g_ptr_array_add(names, (char *)at->text);
     } else if (tokens_find(declaration->all, "nvcuda") && declaration->kind == DECLARES_TYPE) {
@@ -144,13 +146,13 @@ static void index_declaration(Needs *needs, const Declaration *declaration)
 static void find_needs(KernelProgram *program)
 {
     ProgramDetail *detail = program->detail;
-    const Unit *unit = detail->unit;
+    const SourceUnit *unit = detail->unit;
     g_autoptr(GHashTable) declarers =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_slist_free);
     Needs needs = {detail, declarers, G_QUEUE_INIT};
     detail->kept = g_new0(gboolean, unit->declarations->len);
     for (guint i = 0; i < unit->declarations->len; i++) {
-        const Declaration *each = unit_declaration(unit, i);
+        const SourceDeclaration *each = unit_declaration(unit, i);
         if (each == detail->kernel || (may_be_device_code(each) && is_always_needed(unit, each)))
             need(&needs, each);
         else if (may_be_device_code(each))
@@ -158,11 +160,11 @@ static void find_needs(KernelProgram *program)
     }
     g_autoptr(GArray) entry = tokens_read(program->entry, unit->strings);
     need_names_in(&needs, tokens_of(entry));
-    for (const Declaration *each; (each = g_queue_pop_head(&needs.unread));)
+    for (const SourceDeclaration *each; (each = g_queue_pop_head(&needs.unread));)
         need_names_in(&needs, each->all);
 }
 
-static void read_axes(KernelProgram *program, Tokens tokens)
+static void read_axes(KernelProgram *program, SourceTokens tokens)
 {
     static const char *const names[] = {"threadIdx thread_index thread_rank",
                                         "blockIdx group_index", "blockDim group_dim", "gridDim"};
@@ -172,7 +174,7 @@ static void read_axes(KernelProgram *program, Tokens tokens)
         for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
             if (!token_is(tokens.at, names[i]))
                 continue;
-            Tokens rest = {tokens.at + 1, tokens.end};
+            SourceTokens rest = {tokens.at + 1, tokens.end};
             if (tokens_start_with(rest, "("))
                 tokens_skip(&rest);
             if (tokens_take(&rest, ".") && tokens_start_with(rest, "x y z"))
@@ -184,15 +186,15 @@ static void read_axes(KernelProgram *program, Tokens tokens)
 
 static void read_traits(KernelProgram *program)
 {
-    const Unit *unit = program->detail->unit;
+    const SourceUnit *unit = program->detail->unit;
     for (guint i = 0; i < unit->declarations->len; i++) {
-        Tokens rest = unit_declaration(unit, i)->all;
+        SourceTokens rest = unit_declaration(unit, i)->all;
         if (!program->detail->kept[i])
             continue;
         read_axes(program, rest);
         for (; (rest.at = tokens_find(rest, "extern")) && rest.at + 2 < rest.end; rest.at++)
             program->has_dynamic_shared |=
-                !!tokens_find((Tokens){rest.at, rest.at + 3}, "__shared__");
+                !!tokens_find((SourceTokens){rest.at, rest.at + 3}, "__shared__");
     }
     program->has_dynamic_shared |= kernel_program_uses(program, "DYNAMIC_SHARED");
     program->has_shared = kernel_program_uses(program, "__shared__ DYNAMIC_SHARED");

@@ -58,7 +58,7 @@ static const char *end_of_number(const char *at)
     }
 }
 
-static const char *end_of_token(const char *at, TokenKind *kind)
+static const char *end_of_token(const char *at, SourceTokenKind *kind)
 {
     static const char pairs[] = "<< >> <= >= == != && || ++ -- += -= *= /= %= |= &= ^= -> :: ## ";
     if (g_ascii_isdigit(*at) || (*at == '.' && g_ascii_isdigit(at[1]))) {
@@ -84,10 +84,10 @@ static const char *end_of_token(const char *at, TokenKind *kind)
 
 GArray *tokens_read(const char *text, GStringChunk *strings)
 {
-    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(SourceToken));
     Scanner scanner = {text, 1, TRUE};
     for (skip_blanks(&scanner); *scanner.at; skip_blanks(&scanner)) {
-        Token token = {.line = scanner.line, .starts_line = scanner.starts_line};
+        SourceToken token = {.line = scanner.line, .starts_line = scanner.starts_line};
         const char *end = end_of_token(scanner.at, &token.kind);
         token.text = g_string_chunk_insert_len(strings, scanner.at, end - scanner.at);
         token.start = scanner.at - text;
@@ -99,13 +99,13 @@ GArray *tokens_read(const char *text, GStringChunk *strings)
     return tokens;
 }
 
-Tokens tokens_of(const GArray *array)
+SourceTokens tokens_of(const GArray *array)
 {
-    const Token *first = (const Token *)array->data;
-    return (Tokens){first, first ? first + array->len : NULL};
+    const SourceToken *first = (const SourceToken *)array->data;
+    return (SourceTokens){first, first ? first + array->len : NULL};
 }
 
-gboolean token_is(const Token *token, const char *words)
+gboolean token_is(const SourceToken *token, const char *words)
 {
     gsize length = strlen(token->text);
     for (const char *at = words; (at = strstr(at, token->text)); at++)
@@ -114,12 +114,12 @@ gboolean token_is(const Token *token, const char *words)
     return FALSE;
 }
 
-gboolean tokens_start_with(Tokens tokens, const char *words)
+gboolean tokens_start_with(SourceTokens tokens, const char *words)
 {
     return !tokens_empty(tokens) && token_is(tokens.at, words);
 }
 
-gboolean tokens_take(Tokens *tokens, const char *words)
+gboolean tokens_take(SourceTokens *tokens, const char *words)
 {
     gboolean taken = tokens_start_with(*tokens, words);
     if (taken)
@@ -127,7 +127,7 @@ gboolean tokens_take(Tokens *tokens, const char *words)
     return taken;
 }
 
-const Token *tokens_find(Tokens tokens, const char *words)
+const SourceToken *tokens_find(SourceTokens tokens, const char *words)
 {
     for (; !tokens_empty(tokens); tokens.at++)
         if (token_is(tokens.at, words))
@@ -135,7 +135,7 @@ const Token *tokens_find(Tokens tokens, const char *words)
     return NULL;
 }
 
-const Token *tokens_find_outside(Tokens tokens, const char *words)
+const SourceToken *tokens_find_outside(SourceTokens tokens, const char *words)
 {
     for (; !tokens_empty(tokens); tokens_skip(&tokens))
         if (token_is(tokens.at, words))
@@ -143,19 +143,19 @@ const Token *tokens_find_outside(Tokens tokens, const char *words)
     return NULL;
 }
 
-static int nesting(const Token *token)
+static int nesting(const SourceToken *token)
 {
     if (token->kind != TOKEN_SYMBOL)
         return 0;
     return (strchr("([{", *token->text) != NULL) - (strchr(")]}", *token->text) != NULL);
 }
 
-Tokens tokens_skip(Tokens *tokens)
+SourceTokens tokens_skip(SourceTokens *tokens)
 {
     if (tokens_empty(*tokens))
         return *tokens;
     int depth = nesting(tokens->at++);
-    Tokens inside = {tokens->at, tokens->at};
+    SourceTokens inside = {tokens->at, tokens->at};
     while (depth > 0 && !tokens_empty(*tokens)) {
         depth += nesting(tokens->at++);
         inside.end = tokens->at - (depth == 0);
@@ -163,9 +163,9 @@ Tokens tokens_skip(Tokens *tokens)
     return inside;
 }
 
-Tokens tokens_skip_angles(Tokens *tokens)
+SourceTokens tokens_skip_angles(SourceTokens *tokens)
 {
-    Tokens inside = {++tokens->at, tokens->end};
+    SourceTokens inside = {++tokens->at, tokens->end};
     for (int depth = 1; depth > 0 && !tokens_start_with(*tokens, "; {") && !tokens_empty(*tokens);
          tokens_skip(tokens)) {
         inside.end = tokens->at;
@@ -176,20 +176,20 @@ Tokens tokens_skip_angles(Tokens *tokens)
     return inside;
 }
 
-gboolean tokens_next_item(Tokens *list, Tokens *item)
+gboolean tokens_next_item(SourceTokens *list, SourceTokens *item)
 {
     if (tokens_empty(*list))
         return FALSE;
-    const Token *comma = tokens_find_outside(*list, ",");
-    *item = (Tokens){list->at, comma ? comma : list->end};
+    const SourceToken *comma = tokens_find_outside(*list, ",");
+    *item = (SourceTokens){list->at, comma ? comma : list->end};
     list->at = comma ? comma + 1 : list->end;
     return TRUE;
 }
 
-char *tokens_join(Tokens tokens)
+char *tokens_join(SourceTokens tokens)
 {
     GString *text = g_string_new(NULL);
-    for (const Token *token = tokens.at; token < tokens.end; token++) {
+    for (const SourceToken *token = tokens.at; token < tokens.end; token++) {
         if (token > tokens.at && token->kind != TOKEN_SYMBOL && token[-1].kind != TOKEN_SYMBOL)
             g_string_append_c(text, ' ');
         g_string_append(text, token->text);

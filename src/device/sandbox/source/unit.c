@@ -12,7 +12,7 @@
 #define MAX_NESTING 200
 
 typedef struct {
-    Unit *unit;
+    SourceUnit *unit;
     GString *text;
     GHashTable *pasted;
     GRegex *include;
@@ -94,7 +94,7 @@ static void paste(Paster *paster, const char *text, const char *file, guint incl
     }
 }
 
-static void paste_headers(Unit *unit, const char *text, const char *folder)
+static void paste_headers(SourceUnit *unit, const char *text, const char *folder)
 {
     g_autoptr(GHashTable) pasted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) include = g_regex_new("^\\s*#\\s*include\\s*[\"<]([^\">]+)[\">]", 0, 0, NULL);
@@ -103,10 +103,10 @@ static void paste_headers(Unit *unit, const char *text, const char *folder)
     unit->text = g_string_free(paster.text, FALSE);
 }
 
-static gboolean check_nesting(const Unit *unit, GError **error)
+static gboolean check_nesting(const SourceUnit *unit, GError **error)
 {
     int depth = 0;
-    for (Tokens rest = tokens_of(unit->tokens); !tokens_empty(rest); rest.at++) {
+    for (SourceTokens rest = tokens_of(unit->tokens); !tokens_empty(rest); rest.at++) {
         depth = MAX(0, depth + token_is(rest.at, "( [ {") - token_is(rest.at, ") ] }"));
         if (depth > MAX_NESTING)
             return fail(error, LOCKSTEP_ERROR_TOO_LARGE,
@@ -116,15 +116,15 @@ static gboolean check_nesting(const Unit *unit, GError **error)
     return TRUE;
 }
 
-Unit *unit_read(const char *text, const char *folder, GError **error)
+SourceUnit *unit_read(const char *text, const char *folder, GError **error)
 {
-    g_autoptr(Unit) unit = g_new0(Unit, 1);
+    g_autoptr(SourceUnit) unit = g_new0(SourceUnit, 1);
     unit->user_lines = g_array_new(FALSE, FALSE, sizeof(guint));
     unit->strings = g_string_chunk_new(4096);
-    unit->tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    unit->tokens = g_array_new(FALSE, FALSE, sizeof(SourceToken));
     unit->macros = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    unit->directives = g_array_new(FALSE, FALSE, sizeof(Extent));
-    unit->declarations = g_array_new(FALSE, FALSE, sizeof(Declaration));
+    unit->directives = g_array_new(FALSE, FALSE, sizeof(SourceExtent));
+    unit->declarations = g_array_new(FALSE, FALSE, sizeof(SourceDeclaration));
     unit->functions = g_hash_table_new(g_str_hash, g_str_equal);
     unit->namespaces = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -136,7 +136,7 @@ Unit *unit_read(const char *text, const char *folder, GError **error)
     return g_steal_pointer(&unit);
 }
 
-void unit_free(Unit *unit)
+void unit_free(SourceUnit *unit)
 {
     if (!unit)
         return;
@@ -153,7 +153,7 @@ void unit_free(Unit *unit)
     g_free(unit);
 }
 
-guint unit_line(const Unit *unit, const Token *token)
+guint unit_line(const SourceUnit *unit, const SourceToken *token)
 {
     return g_array_index(unit->user_lines, guint, MIN(token->line, unit->user_lines->len) - 1);
 }

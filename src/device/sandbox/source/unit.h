@@ -8,29 +8,29 @@
 
 typedef struct {
     guint start, end;
-} Extent;
+} SourceExtent;
 
 typedef struct {
-    Tokens body;
-    Tokens parameters;
+    SourceTokens body;
+    SourceTokens parameters;
     gboolean takes_arguments;
     /* A number. Its uses are left unexpanded, so that it keeps its name as a variable does. */
     gboolean is_constant;
     gboolean expanding;
-} Macro;
+} SourceMacro;
 
-typedef enum { DECLARES_FUNCTION, DECLARES_TYPE, DECLARES_OTHER } DeclarationKind;
+typedef enum { DECLARES_FUNCTION, DECLARES_TYPE, DECLARES_OTHER } SourceDeclarationKind;
 
 typedef struct {
-    DeclarationKind kind;
-    Tokens all;
-    Tokens template_parameters;
+    SourceDeclarationKind kind;
+    SourceTokens all;
+    SourceTokens template_parameters;
     const char *scope; /* "" or "outer::inner::" */
     /* A function's. A prototype has no body. */
-    const Token *name;
-    Tokens parameters, body;
+    const SourceToken *name;
+    SourceTokens parameters, body;
     gboolean has_body;
-} Declaration;
+} SourceDeclaration;
 
 typedef struct {
     char *text; /* with the program's own headers pasted in */
@@ -41,36 +41,36 @@ typedef struct {
     GStringChunk *strings;
     GArray *raw_tokens, *tokens; /* before and after preprocessing */
     GHashTable *macros;
-    GArray *directives;     /* Extent: those that the compiler is to see */
-    GArray *declarations;   /* Declaration */
-    GHashTable *functions;  /* name → the Declaration of its first definition */
+    GArray *directives;     /* SourceExtent: those that the compiler is to see */
+    GArray *declarations;   /* SourceDeclaration */
+    GHashTable *functions;  /* name → the SourceDeclaration of its first definition */
     GHashTable *namespaces; /* the names of those that it opens */
-} Unit;
+} SourceUnit;
 
 /* `folder` is where quoted headers are looked for, or NULL. Fails only past a limit. */
-Unit *unit_read(const char *text, const char *folder, GError **error);
-void unit_free(Unit *unit);
-guint unit_line(const Unit *unit, const Token *token);
+SourceUnit *unit_read(const char *text, const char *folder, GError **error);
+void unit_free(SourceUnit *unit);
+guint unit_line(const SourceUnit *unit, const SourceToken *token);
 
 /* The stages of unit_read(). */
-gboolean unit_preprocess(Unit *unit, GError **error);
-void unit_find_declarations(Unit *unit);
+gboolean unit_preprocess(SourceUnit *unit, GError **error);
+void unit_find_declarations(SourceUnit *unit);
 
-static inline const Declaration *unit_declaration(const Unit *unit, guint index)
+static inline const SourceDeclaration *unit_declaration(const SourceUnit *unit, guint index)
 {
-    return &g_array_index(unit->declarations, Declaration, index);
+    return &g_array_index(unit->declarations, SourceDeclaration, index);
 }
 
-/* Declaration: those inside a struct or a class. */
-GArray *declaration_members(const Declaration *type);
+/* SourceDeclaration: those inside a struct or a class. */
+GArray *declaration_members(const SourceDeclaration *type);
 
 /* The names that it introduces, borrowed from the unit. */
-GPtrArray *declaration_names(const Declaration *declaration);
+GPtrArray *declaration_names(const SourceDeclaration *declaration);
 
 /* The name in "const float *name[4] = value", or NULL. */
-const Token *declarator_name(Tokens declarator);
+const SourceToken *declarator_name(SourceTokens declarator);
 
 /* Steps over __align__(…) and its kin. */
-gboolean tokens_take_attribute(Tokens *tokens);
+gboolean tokens_take_attribute(SourceTokens *tokens);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceUnit, unit_free)

@@ -8,16 +8,16 @@
 #include "matrix/replay.h"
 
 typedef enum {
-    CAUSE_NONE, /* the sides agree */
-    CAUSE_FMA,  /* these four are claimed only when a replay gave the kernel's bits */
-    CAUSE_ORDER,
-    CAUSE_ORDER_OR_FMA, /* the CPU's own order is not known */
-    CAUSE_FLUSH_TO_ZERO,
-    CAUSE_WITHIN_BOUND, /* rounding, of an order that no replay found */
-    CAUSE_NARROWER_FORMAT,
-    CAUSE_BEYOND_BOUND,
-    CAUSE_FAILED_PROBE,
-} Cause;
+    MATMUL_CAUSE_NONE, /* the sides agree */
+    MATMUL_CAUSE_FMA,  /* these four are claimed only when a replay gave the kernel's bits */
+    MATMUL_CAUSE_ORDER,
+    MATMUL_CAUSE_ORDER_OR_FMA, /* the CPU's own order is not known */
+    MATMUL_CAUSE_FLUSH_TO_ZERO,
+    MATMUL_CAUSE_WITHIN_BOUND, /* rounding, of an order that no replay found */
+    MATMUL_CAUSE_NARROWER_FORMAT,
+    MATMUL_CAUSE_BEYOND_BOUND,
+    MATMUL_CAUSE_FAILED_PROBE,
+} MatmulCause;
 
 typedef struct {
     const Device *device;
@@ -38,25 +38,25 @@ typedef struct {
     Measures measures;
     Table *differences; /* each entry's, in steps */
     Probe integer_probe, precision_probe;
-    Model kept; /* the arithmetic that explains the second side */
+    ArithmeticModel kept; /* the arithmetic that explains the second side */
     Verdict verdict;
-    Cause cause;
+    MatmulCause cause;
     char *sentence;
     GPtrArray *details; /* further sentences, the most telling first */
-} MatmulReport;
+} MatmulResult;
 
-MatmulReport *matmul_report_new(void);
+MatmulResult *matmul_result_new(void);
 /* Both pass over NULL. */
-MatmulReport *matmul_report_ref(MatmulReport *report);
-void matmul_report_unref(MatmulReport *report);
+MatmulResult *matmul_result_ref(MatmulResult *result);
+void matmul_result_unref(MatmulResult *result);
 
 /* The name that JSON output uses. */
-const char *matmul_cause_name(Cause cause);
+const char *matmul_cause_name(MatmulCause cause);
 
 /* "CPU", "GPU" or "Emulated GPU"; when both sides are the CPU, their kernels' names. */
-const char *matmul_side_title(const MatmulReport *report, Side side);
+const char *matmul_side_title(const MatmulResult *result, MatmulSideId side);
 
 /* The side that is nearer to the exact product, or SIDE_COUNT if neither is. */
-Side matmul_closer_side(const MatmulReport *report);
+MatmulSideId matmul_closer_side(const MatmulResult *result);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MatmulReport, matmul_report_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MatmulResult, matmul_result_unref)
