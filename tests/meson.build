@@ -44,6 +44,8 @@ endforeach
 
 if get_option('window')
   in_display = find_program('support/in-display.sh')
+  test('choice', in_display, protocol: 'tap', suite: 'window',
+    args: executable('test-choice', 'lab/choice.c', '../ui/choice.c', dependencies: ui))
   foreach script : window_tests
     test(fs.stem(script), in_display, args: [python.full_path(), tap, script], env: test_environment,
       depends: [cli, window], protocol: 'tap', suite: 'window', timeout: 400,

@@ -127,8 +127,8 @@ static void on_board_fetched(gpointer owner, LifeBoard *board)
     static const WorkerTask task = {write_lab, lab_was_written, job_free, job_free};
     LabWindow *self = owner;
     Lab *lab = lab_window_gather(self);
-    life_board_unref(lab->board);
-    lab->board = life_board_ref(board);
+    life_board_unref(lab->life.board);
+    lab->life.board = life_board_ref(board);
     worker_submit(lab_page_get_worker(lab_window_get_page(self)), &task,
                   job_new(self->lab_path, lab), self);
 }

@@ -48,7 +48,7 @@ static void note_written(LabWindow *self, Keeping *done)
     self->kept = g_steal_pointer(&done->lab);
     self->next_write = stopwatch_now() + done->seconds / WRITING_SHARE;
     self->next_board_write =
-        self->kept->is_playing ? self->next_write + PLAYING_BOARD_SECONDS : self->next_write;
+        self->kept->life.is_playing ? self->next_write + PLAYING_BOARD_SECONDS : self->next_write;
     self->has_warned = FALSE;
     keeping_free(done);
 }
@@ -83,7 +83,7 @@ static gboolean look(gpointer data)
         return G_SOURCE_CONTINUE;
     g_autoptr(Lab) lab = lab_window_gather(self);
     g_autoptr(Lab) selected = autosave_select(lab, NULL, NULL);
-    gboolean board_is_due = !lab->is_playing || stopwatch_now() >= self->next_board_write;
+    gboolean board_is_due = !lab->life.is_playing || stopwatch_now() >= self->next_board_write;
     if (!lab_same_inputs(selected, self->kept) ||
         (board_is_due && !lab_same_board(selected, self->kept))) {
         self->is_writing = TRUE;

@@ -5,8 +5,6 @@
 #include "lab-window.h"
 #include "progress-pill.h"
 
-enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT };
-
 struct _LabWindow {
     AdwApplicationWindow parent_instance;
     AdwViewStack *tabs;

@@ -88,7 +88,7 @@ Lab *lab_window_gather(LabWindow *self)
     for (guint tab = 0; tab < TAB_COUNT; tab++) {
         LabPage *page = self->pages[tab];
         if (page == lab_window_get_page(self))
-            lab_set_choice(lab, "window/tab", tab);
+            OPTIONAL_SET(lab->tab, tab);
         if (lab_page_is_started(page))
             LAB_PAGE_GET_CLASS(page)->save_state(page, lab);
     }
@@ -97,12 +97,11 @@ Lab *lab_window_gather(LabWindow *self)
 
 void lab_window_apply(LabWindow *self, const Lab *lab, gboolean may_run)
 {
-    guint shown;
     for (guint tab = TAB_COUNT; tab-- > 0;)
-        if (lab_page_restore(self->pages[tab], lab, may_run) && !lab_get(lab, "window/tab"))
+        if (lab_page_restore(self->pages[tab], lab, may_run) && !lab->tab.is_given)
             show_page(self, self->pages[tab]);
-    if (lab_get_choice(lab, "window/tab", &shown))
-        show_page(self, self->pages[shown]);
+    if (lab->tab.is_given)
+        show_page(self, self->pages[lab->tab.value]);
 }
 
 static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)

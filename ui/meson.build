@@ -1,4 +1,5 @@
 ui_sources = files(
+  'choice.c',
   'compat.c',
   'device-picker.c',
   'fault-dialog.c',

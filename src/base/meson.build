@@ -3,6 +3,7 @@ core_sources += files(
   'file.c',
   'float-format.c',
   'host-memory.c',
+  'inputs.c',
   'markdown.c',
   'number.c',
   'parallel.c',

@@ -1,49 +1,65 @@
+/* Swaps the paths in a lab for the files themselves, and back. */
 #include "lab/attachments.h"
 
 #include "base/file.h"
+#include "lab/fields.h"
 #include "lab/lab-file.h"
 
-static const struct {
-    const char *path, *name, *content;
-} attachments[] = {
-    {"sum/file", "sum/file-name", "sum/file-content"},
-    {"compare/first-file", "compare/first-file-name", "compare/first-file-content"},
-    {"compare/second-file", "compare/second-file-name", "compare/second-file-content"},
-};
+/* File systems allow 255 bytes, and a save's draft adds some to the name. */
+#define LONGEST_NAME 200
+
+/* NULL for a field of another kind. */
+static AttachedFile *attachment_of(const Field *field, Lab *lab)
+{
+    if (field->kind != FIELD_ATTACHMENT)
+        return NULL;
+    return G_STRUCT_MEMBER_P(lab, field->offset - offsetof(AttachedFile, base64));
+}
+
+/* Takes `text`. */
+static void replace(char **member, char *text)
+{
+    g_free(*member);
+    *member = text;
+}
 
 /* Never a path, nor empty, nor too long for a file's name. */
 static char *plain_name(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path ? path : "");
-    gboolean is_usable = name[strspn(name, "./")] != '\0' && strlen(name) <= 200;
+    gboolean is_usable = name[strspn(name, "./")] != '\0' && strlen(name) <= LONGEST_NAME;
     return g_strdup(is_usable ? name : "unnamed");
 }
 
-static void strip_kernel_name(Lab *lab)
+/* Leaves the kernel with no trace of where it was. Takes `folder`, which may be NULL. */
+static void move_kernel(KernelInputs *kernel, char *folder)
 {
-    g_autofree char *name = plain_name(lab_get(lab, "kernel/name"));
-    if (lab_get(lab, "kernel/name"))
-        lab_set(lab, "kernel/name", name);
+    if (kernel->name)
+        replace(&kernel->name, plain_name(kernel->name));
+    replace(&kernel->folder, folder);
+}
+
+static gboolean pack(AttachedFile *file, Progress *progress, GError **error)
+{
+    g_autofree char *path = g_steal_pointer(&file->path);
+    if (!path || !*path)
+        return TRUE;
+    g_autoptr(GBytes) bytes =
+        file_read(path, LAB_FILE_MAX_BYTES / 2, progress_get_cancellable(progress), error);
+    if (!bytes)
+        return FALSE;
+    replace(&file->name, plain_name(path));
+    replace(&file->base64, g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+    return TRUE;
 }
 
 gboolean attachments_pack(Lab *lab, Progress *progress, GError **error)
 {
-    strip_kernel_name(lab);
-    lab_set(lab, "kernel/folder", NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(attachments); i++) {
-        const char *path = lab_get(lab, attachments[i].path);
-        if (path && *path) {
-            g_autoptr(GBytes) bytes =
-                file_read(path, LAB_FILE_MAX_BYTES / 2, progress_get_cancellable(progress), error);
-            if (!bytes)
-                return FALSE;
-            g_autofree char *name = plain_name(path);
-            g_autofree char *content =
-                g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-            lab_set(lab, attachments[i].name, name);
-            lab_set(lab, attachments[i].content, content);
-        }
-        lab_set(lab, attachments[i].path, NULL);
+    move_kernel(&lab->matrices.own, NULL);
+    for (const Field *field = lab_fields; field->key; field++) {
+        AttachedFile *file = attachment_of(field, lab);
+        if (file && !pack(file, progress, error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -64,25 +80,25 @@ static char *unpack(const char *name, const char *content, GError **error)
     g_autofree char *file = plain_name(name);
     g_autofree char *path = g_build_filename(folder, file, NULL);
     g_mkdir_with_parents(folder, 0700);
-    return file_save(path, write_bytes, &(Span){(const char *)bytes, length}, error)
+    return file_save(path, write_bytes, &(Span){.start = (const char *)bytes, .length = length},
+                     error)
                ? g_steal_pointer(&path)
                : NULL;
 }
 
 gboolean attachments_unpack(Lab *lab, const char *lab_path, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(lab_path);
-    strip_kernel_name(lab);
-    lab_set(lab, "kernel/folder", lab_get(lab, "kernel/source") ? folder : NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(attachments); i++) {
-        const char *content = lab_get(lab, attachments[i].content);
-        g_autofree char *path =
-            content ? unpack(lab_get(lab, attachments[i].name), content, error) : NULL;
-        if (content && !path)
+    KernelInputs *kernel = &lab->matrices.own;
+    move_kernel(kernel, kernel->source ? g_path_get_dirname(lab_path) : NULL);
+    for (const Field *field = lab_fields; field->key; field++) {
+        AttachedFile *file = attachment_of(field, lab);
+        if (!file)
+            continue;
+        g_autofree char *name = g_steal_pointer(&file->name);
+        g_autofree char *content = g_steal_pointer(&file->base64);
+        replace(&file->path, content ? unpack(name, content, error) : NULL);
+        if (content && !file->path)
             return FALSE;
-        lab_set(lab, attachments[i].path, path);
-        lab_set(lab, attachments[i].name, NULL);
-        lab_set(lab, attachments[i].content, NULL);
     }
     return TRUE;
 }

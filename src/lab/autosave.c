@@ -1,3 +1,5 @@
+/* Each window keeps its lab in the user's state folder, beside a lock file that says that the
+ * window is open and whether its start has lasted. */
 #include "lab/autosave.h"
 
 #include "base/errors.h"
@@ -109,30 +111,47 @@ static void leave_out(GPtrArray *left_out, gboolean is_saved, const char *name)
         g_ptr_array_add(left_out, (char *)name);
 }
 
+static gboolean is_too_long(const Field *field, const char *text)
+{
+    return text && (strlen(text) > AUTOSAVE_TEXT_BYTES || !field_holds(field, text));
+}
+
+static gboolean has_too_much_text(const Field *field, const Lab *lab)
+{
+    if (field->kind != FIELD_SOURCES)
+        return is_too_long(field, field_get_text(field, lab));
+    const GPtrArray *sources = *(GPtrArray **)field_member(field, lab);
+    for (guint i = 0; sources && i < sources->len; i++)
+        if (is_too_long(field, ((const NamedText *)sources->pdata[i])->text))
+            return TRUE;
+    return FALSE;
+}
+
 Lab *autosave_select(const Lab *lab, const Lab *saved, GPtrArray *left_out)
 {
     Lab *selected = lab_copy(lab);
     for (Operand which = 0; which < OPERAND_COUNT; which++) {
-        const Table *table = lab->matrices[which].table;
+        const Table *table = lab->matrices.operands[which].table;
         if (table && table_count(table) > AUTOSAVE_MATRIX_ENTRIES) {
-            sheet_clear(&selected->matrices[which]);
-            leave_out(left_out, saved && saved->matrices[which].table == table,
+            sheet_clear(&selected->matrices.operands[which]);
+            leave_out(left_out, saved && saved->matrices.operands[which].table == table,
                       which == OPERAND_A ? _("Matrix A") : _("Matrix B"));
         }
     }
-    if (lab->large_board_hash ||
-        (lab->board && life_grid_bytes(lab->board->grid) > AUTOSAVE_BOARD_BYTES)) {
-        g_clear_pointer(&selected->board, life_board_unref);
-        selected->large_board_hash = 0;
+    if (lab->life.large_board_hash ||
+        (lab->life.board && life_grid_bytes(lab->life.board->grid) > AUTOSAVE_BOARD_BYTES)) {
+        g_clear_pointer(&selected->life.board, life_board_unref);
+        selected->life.large_board_hash = 0;
         leave_out(left_out, saved && lab_same_board(lab, saved), _("The Life board"));
     }
     for (const Field *field = lab_fields; field->key; field++) {
-        const char *text = lab_get(lab, field->key);
-        if (text && (strlen(text) > AUTOSAVE_TEXT_BYTES || !field_holds(field, text))) {
-            lab_set(selected, field->key, "");
-            leave_out(left_out, saved && g_strcmp0(text, lab_get(saved, field->key)) == 0,
-                      _("Pasted text"));
-        }
+        if (!has_too_much_text(field, lab))
+            continue;
+        field_clear(field, selected);
+        /* An empty text comes back empty, where one left out would come back as the tab's own. */
+        if (field_is_string(field))
+            field_set_text(field, selected, "");
+        leave_out(left_out, saved && field_equal(field, lab, saved), _("Pasted text"));
     }
     return selected;
 }

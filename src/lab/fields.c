@@ -1,130 +1,204 @@
-/* Files of every earlier release must still open: add rows and words, raise LAB_FILE_VERSION,
- * and never remove or rename any. */
+/* The lab file's format: which element fills which member of a Lab, and what each word means.
+ * Files of every earlier release must still open: add rows and words, raise LAB_FILE_VERSION, and
+ * never remove or rename any. The order of words is only the order in which an error lists them. */
 #include "lab/fields.h"
 
-#include "base/text.h"
 #include "lab/lab.h"
-#include "life/kernels.h"
-#include "matrix/matmul-kernel.h"
 
-#define LINE_BYTES ((gsize)256 << 10)
-#define SOURCE_BYTES ((gsize)4 << 20)
-
-/* Each list is in the order of the control that it sets. */
-#define CHOICES(name, ...)                                                                         \
-    static const char *name(guint index)                                                           \
-    {                                                                                              \
-        static const char *const words[] = {__VA_ARGS__};                                          \
-        return index < G_N_ELEMENTS(words) ? words[index] : NULL;                                  \
-    }
-
-CHOICES(tabs, "matrices", "life", "precision")
-CHOICES(input_types, "f32", "f64", "f16", "bf16")
-CHOICES(cpu_products, "auto", "plain", "openblas")
-CHOICES(life_modes, "lockstep", "race", "cpu", "gpu")
-CHOICES(life_speeds, "1", "2", "5", "10", "20", "30", "60", "120", "300", "1000", "10000",
-        "flat-out")
-CHOICES(views, "expression", "sum", "sweep", "compare")
-CHOICES(rows, "f16", "bf16", "tf32", "f32", "double-single", "f64", "c", "auto")
-CHOICES(cpu_builds, "plain", "fma", "x87")
-CHOICES(gpu_builds, "default", "no-fma", "fast-math")
-CHOICES(sum_sources, "uniform", "signed", "ones", "tenths", "harmonic", "cancelling", "given")
-CHOICES(compared_types, "detect", "f32", "f64", "f16", "bf16")
-
-static const char *matmul_kernel_names(guint index)
-{
-    for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++)
-        if (index-- == 0)
-            return kernel->name;
-    return index == 0 ? LAB_OWN_KERNEL : NULL;
-}
-
-static const char *life_kernel_names(guint index)
-{
-    const LifeKernel *kernel = life_kernels(FALSE);
-    for (; index > 0 && kernel->name; index--)
-        kernel++;
-    return kernel->name;
-}
-
-const Field lab_fields[] = {
-    {"window/tab", FIELD_CHOICE, tabs},
-
-    {"matrices/a", FIELD_MATRIX},
-    {"matrices/b", FIELD_MATRIX},
-    {"matrices/type", FIELD_CHOICE, input_types},
-    {"matrices/kernel", FIELD_CHOICE, matmul_kernel_names},
-    {"matrices/cpu-kernel", FIELD_CHOICE, cpu_products},
-
-    {"kernel/name", FIELD_LINE},
-    {"kernel/folder", FIELD_PATH},
-    {"kernel/source", FIELD_SOURCE},
-    {"kernel/block", FIELD_LINE},
-    {"kernel/grid", FIELD_LINE},
-    {"kernel/arguments", FIELD_LINE},
-    {"kernel/function", FIELD_LINE},
-    {"kernel/shared", FIELD_LINE},
-    {"kernel/seconds", FIELD_LINE},
-
-    {"life/board", FIELD_BOARD},
-    {"life/mode", FIELD_CHOICE, life_modes},
-    {"life/kernel", FIELD_CHOICE, life_kernel_names},
-    {"life/speed", FIELD_CHOICE, life_speeds},
-
-    {"precision/view", FIELD_CHOICE, views},
-
-    {"expression/expression", FIELD_LINE},
-    {"expression/variables", FIELD_LINE},
-    {"expression/row", FIELD_CHOICE, rows},
-    {"expression/cpu", FIELD_CHOICE, cpu_builds},
-    {"expression/gpu", FIELD_CHOICE, gpu_builds},
-
-    {"sum/source", FIELD_CHOICE, sum_sources},
-    {"sum/count", FIELD_LINE},
-    {"sum/numbers", FIELD_TEXT},
-    {"sum/file", FIELD_PATH},
-    {"sum/file-name", FIELD_LINE},
-    {"sum/file-content", FIELD_ATTACHMENT},
-
-    {"sweep/expression", FIELD_LINE},
-    {"sweep/variables", FIELD_LINE},
-    {"sweep/from", FIELD_LINE},
-    {"sweep/to", FIELD_LINE},
-    {"sweep/row", FIELD_CHOICE, rows},
-    {"sweep/cpu", FIELD_CHOICE, cpu_builds},
-    {"sweep/gpu", FIELD_CHOICE, gpu_builds},
-
-    {"compare/first", FIELD_TEXT},
-    {"compare/first-file", FIELD_PATH},
-    {"compare/first-file-name", FIELD_LINE},
-    {"compare/first-file-content", FIELD_ATTACHMENT},
-    {"compare/second", FIELD_TEXT},
-    {"compare/second-file", FIELD_PATH},
-    {"compare/second-file-name", FIELD_LINE},
-    {"compare/second-file-content", FIELD_ATTACHMENT},
-    {"compare/type", FIELD_CHOICE, compared_types},
-    {"compare/tolerance", FIELD_LINE},
+static const FieldWord tabs[] = {
+    {.word = "matrices", .value = TAB_MATRICES},
+    {.word = "life", .value = TAB_LIFE},
+    {.word = "precision", .value = TAB_PRECISION},
     {0},
 };
 
-const Field *field_find(const char *key)
+static const FieldWord input_types[] = {
+    {.word = "f32", .value = FLOAT_F32},
+    {.word = "f64", .value = FLOAT_F64},
+    {.word = "f16", .value = FLOAT_F16},
+    {.word = "bf16", .value = FLOAT_BF16},
+    {0},
+};
+
+static const FieldWord cpu_products[] = {
+    {.word = "auto", .value = CPU_AUTO},
+    {.word = "plain", .value = CPU_PLAIN},
+    {.word = "openblas", .value = CPU_OPENBLAS},
+    {0},
+};
+
+static const FieldWord life_modes[] = {
+    {.word = "lockstep", .value = LIFE_MODE_LOCKSTEP},
+    {.word = "race", .value = LIFE_MODE_RACE},
+    {.word = "cpu", .value = LIFE_MODE_CPU},
+    {.word = "gpu", .value = LIFE_MODE_GPU},
+    {0},
+};
+
+static const FieldWord life_speeds[] = {
+    {.word = "1", .value = 1},
+    {.word = "2", .value = 2},
+    {.word = "5", .value = 5},
+    {.word = "10", .value = 10},
+    {.word = "20", .value = 20},
+    {.word = "30", .value = 30},
+    {.word = "60", .value = 60},
+    {.word = "120", .value = 120},
+    {.word = "300", .value = 300},
+    {.word = "1000", .value = 1000},
+    {.word = "10000", .value = 10000},
+    {.word = "flat-out", .value = LIFE_FLAT_OUT},
+    {0},
+};
+
+static const FieldWord views[] = {
+    {.word = "expression", .value = VIEW_EXPRESSION},
+    {.word = "sum", .value = VIEW_SUM},
+    {.word = "sweep", .value = VIEW_SWEEP},
+    {.word = "compare", .value = VIEW_COMPARE},
+    {0},
+};
+
+static const FieldWord rows[] = {
+    {.word = "f16", .value = ROW_F16},
+    {.word = "bf16", .value = ROW_BF16},
+    {.word = "tf32", .value = ROW_TF32},
+    {.word = "f32", .value = ROW_F32},
+    {.word = "double-single", .value = ROW_PAIR},
+    {.word = "f64", .value = ROW_F64},
+    {.word = "c", .value = ROW_C},
+    {.word = "auto", .value = ROW_AUTO},
+    {0},
+};
+
+static const FieldWord cpu_builds[] = {
+    {.word = "plain", .value = BUILD_CPU},
+    {.word = "fma", .value = BUILD_CPU_FMA},
+    {.word = "x87", .value = BUILD_CPU_X87},
+    {0},
+};
+
+static const FieldWord gpu_builds[] = {
+    {.word = "default", .value = BUILD_GPU},
+    {.word = "no-fma", .value = BUILD_GPU_NO_FMA},
+    {.word = "fast-math", .value = BUILD_GPU_FAST},
+    {0},
+};
+
+static const FieldWord sum_sources[] = {
+    {.word = "uniform", .value = PATTERN_UNIFORM},
+    {.word = "signed", .value = PATTERN_SIGNED},
+    {.word = "ones", .value = PATTERN_ONES},
+    {.word = "tenths", .value = PATTERN_TENTHS},
+    {.word = "harmonic", .value = PATTERN_HARMONIC},
+    {.word = "cancelling", .value = PATTERN_CANCELLING},
+    {.word = "given", .value = PATTERN_GIVEN},
+    {0},
+};
+
+static const FieldWord compared_types[] = {
+    {.word = "detect", .value = COMPARED_DETECT}, {.word = "f32", .value = COMPARED_F32},
+    {.word = "f64", .value = COMPARED_F64},       {.word = "f16", .value = COMPARED_F16},
+    {.word = "bf16", .value = COMPARED_BF16},     {0},
+};
+
+static FieldWord matmul_kernel_word(guint index)
 {
-    for (const Field *field = lab_fields; field->key; field++)
-        if (g_ascii_strcasecmp(field->key, key) == 0)
-            return field;
-    return NULL;
+    for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++)
+        if (index-- == 0)
+            return (FieldWord){.word = kernel->name, .kernel = kernel};
+    return (FieldWord){.word = index == 0 ? "own" : NULL, .kernel = NULL};
 }
 
-gboolean field_find_choice(const Field *field, const char *word, guint *index)
+static FieldWord life_kernel_word(guint index)
 {
-    for (*index = 0; field->choice(*index); (*index)++)
-        if (span_equals(span_trim(span_of(word)), field->choice(*index)))
-            return TRUE;
-    return FALSE;
+    const LifeKernel *kernel = &life_kernels(FALSE)[index];
+    return (FieldWord){.word = kernel->name, .kernel = kernel};
 }
 
-gboolean field_holds(const Field *field, const char *text)
-{
-    return field->kind == FIELD_TEXT || field->kind == FIELD_ATTACHMENT ||
-           strlen(text) <= (field->kind == FIELD_SOURCE ? SOURCE_BYTES : LINE_BYTES);
-}
+/* The compiler refuses a row whose member is not of the type that its kind needs. */
+#define MEMBER(member) (((Lab *)NULL)->member)
+#define OFFSET(member, Type) _Generic(&MEMBER(member), Type * : offsetof(Lab, member))
+#define OPTIONAL_OFFSET(member, Type)                                                              \
+    (offsetof(Lab, member) + 0 * sizeof(char[sizeof MEMBER(member).value == sizeof(Type) ? 1 : -1]))
+
+#define STRING(element, member, its_kind)                                                          \
+    {                                                                                              \
+        .key = element, .offset = OFFSET(member, char *), .kind = its_kind                         \
+    }
+#define LINE(element, member) STRING(element, member, FIELD_LINE)
+#define CHOICE(element, member, its_words)                                                         \
+    {                                                                                              \
+        .key = element, .offset = OPTIONAL_OFFSET(member, int), .kind = FIELD_CHOICE,              \
+        .words = its_words                                                                         \
+    }
+#define KERNEL(element, member, word)                                                              \
+    {                                                                                              \
+        .key = element, .offset = OPTIONAL_OFFSET(member, gpointer), .kind = FIELD_KERNEL,         \
+        .kernel_word = word                                                                        \
+    }
+#define MATRIX(element, member)                                                                    \
+    {                                                                                              \
+        .key = element, .offset = OFFSET(member, Sheet), .kind = FIELD_MATRIX                      \
+    }
+#define BOARD(element, member)                                                                     \
+    {                                                                                              \
+        .key = element, .offset = OFFSET(member, LifeBoard *), .kind = FIELD_BOARD                 \
+    }
+#define ATTACHED(element, member)                                                                  \
+    STRING(element, member.path, FIELD_PATH), LINE(element "-name", member.name),                  \
+        STRING(element "-content", member.base64, FIELD_ATTACHMENT)
+
+const Field lab_fields[] = {
+    CHOICE("window/tab", tab, tabs),
+
+    MATRIX("matrices/a", matrices.operands[OPERAND_A]),
+    MATRIX("matrices/b", matrices.operands[OPERAND_B]),
+    CHOICE("matrices/type", matrices.type, input_types),
+    KERNEL("matrices/kernel", matrices.kernel, matmul_kernel_word),
+    CHOICE("matrices/cpu-kernel", matrices.cpu_kernel, cpu_products),
+
+    LINE("kernel/name", matrices.own.name),
+    STRING("kernel/folder", matrices.own.folder, FIELD_PATH),
+    STRING("kernel/source", matrices.own.source, FIELD_SOURCE),
+    LINE("kernel/block", matrices.own.settings[SETTING_BLOCK]),
+    LINE("kernel/grid", matrices.own.settings[SETTING_GRID]),
+    LINE("kernel/arguments", matrices.own.settings[SETTING_ARGUMENTS]),
+    LINE("kernel/function", matrices.own.settings[SETTING_FUNCTION]),
+    LINE("kernel/shared", matrices.own.settings[SETTING_SHARED]),
+    LINE("kernel/seconds", matrices.own.settings[SETTING_SECONDS]),
+
+    BOARD("life/board", life.board),
+    CHOICE("life/mode", life.mode, life_modes),
+    KERNEL("life/kernel", life.kernel, life_kernel_word),
+    CHOICE("life/speed", life.speed, life_speeds),
+
+    CHOICE("precision/view", precision.view, views),
+
+    LINE("expression/expression", precision.expression.expression),
+    LINE("expression/variables", precision.expression.variables),
+    CHOICE("expression/row", precision.expression.row, rows),
+    CHOICE("expression/cpu", precision.expression.cpu, cpu_builds),
+    CHOICE("expression/gpu", precision.expression.gpu, gpu_builds),
+
+    CHOICE("sum/source", precision.sum.source, sum_sources),
+    LINE("sum/count", precision.sum.count),
+    STRING("sum/numbers", precision.sum.numbers.text, FIELD_TEXT),
+    ATTACHED("sum/file", precision.sum.numbers.file),
+
+    LINE("sweep/expression", precision.sweep.expression),
+    LINE("sweep/variables", precision.sweep.variables),
+    LINE("sweep/from", precision.sweep.from),
+    LINE("sweep/to", precision.sweep.to),
+    CHOICE("sweep/row", precision.sweep.row, rows),
+    CHOICE("sweep/cpu", precision.sweep.cpu, cpu_builds),
+    CHOICE("sweep/gpu", precision.sweep.gpu, gpu_builds),
+
+    STRING("compare/first", precision.compare.first.text, FIELD_TEXT),
+    ATTACHED("compare/first-file", precision.compare.first.file),
+    STRING("compare/second", precision.compare.second.text, FIELD_TEXT),
+    ATTACHED("compare/second-file", precision.compare.second.file),
+    CHOICE("compare/type", precision.compare.type, compared_types),
+    LINE("compare/tolerance", precision.compare.tolerance),
+    {0},
+};

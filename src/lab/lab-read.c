@@ -1,3 +1,5 @@
+/* Reads a lab file with GMarkup. The text of each element is gathered, and at its end goes into
+ * the member that the table of fields names. */
 #include "base/errors.h"
 #include "base/file.h"
 #include "lab/fields.h"
@@ -6,7 +8,9 @@
 
 #include <glib/gi18n.h>
 
+/* Progress is reported, and Cancel heeded, after each chunk. */
 #define CHUNK_BYTES ((gsize)1 << 20)
+/* Characters of GMarkup's own message. */
 #define MOST_QUOTED 300
 
 typedef struct {
@@ -15,7 +19,8 @@ typedef struct {
 } MatrixHeader;
 
 typedef struct {
-    Lab *lab;
+    const Field *fields;
+    gpointer inputs;
     const char *source;
     Progress *progress;
     int depth; /* 1 in the root, 2 in a section, 3 in a field */
@@ -23,6 +28,7 @@ typedef struct {
     const Field *field;
     gsize line; /* where the field's text starts */
     MatrixHeader header;
+    char *source_name; /* the `name` of one of several sources */
     GString *text;
 } Reading;
 
@@ -99,15 +105,15 @@ static gboolean start_matrix(Reading *reading, const char **names, const char **
                        &header->is_base64, error);
 }
 
-static Sheet *sheet_of_field(const Reading *reading)
+static gpointer member_read(const Reading *reading)
 {
-    return &reading->lab->matrices[g_str_has_suffix(reading->field->key, "/b")];
+    return field_member(reading->field, reading->inputs);
 }
 
 static gboolean start_section(const Reading *reading, const char *name, GError **error)
 {
     g_autofree char *prefix = g_strconcat(name, "/", NULL);
-    for (const Field *field = lab_fields; field->key; field++)
+    for (const Field *field = reading->fields; field->key; field++)
         if (span_has_prefix(span_of(field->key), prefix))
             return TRUE;
     return refuse(reading, _("a lab has no element %s here."), name, error);
@@ -116,14 +122,27 @@ static gboolean start_section(const Reading *reading, const char *name, GError *
 static gboolean start_field(Reading *reading, const char *section, const char *name, GError **error)
 {
     g_autofree char *key = g_strconcat(section, "/", name, NULL);
-    const Field *field = reading->field = reading->depth == 3 ? field_find(key) : NULL;
+    const Field *field = reading->field =
+        reading->depth == 3 ? field_find(reading->fields, key) : NULL;
     if (!field)
         return refuse(reading, _("a lab has no element %s here."), name, error);
     g_string_truncate(reading->text, 0);
-    gboolean is_repeated = field->kind == FIELD_MATRIX  ? sheet_of_field(reading)->table != NULL
-                           : field->kind == FIELD_BOARD ? reading->lab->board != NULL
-                                                        : lab_get(reading->lab, field->key) != NULL;
+    gboolean is_repeated = field->kind != FIELD_SOURCES && field_is_given(field, reading->inputs);
     return !is_repeated || refuse(reading, _("%s is given twice."), name, error);
+}
+
+static gboolean start_source(Reading *reading, const char *name, GError **error)
+{
+    const GPtrArray *sources = *(GPtrArray **)member_read(reading);
+    if (!*name)
+        return fail_at_line(error, reading->source, reading->line,
+                            _("a source file needs its name, such as name=\"main.cu\"."));
+    for (guint i = 0; sources && i < sources->len; i++)
+        if (g_str_equal(((const NamedText *)sources->pdata[i])->name, name))
+            return refuse(reading, _("%s is given twice."), name, error);
+    g_free(reading->source_name);
+    reading->source_name = g_strdup(name);
+    return TRUE;
 }
 
 static void on_start(GMarkupParseContext *context, const char *name, const char **names,
@@ -136,9 +155,12 @@ static void on_start(GMarkupParseContext *context, const char *name, const char 
         start_root(reading, name, attribute(names, values, "version"), error);
     else if (reading->depth == 2)
         start_section(reading, name, error);
-    else if (start_field(reading, parents->data, name, error) &&
-             reading->field->kind == FIELD_MATRIX)
+    else if (!start_field(reading, parents->data, name, error))
+        return;
+    else if (reading->field->kind == FIELD_MATRIX)
         start_matrix(reading, names, values, error);
+    else if (reading->field->kind == FIELD_SOURCES)
+        start_source(reading, attribute(names, values, "name"), error);
 }
 
 static void on_text(GMarkupParseContext *context, const char *text, gsize length, gpointer data,
@@ -210,9 +232,10 @@ static gboolean end_matrix(Reading *reading, GError **error)
     if (!table)
         return FALSE;
     table->from_decimal = !header->is_binary;
-    *sheet_of_field(reading) = sheet_of(table);
+    Sheet *sheet = member_read(reading);
+    *sheet = sheet_of(table);
     if (!header->is_base64)
-        return read_rows(reading, sheet_of_field(reading), error);
+        return read_rows(reading, sheet, error);
     memcpy(table->values, reading->text->str, length);
     return TRUE;
 }
@@ -224,31 +247,35 @@ static gboolean end_board(Reading *reading, GError **error)
     g_string_prepend(reading->text, lines_before);
     g_autoptr(LifePattern) pattern =
         life_pattern_parse(reading->text->str, reading->source, reading->progress, error);
+    LifeBoard **board = member_read(reading);
     LifeStart start;
     if (!pattern || !life_pattern_place(pattern, 0, 0, &start, error) ||
-        !lab_file_check_board(start.grid, error) ||
-        !(reading->lab->board = life_board_new(start.grid, error)))
+        !lab_file_check_board(start.grid, error) || !(*board = life_board_new(start.grid, error)))
         return FALSE;
-    reading->lab->board->generation = start.generation;
+    (*board)->generation = start.generation;
     if (start.cells)
-        life_board_paint(
-            reading->lab->board,
-            life_paint_from(start.cells, life_grid_rect(start.cells->grid), start.x, start.y));
+        life_board_paint(*board, life_paint_from(start.cells, life_grid_rect(start.cells->grid),
+                                                 start.x, start.y));
     return TRUE;
 }
 
 static gboolean end_choice(Reading *reading, GError **error)
 {
     const Field *field = reading->field;
-    guint index;
-    if (field_find_choice(field, g_strstrip(reading->text->str), &index)) {
-        lab_set_choice(reading->lab, field->key, index);
+    if (field_set_text(field, reading->inputs, g_strstrip(reading->text->str)))
         return TRUE;
-    }
-    g_autoptr(GString) choices = g_string_new(field->choice(0));
-    for (index = 1; field->choice(index); index++)
-        g_string_append_printf(choices, ", %s", field->choice(index));
+    g_autoptr(GString) choices = g_string_new(field_word(field, 0).word);
+    for (guint i = 1; field_word(field, i).word; i++)
+        g_string_append_printf(choices, ", %s", field_word(field, i).word);
     return refuse_choice(reading, reading->text->str, choices->str, error);
+}
+
+static void end_source(Reading *reading)
+{
+    GPtrArray **sources = member_read(reading);
+    if (!*sources)
+        *sources = named_texts_new();
+    named_texts_add(*sources, reading->source_name, reading->text->str);
 }
 
 static void on_end(GMarkupParseContext *context, const char *name, gpointer data, GError **error)
@@ -260,12 +287,14 @@ static void on_end(GMarkupParseContext *context, const char *name, gpointer data
         end_matrix(reading, error);
     else if (reading->field->kind == FIELD_BOARD)
         end_board(reading, error);
-    else if (reading->field->kind == FIELD_CHOICE)
+    else if (field_is_word(reading->field))
         end_choice(reading, error);
-    else if (field_holds(reading->field, reading->text->str))
-        lab_set(reading->lab, reading->field->key, reading->text->str);
-    else
+    else if (!field_holds(reading->field, reading->text->str))
         refuse(reading, _("the text of %s is too long for a lab."), name, error);
+    else if (reading->field->kind == FIELD_SOURCES)
+        end_source(reading);
+    else
+        field_set_text(reading->field, reading->inputs, reading->text->str);
 }
 
 static gboolean parse(GMarkupParseContext *context, Span text, Progress *progress, GError **error)
@@ -286,20 +315,27 @@ static void fail_as_damaged(GError **error, const char *source, gsize line, cons
                  g_utf8_strncpy((char[4 *MOST_QUOTED + 1]){0}, valid, MOST_QUOTED));
 }
 
-Lab *lab_file_parse(GBytes *bytes, const char *source, Progress *progress, GError **error)
+gboolean fields_parse(const Field *fields, gpointer inputs, GBytes *bytes, const char *source,
+                      Progress *progress, GError **error)
 {
-    static const GMarkupParser parser = {on_start, on_end, on_text};
+    static const GMarkupParser parser = {
+        .start_element = on_start, .end_element = on_end, .text = on_text};
     g_autofree char *text = text_from_bytes(bytes, source, error);
     if (!text)
-        return NULL;
-    g_autoptr(Lab) lab = lab_new();
+        return FALSE;
     g_autoptr(GString) field_text = g_string_new(NULL);
-    Reading reading = {lab, source, progress, .text = field_text};
+    Reading reading = {.fields = fields,
+                       .inputs = inputs,
+                       .source = source,
+                       .progress = progress,
+                       .text = field_text};
     g_autoptr(GMarkupParseContext) context =
         g_markup_parse_context_new(&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, &reading, NULL);
     g_autoptr(GError) problem = NULL;
-    if (parse(context, span_of(text), progress, &problem) && reading.has_root)
-        return g_steal_pointer(&lab);
+    gboolean is_parsed = parse(context, span_of(text), progress, &problem);
+    g_free(reading.source_name);
+    if (is_parsed && reading.has_root)
+        return TRUE;
 
     if (problem && problem->domain != G_MARKUP_ERROR)
         g_propagate_error(error, g_steal_pointer(&problem));
@@ -307,7 +343,14 @@ Lab *lab_file_parse(GBytes *bytes, const char *source, Progress *progress, GErro
         fail_as_damaged(error, source, line_of(context), problem->message);
     else
         fail_at_line(error, source, 1, _("this is not a Lockstep lab."));
-    return NULL;
+    return FALSE;
+}
+
+Lab *lab_file_parse(GBytes *bytes, const char *source, Progress *progress, GError **error)
+{
+    g_autoptr(Lab) lab = lab_new();
+    return fields_parse(lab_fields, lab, bytes, source, progress, error) ? g_steal_pointer(&lab)
+                                                                         : NULL;
 }
 
 Lab *lab_file_read(const char *path, Progress *progress, GError **error)

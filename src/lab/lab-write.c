@@ -1,3 +1,4 @@
+/* Writes a lab as XML: a section for each group of fields that has anything in it. */
 #include "base/errors.h"
 #include "base/file.h"
 #include "lab/fields.h"
@@ -9,12 +10,14 @@
 
 /* A larger matrix is written in base64, which is quicker but forgets how cells were typed. */
 #define MOST_ENTRIES_AS_TEXT 65536
+/* A multiple of three bytes, so that no line but the last is padded. */
 #define BASE64_CHUNK ((gsize)3 << 18)
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 typedef struct {
-    const Lab *lab;
+    const Field *fields;
+    gconstpointer inputs;
     Progress *progress;
     GOutputStream *stream;
     guint64 written;
@@ -42,15 +45,27 @@ static void put_and_free(Writing *writing, char *text)
     g_free(text);
 }
 
+static const char *element_name(const Field *field)
+{
+    return strchr(field->key, '/') + 1;
+}
+
+static char *escape(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_markup_escape_text(valid, -1);
+}
+
 /* A reader takes a bare carriage return for a line break. */
-static void put_text(Writing *writing, const Field *field, const char *name, const char *text)
+static void put_text(Writing *writing, const Field *field, const char *attributes, const char *text)
 {
     if (!field_holds(field, text) && !writing->error)
         fail(&writing->error, LOCKSTEP_ERROR_TOO_LARGE, _("the text of %s is too long for a lab."),
              field->key);
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    const char *name = element_name(field);
+    g_autofree char *escaped = escape(text);
     g_autoptr(GString) element = g_string_new(NULL);
-    g_string_printf(element, "    <%s>", name);
+    g_string_printf(element, "    <%s%s>", name, attributes);
     for (const char *letter = escaped; *letter; letter++)
         if (*letter == '\r')
             g_string_append(element, "&#13;");
@@ -58,6 +73,16 @@ static void put_text(Writing *writing, const Field *field, const char *name, con
             g_string_append_c(element, *letter);
     g_string_append_printf(element, "</%s>\n", name);
     put(writing, element->str);
+}
+
+static void put_sources(Writing *writing, const Field *field, const GPtrArray *sources)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        const NamedText *source = sources->pdata[i];
+        g_autofree char *name = escape(source->name);
+        g_autofree char *attribute = g_strdup_printf(" name=\"%s\"", name);
+        put_text(writing, field, attribute, source->text);
+    }
 }
 
 static char *row_text(const Sheet *sheet, gsize row)
@@ -117,15 +142,17 @@ static void put_board(Writing *writing, const LifeBoard *board)
 
 static void put_field(Writing *writing, const Field *field)
 {
-    const Lab *lab = writing->lab;
-    const char *name = strchr(field->key, '/') + 1;
-    const Sheet *sheet = &lab->matrices[g_str_equal(name, "b")];
-    if (field->kind == FIELD_MATRIX && sheet->table)
-        put_matrix(writing, name, sheet);
-    else if (field->kind == FIELD_BOARD && lab->board)
-        put_board(writing, lab->board);
-    else if (lab_get(lab, field->key))
-        put_text(writing, field, name, lab_get(lab, field->key));
+    gconstpointer member = field_member(field, writing->inputs);
+    if (!field_is_given(field, writing->inputs))
+        return;
+    if (field->kind == FIELD_MATRIX)
+        put_matrix(writing, element_name(field), member);
+    else if (field->kind == FIELD_BOARD)
+        put_board(writing, *(LifeBoard *const *)member);
+    else if (field->kind == FIELD_SOURCES)
+        put_sources(writing, field, *(GPtrArray *const *)member);
+    else
+        put_text(writing, field, "", field_get_text(field, writing->inputs));
 }
 
 /* Returns the first field of the next section. */
@@ -134,7 +161,7 @@ static const Field *put_section(Writing *writing, const Field *field)
     const char *first = field->key;
     gsize length = strcspn(first, "/");
     g_autofree char *section = g_strndup(first, length);
-    gboolean is_there = lab_has_section(writing->lab, section);
+    gboolean is_there = fields_have_section(writing->fields, writing->inputs, section);
     if (is_there)
         put_and_free(writing, g_strdup_printf("  <%s>\n", section));
     for (; field->key && strncmp(field->key, first, length + 1) == 0; field++)
@@ -144,12 +171,13 @@ static const Field *put_section(Writing *writing, const Field *field)
     return field;
 }
 
-gboolean lab_file_write(const Lab *lab, GOutputStream *stream, Progress *progress, GError **error)
+gboolean fields_write(const Field *fields, gconstpointer inputs, GOutputStream *stream,
+                      Progress *progress, GError **error)
 {
-    Writing writing = {lab, progress, stream};
+    Writing writing = {.fields = fields, .inputs = inputs, .progress = progress, .stream = stream};
     put(&writing, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<" LAB_ROOT " version=\"" G_STRINGIFY(LAB_FILE_VERSION) "\">\n");
-    for (const Field *field = lab_fields; field->key;)
+    for (const Field *field = fields; field->key;)
         field = put_section(&writing, field);
     put(&writing, "</" LAB_ROOT ">\n");
     if (writing.error)
@@ -157,15 +185,20 @@ gboolean lab_file_write(const Lab *lab, GOutputStream *stream, Progress *progres
     return writing.error == NULL;
 }
 
+gboolean lab_file_write(const Lab *lab, GOutputStream *stream, Progress *progress, GError **error)
+{
+    return fields_write(lab_fields, lab, stream, progress, error);
+}
+
 static gboolean write_file(GOutputStream *stream, gconstpointer data, GError **error)
 {
     const Writing *writing = data;
-    return lab_file_write(writing->lab, stream, writing->progress, error);
+    return lab_file_write(writing->inputs, stream, writing->progress, error);
 }
 
 gboolean lab_file_save(const Lab *lab, const char *path, Progress *progress, GError **error)
 {
-    return file_save(path, write_file, &(Writing){lab, progress}, error);
+    return file_save(path, write_file, &(Writing){.inputs = lab, .progress = progress}, error);
 }
 
 GBytes *lab_file_format(const Lab *lab, GError **error)

@@ -1,30 +1,29 @@
+/* Copies and compares labs, member by member as fields.c lists them. */
 #include "lab/lab.h"
 
 #include "lab/fields.h"
 
 Lab *lab_new(void)
 {
-    Lab *lab = g_atomic_rc_box_new0(Lab);
-    lab->texts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    return lab;
+    return g_atomic_rc_box_new0(Lab);
 }
 
 Lab *lab_copy_texts(const Lab *lab)
 {
     Lab *copy = lab_new();
     for (const Field *field = lab_fields; field->key; field++)
-        lab_set(copy, field->key, lab_get(lab, field->key));
+        if (field->kind != FIELD_MATRIX && field->kind != FIELD_BOARD)
+            field_copy(field, copy, lab);
     return copy;
 }
 
 Lab *lab_copy(const Lab *lab)
 {
-    Lab *copy = lab_copy_texts(lab);
-    for (Operand which = 0; which < OPERAND_COUNT; which++)
-        copy->matrices[which] = sheet_ref(&lab->matrices[which]);
-    copy->board = life_board_ref(lab->board);
-    copy->is_playing = lab->is_playing;
-    copy->large_board_hash = lab->large_board_hash;
+    Lab *copy = lab_new();
+    for (const Field *field = lab_fields; field->key; field++)
+        field_copy(field, copy, lab);
+    copy->life.is_playing = lab->life.is_playing;
+    copy->life.large_board_hash = lab->life.large_board_hash;
     return copy;
 }
 
@@ -33,13 +32,10 @@ Lab *lab_ref(Lab *lab)
     return g_atomic_rc_box_acquire(lab);
 }
 
-static void lab_clear(gpointer data)
+static void lab_clear(gpointer lab)
 {
-    Lab *lab = data;
-    g_hash_table_unref(lab->texts);
-    for (Operand which = 0; which < OPERAND_COUNT; which++)
-        sheet_clear(&lab->matrices[which]);
-    life_board_unref(lab->board);
+    for (const Field *field = lab_fields; field->key; field++)
+        field_clear(field, lab);
 }
 
 void lab_unref(Lab *lab)
@@ -47,55 +43,23 @@ void lab_unref(Lab *lab)
     g_atomic_rc_box_release_full(lab, lab_clear);
 }
 
-void lab_set(Lab *lab, const char *key, const char *text)
-{
-    const Field *field = field_find(key);
-    g_return_if_fail(field != NULL);
-    if (text)
-        g_hash_table_insert(lab->texts, (char *)field->key, g_utf8_make_valid(text, -1));
-    else
-        g_hash_table_remove(lab->texts, field->key);
-}
-
-const char *lab_get(const Lab *lab, const char *key)
-{
-    return g_hash_table_lookup(lab->texts, key);
-}
-
-void lab_set_choice(Lab *lab, const char *key, guint index)
-{
-    lab_set(lab, key, field_find(key)->choice(index));
-}
-
-gboolean lab_get_choice(const Lab *lab, const char *key, guint *index)
-{
-    const char *word = lab_get(lab, key);
-    return word && field_find_choice(field_find(key), word, index);
-}
-
 gboolean lab_has_section(const Lab *lab, const char *section)
 {
-    g_autofree char *prefix = g_strconcat(section, "/", NULL);
-    gboolean has_matrix = lab->matrices[OPERAND_A].table || lab->matrices[OPERAND_B].table;
-    for (const Field *field = lab_fields; field->key; field++)
-        if (g_str_has_prefix(field->key, prefix) &&
-            (lab_get(lab, field->key) || (field->kind == FIELD_MATRIX && has_matrix) ||
-             (field->kind == FIELD_BOARD && lab->board)))
-            return TRUE;
-    return FALSE;
+    return fields_have_section(lab_fields, lab, section);
 }
 
-static guint64 board_hash(const Lab *lab)
+static guint64 board_hash(const LifeInputs *life)
 {
-    return lab->large_board_hash || !lab->board ? lab->large_board_hash
-                                                : lab_board_hash(life_board_census(lab->board));
+    if (life->large_board_hash || !life->board)
+        return life->large_board_hash;
+    return lab_board_hash(life_board_census(life->board));
 }
 
 gboolean lab_same_board(const Lab *first, const Lab *second)
 {
-    const LifeBoard *one = first->board, *other = second->board;
-    if (first->large_board_hash || second->large_board_hash)
-        return board_hash(first) == board_hash(second);
+    const LifeBoard *one = first->life.board, *other = second->life.board;
+    if (first->life.large_board_hash || second->life.large_board_hash)
+        return board_hash(&first->life) == board_hash(&second->life);
     if (one == other || !one || !other)
         return one == other;
     return one->grid.width == other->grid.width && one->grid.height == other->grid.height &&
@@ -108,19 +72,23 @@ gboolean lab_same_board(const Lab *first, const Lab *second)
 gboolean lab_same_inputs(const Lab *first, const Lab *second)
 {
     for (const Field *field = lab_fields; field->key; field++)
-        if (g_strcmp0(lab_get(first, field->key), lab_get(second, field->key)) != 0)
+        if (field->kind != FIELD_BOARD && !field_equal(field, first, second))
             return FALSE;
-    return memcmp(first->matrices, second->matrices, sizeof first->matrices) == 0;
+    return TRUE;
+}
+
+static gboolean has_text(const Field *field, const Lab *lab)
+{
+    if (!field_is_given(field, lab))
+        return FALSE;
+    return field->kind == FIELD_SOURCES || (field_is_string(field) && *field_get_text(field, lab));
 }
 
 gboolean lab_loses_text(const Lab *before, const Lab *after, const Lab *given)
 {
-    for (const Field *field = lab_fields; field->key; field++) {
-        const char *text = lab_get(before, field->key);
-        if (field->kind != FIELD_CHOICE && text && *text &&
-            g_strcmp0(text, lab_get(after, field->key)) != 0 &&
-            (!given || g_strcmp0(text, lab_get(given, field->key)) != 0))
+    for (const Field *field = lab_fields; field->key; field++)
+        if (has_text(field, before) && !field_equal(field, before, after) &&
+            (!given || !field_equal(field, before, given)))
             return TRUE;
-    }
     return FALSE;
 }

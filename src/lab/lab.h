@@ -1,22 +1,23 @@
-/* All that the user has put into the three tabs. Any part may be missing.
- * Once it is filled in, threads may share it. */
+/* All that the user has put into the tabs, as plain typed state. Any part may be left out. A lab
+ * owns its members; once it is filled in, threads may share it.
+ *
+ * For a new tab, add its struct here and a row for each member to fields.c. */
 #pragma once
 
-#include "life/board.h"
-#include "matrix/draft.h"
+#include "life/life-inputs.h"
+#include "matrix/matrix-inputs.h"
+#include "precision/precision-inputs.h"
 
-#define LAB_OWN_KERNEL "own"
+typedef enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT } LabTab;
 
 typedef struct {
-    GHashTable *texts; /* by key; see fields.c */
-    Sheet matrices[OPERAND_COUNT];
-    LifeBoard *board;
-
-    /* Neither of these goes into a file. */
-    gboolean is_playing;
-    guint64 large_board_hash; /* stands for a board too large to copy unasked, or is 0 */
+    OPTIONAL(LabTab) tab; /* the one in sight */
+    MatrixInputs matrices;
+    LifeInputs life;
+    PrecisionInputs precision;
 } Lab;
 
+/* Never 0, which stands for no hash. */
 static inline guint64 lab_board_hash(LifeCensus census)
 {
     return census.hash | 1;
@@ -29,14 +30,7 @@ Lab *lab_copy_texts(const Lab *lab);
 Lab *lab_ref(Lab *lab);
 void lab_unref(Lab *lab);
 
-/* Keys read "section/element". NULL is a text that is missing. */
-void lab_set(Lab *lab, const char *key, const char *text);
-const char *lab_get(const Lab *lab, const char *key);
-
-/* The file has a word for each place of a control. */
-void lab_set_choice(Lab *lab, const char *key, guint index);
-gboolean lab_get_choice(const Lab *lab, const char *key, guint *index);
-
+/* Whether the lab gives anything in that section of the file, such as "sum". */
 gboolean lab_has_section(const Lab *lab, const char *section);
 
 gboolean lab_same_board(const Lab *first, const Lab *second);

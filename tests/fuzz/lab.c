@@ -1,4 +1,5 @@
 /* Any lab file. What is read must be written, and read again the same. */
+#include "lab/fields.h"
 #include "lab/lab-file.h"
 #include "targets.h"
 
@@ -17,5 +18,8 @@ char *fuzz_lab(GBytes *input)
     g_assert_no_error(error);
     g_assert_true(g_bytes_equal(written, rewritten));
     g_assert_true(lab_same_board(lab, again));
-    return g_strdup_printf("%u texts", g_hash_table_size(lab->texts));
+    guint texts = 0;
+    for (const Field *field = lab_fields; field->key; field++)
+        texts += field_get_text(field, lab) != NULL;
+    return g_strdup_printf("%u texts", texts);
 }

@@ -1,3 +1,5 @@
+/* Labs as files: what is saved comes back, errors name their line, and work is kept between runs.
+ */
 #include "base/errors.h"
 #include "base/file.h"
 #include "base/markdown.h"
@@ -37,21 +39,24 @@ static void test_version_1_opens_whole(void)
     g_autofree char *crlf = g_strjoinv("\r\n", lines);
     g_autofree char *from_notepad = g_strconcat("\xEF\xBB\xBF", crlf, NULL);
     g_autoptr(Lab) plain = parse(text, NULL), lab = parse(from_notepad, NULL);
-    g_assert_cmpstr(lab_get(lab, "kernel/source"), ==, lab_get(plain, "kernel/source"));
-    g_assert_cmpuint(g_hash_table_size(lab->texts), ==, 37);
-    g_assert_cmpstr(lab_get(lab, "expression/expression"), ==, "x < 1 ? x * 3 : 0");
+    g_assert_cmpstr(lab->matrices.own.source, ==, plain->matrices.own.source);
+    guint texts = 0;
+    for (const Field *field = lab_fields; field->key; field++)
+        texts += field_get_text(field, lab) != NULL;
+    g_assert_cmpuint(texts, ==, 37);
+    g_assert_cmpstr(lab->precision.expression.expression, ==, "x < 1 ? x * 3 : 0");
 
-    const Sheet *a = &lab->matrices[OPERAND_A];
+    const Sheet *a = &lab->matrices.operands[OPERAND_A];
     g_assert_cmpstr(sheet_get_text(a, 0, 0, (char[NUMBER_BUFFER_SIZE]){0}), ==, "1/4");
     g_assert_cmpmem(a->table->values, table_bytes(a->table), ((double[]){0.25, 2, 12, 4, -5, 10}),
                     48);
-    const Table *b = lab->matrices[OPERAND_B].table;
+    const Table *b = lab->matrices.operands[OPERAND_B].table;
     g_assert_cmpmem(b->values, table_bytes(b), ((float[]){1, 2, 3}), 12);
 
-    g_assert_cmpuint(lab->board->generation, ==, 12);
-    g_assert_false(lab->board->grid.wraps);
-    g_assert_cmpuint(life_board_census(lab->board).population, ==, 5);
-    g_assert_true(life_board_get(lab->board, 14, 17));
+    g_assert_cmpuint(lab->life.board->generation, ==, 12);
+    g_assert_false(lab->life.board->grid.wraps);
+    g_assert_cmpuint(life_board_census(lab->life.board).population, ==, 5);
+    g_assert_true(life_board_get(lab->life.board, 14, 17));
 }
 
 static char *random_text(guint64 seed)
@@ -85,21 +90,25 @@ static Lab *random_lab(guint64 seed)
     guint64 draw = 0;
     for (const Field *field = lab_fields; field->key; field++) {
         g_autofree char *text = random_text(seeded_bits(seed, draw++));
-        if (field->kind == FIELD_CHOICE)
-            lab_set_choice(lab, field->key, seeded_bits(seed, draw++) % 8);
-        else if (field->kind < FIELD_MATRIX && seeded_bits(seed, draw++) % 4)
-            lab_set(lab, field->key, text);
+        guint words = 0;
+        while (field_is_word(field) && field_word(field, words).word)
+            words++;
+        if (words > 0)
+            field_set_text(field, lab,
+                           field_word(field, seeded_bits(seed, draw++) % (words + 1)).word);
+        else if (field_is_string(field) && seeded_bits(seed, draw++) % 4)
+            field_set_text(field, lab, text);
     }
     for (Operand which = 0; which < OPERAND_COUNT; which++)
-        lab->matrices[which] = random_sheet(seeded_bits(seed, draw++));
+        lab->matrices.operands[which] = random_sheet(seeded_bits(seed, draw++));
     LifeGrid grid = {
         .width = 1 + (int)(seeded_bits(seed, draw) % 70),
         .height = 1 + (int)(seeded_bits(seed, draw + 1) % 9),
         .wraps = seed % 2 == 0,
         .rule = {seeded_bits(seed, draw + 2) & 0x1FE, seeded_bits(seed, draw + 3) & 0x1FF}};
-    lab->board = life_board_new(grid, NULL);
-    lab->board->generation = seed;
-    life_board_paint(lab->board,
+    lab->life.board = life_board_new(grid, NULL);
+    lab->life.board->generation = seed;
+    life_board_paint(lab->life.board,
                      life_paint_random(life_grid_rect(grid), (double)(seed % 4) / 8, seed));
     return lab;
 }
@@ -113,9 +122,10 @@ static void test_what_is_saved_comes_back(void)
         g_autoptr(Lab) again = lab_file_parse(bytes, "lab", NULL, &error);
         g_assert_no_error(error);
         for (const Field *field = lab_fields; field->key; field++)
-            g_assert_cmpstr(lab_get(again, field->key), ==, lab_get(lab, field->key));
+            g_assert_cmpstr(field_get_text(field, again), ==, field_get_text(field, lab));
         for (Operand which = 0; which < OPERAND_COUNT; which++) {
-            const Table *was = lab->matrices[which].table, *is = again->matrices[which].table;
+            const Table *was = lab->matrices.operands[which].table,
+                        *is = again->matrices.operands[which].table;
             g_assert_cmpuint(is->columns, ==, was->columns);
             g_assert_cmpint(is->from_decimal, ==, was->from_decimal);
             g_assert_cmpmem(is->values, table_bytes(is), was->values, table_bytes(was));
@@ -127,12 +137,12 @@ static void test_what_is_saved_comes_back(void)
 static void test_typed_cells_do_not_depend_on_the_locale(void)
 {
     g_autoptr(Lab) lab = lab_new();
-    Sheet *sheet = &lab->matrices[OPERAND_A];
+    Sheet *sheet = &lab->matrices.operands[OPERAND_A];
     *sheet = sheet_of(table_new(1, 1, FLOAT_F64, NULL));
     g_hash_table_insert(sheet->typed, sheet_place(0, 0), g_strdup("1,5 / 3"));
     g_autoptr(GBytes) bytes = lab_file_format(lab, NULL);
     g_autoptr(Lab) again = lab_file_parse(bytes, "lab", NULL, NULL);
-    g_assert_cmpstr(sheet_get_text(&again->matrices[OPERAND_A], 0, 0, NULL), ==, "1.5/3");
+    g_assert_cmpstr(sheet_get_text(&again->matrices.operands[OPERAND_A], 0, 0, NULL), ==, "1.5/3");
 }
 
 static void test_refusals_name_the_line(void)
@@ -179,21 +189,113 @@ static void test_a_file_cut_short_is_refused(void)
     }
 }
 
-/* The window sets its controls by a word's place. */
-static void test_words_are_in_the_order_of_the_controls(void)
+static int meaning_of(const char *key, const char *word)
+{
+    for (const FieldWord *each = field_find(lab_fields, key)->words; each->word; each++)
+        if (g_str_equal(each->word, word))
+            return each->value;
+    return -1;
+}
+
+static void test_words_mean_what_they_do_on_the_command_line(void)
 {
     for (EvalRow row = 0; row < ROW_COUNT; row++)
-        g_assert_cmpstr(field_find("sweep/row")->choice(row), ==, row_name(row));
-    for (EvalBuild build = 0; build < BUILD_GPU; build++) {
-        g_assert_cmpstr(field_find("sweep/cpu")->choice(build), ==, build_name(build));
-        g_assert_cmpstr(field_find("sweep/gpu")->choice(build), ==, build_name(BUILD_GPU + build));
-    }
+        g_assert_cmpint(meaning_of("sweep/row", row_name(row)), ==, row);
+    for (EvalBuild build = 0; build < BUILD_COUNT; build++)
+        g_assert_cmpint(
+            meaning_of(build < BUILD_GPU ? "sweep/cpu" : "sweep/gpu", build_name(build)), ==,
+            build);
     for (CpuKernel kernel = 0; kernel <= CPU_OPENBLAS; kernel++)
-        g_assert_cmpstr(field_find("matrices/cpu-kernel")->choice(kernel), ==,
-                        cpu_kernel_name(kernel));
-    for (SumPattern pattern = 0, parsed; pattern < PATTERN_COUNT; pattern++) {
-        g_assert_true(sum_pattern_parse(field_find("sum/source")->choice(pattern), &parsed, NULL));
-        g_assert_cmpint(parsed, ==, pattern);
+        g_assert_cmpint(meaning_of("matrices/cpu-kernel", cpu_kernel_name(kernel)), ==, kernel);
+    for (const FieldWord *each = field_find(lab_fields, "sum/source")->words; each->word; each++) {
+        SumPattern parsed = PATTERN_GIVEN;
+        g_assert_cmpint(sum_pattern_parse(each->word, &parsed, NULL), ==,
+                        !g_str_equal(each->word, "given"));
+        g_assert_cmpint(parsed, ==, each->value);
+    }
+}
+
+#define ASSERT_GIVEN(optional, expected)                                                           \
+    g_assert_true((optional).is_given && (optional).value == (expected))
+
+static void test_words_become_typed_values(void)
+{
+    g_autofree char *text = first_version();
+    g_autoptr(Lab) lab = parse(text, NULL);
+    ASSERT_GIVEN(lab->tab, TAB_MATRICES);
+    ASSERT_GIVEN(lab->matrices.type, FLOAT_F32);
+    ASSERT_GIVEN(lab->matrices.kernel, NULL);
+    ASSERT_GIVEN(lab->matrices.cpu_kernel, CPU_PLAIN);
+    g_assert_cmpstr(lab->matrices.own.settings[SETTING_SECONDS], ==, "50");
+    ASSERT_GIVEN(lab->life.mode, LIFE_MODE_LOCKSTEP);
+    ASSERT_GIVEN(lab->life.kernel, life_kernel_find("packed", FALSE, NULL));
+    ASSERT_GIVEN(lab->life.speed, 120);
+    ASSERT_GIVEN(lab->precision.view, VIEW_EXPRESSION);
+    ASSERT_GIVEN(lab->precision.expression.row, ROW_F64);
+    ASSERT_GIVEN(lab->precision.expression.gpu, BUILD_GPU_NO_FMA);
+    ASSERT_GIVEN(lab->precision.sum.source, PATTERN_GIVEN);
+    ASSERT_GIVEN(lab->precision.sweep.cpu, BUILD_CPU_X87);
+    ASSERT_GIVEN(lab->precision.compare.type, COMPARED_F32);
+
+    g_autoptr(Lab) sparse =
+        parse(WITHIN_ROOT("<matrices><kernel> Naive </kernel></matrices>"), NULL);
+    ASSERT_GIVEN(sparse->matrices.kernel, matmul_kernel_find("naive", NULL));
+    g_assert_false(sparse->matrices.type.is_given || sparse->life.kernel.is_given);
+    g_assert_true(lab_has_section(sparse, "matrices"));
+    g_assert_false(lab_has_section(sparse, "life"));
+}
+
+/* A tab that has several source files. */
+typedef struct {
+    GPtrArray *files;
+    char *arguments;
+} ProjectInputs;
+
+static const Field project_fields[] = {
+    {.key = "project/file", .offset = offsetof(ProjectInputs, files), .kind = FIELD_SOURCES},
+    {.key = "project/arguments", .offset = offsetof(ProjectInputs, arguments), .kind = FIELD_LINE},
+    {0},
+};
+
+static void project_clear(ProjectInputs *project)
+{
+    for (const Field *field = project_fields; field->key; field++)
+        field_clear(field, project);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProjectInputs, project_clear)
+
+static void test_a_list_of_sources_comes_back(void)
+{
+    g_auto(ProjectInputs) project = {.files = named_texts_new(), .arguments = g_strdup("-n 3")};
+    named_texts_add(project.files, "main.cu", "#include \"a&b.h\"\r\n");
+    named_texts_add(project.files, "a&\"b\".h", "");
+    g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
+    g_assert_true(fields_write(project_fields, &project, stream, NULL, NULL));
+    g_assert_true(g_output_stream_close(stream, NULL, NULL));
+    g_autoptr(GBytes) bytes = g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(stream));
+
+    g_auto(ProjectInputs) again = {0};
+    g_assert_true(fields_parse(project_fields, &again, bytes, "lab", NULL, NULL));
+    g_assert_cmpstr(again.arguments, ==, "-n 3");
+    g_assert_true(field_equal(project_fields, &project, &again));
+    ((NamedText *)again.files->pdata[0])->text[0] = ' ';
+    g_assert_false(field_equal(project_fields, &project, &again));
+}
+
+static void test_each_source_needs_a_name_of_its_own(void)
+{
+    static const char *const cases[][2] = {
+        {WITHIN_ROOT("<project><file/></project>"), "lab:2: a source file needs its name"},
+        {WITHIN_ROOT("<project><file name='a'/>\n<file name='a'/></project>"),
+         "lab:3: “a” is given twice."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GBytes) bytes = g_bytes_new(cases[i][0], strlen(cases[i][0]));
+        g_auto(ProjectInputs) project = {0};
+        g_autoptr(GError) error = NULL;
+        g_assert_false(fields_parse(project_fields, &project, bytes, "lab", NULL, &error));
+        g_assert_true(g_str_has_prefix(error->message, cases[i][1]));
     }
 }
 
@@ -215,34 +317,34 @@ static void test_files_travel_and_paths_do_not(void)
     g_autofree char *path = state_path("terms.txt");
     g_assert_true(file_save_text(path, "1 2", NULL));
     g_autoptr(Lab) lab = lab_new();
-    lab_set(lab, "sum/file", path);
-    lab_set(lab, "kernel/name", path);
-    lab_set(lab, "kernel/folder", g_get_user_state_dir());
+    lab->precision.sum.numbers.file.path = g_strdup(path);
+    lab->matrices.own.name = g_strdup(path);
+    lab->matrices.own.folder = g_strdup(g_get_user_state_dir());
     g_assert_true(attachments_pack(lab, NULL, NULL));
     g_autoptr(GBytes) bytes = lab_file_format(lab, NULL);
     g_assert_null(g_strstr_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
                                g_get_user_state_dir()));
 
-    lab_set(lab, "sum/file-name", "../../terms.txt");
-    lab_set(lab, "compare/first-file", path);
+    field_set_text(field_find(lab_fields, "sum/file-name"), lab, "../../terms.txt");
+    lab->precision.compare.first.file.path = g_strdup(path);
     g_assert_true(attachments_unpack(lab, "lab", NULL));
-    g_assert_null(lab_get(lab, "compare/first-file"));
-    g_assert_true(g_str_has_prefix(lab_get(lab, "sum/file"), g_get_user_cache_dir()));
-    g_assert_null(strstr(lab_get(lab, "sum/file"), ".."));
-    assert_holds(lab_get(lab, "sum/file"), "1 2");
+    g_assert_null(lab->precision.compare.first.file.path);
+    g_assert_true(g_str_has_prefix(lab->precision.sum.numbers.file.path, g_get_user_cache_dir()));
+    g_assert_null(strstr(lab->precision.sum.numbers.file.path, ".."));
+    assert_holds(lab->precision.sum.numbers.file.path, "1 2");
 }
 
 static Lab *lab_with_count(const char *count)
 {
     Lab *lab = lab_new();
-    lab_set(lab, "sum/count", count);
+    lab->precision.sum.count = g_strdup(count);
     return lab;
 }
 
 static void assert_kept(Autosave *autosave, const char *count)
 {
     g_autoptr(Lab) kept = autosave_read(autosave, NULL);
-    g_assert_cmpstr(lab_get(kept, "sum/count"), ==, count);
+    g_assert_cmpstr(kept->precision.sum.count, ==, count);
 }
 
 static void test_each_window_keeps_its_own(void)
@@ -297,26 +399,26 @@ static void test_a_full_disk_leaves_what_was_kept(void)
 static void test_what_is_too_large_is_named_until_saved(void)
 {
     g_autoptr(Lab) lab = lab_new();
-    lab->matrices[OPERAND_A] = sheet_of(table_new(1024, 1024, FLOAT_F32, NULL));
-    lab->matrices[OPERAND_B] = sheet_of(table_new(1024, 1025, FLOAT_F32, NULL));
+    lab->matrices.operands[OPERAND_A] = sheet_of(table_new(1024, 1024, FLOAT_F32, NULL));
+    lab->matrices.operands[OPERAND_B] = sheet_of(table_new(1024, 1025, FLOAT_F32, NULL));
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     lab_unref(autosave_select(lab, lab, names));
     g_assert_cmpuint(names->len, ==, 0);
     g_autoptr(Lab) selected = autosave_select(lab, NULL, names);
     g_assert_cmpuint(names->len, ==, 1);
     g_assert_cmpstr(names->pdata[0], ==, "Matrix B");
-    g_assert_nonnull(selected->matrices[OPERAND_A].table);
-    g_assert_null(selected->matrices[OPERAND_B].table);
+    g_assert_nonnull(selected->matrices.operands[OPERAND_A].table);
+    g_assert_null(selected->matrices.operands[OPERAND_B].table);
 }
 
 static void test_only_the_users_own_text_counts_as_lost(void)
 {
     g_autoptr(Lab) before = lab_new();
     g_autoptr(Lab) after = lab_new();
-    lab_set(before, "matrices/type", "f64");
-    lab_set(after, "kernel/source", "an example");
+    OPTIONAL_SET(before->matrices.type, FLOAT_F64);
+    after->matrices.own.source = g_strdup("an example");
     g_assert_false(lab_loses_text(before, after, NULL));
-    lab_set(before, "kernel/source", "typed");
+    before->matrices.own.source = g_strdup("typed");
     g_assert_true(lab_loses_text(before, after, NULL));
     g_assert_true(lab_loses_text(before, after, after));
     g_assert_false(lab_loses_text(before, after, before));
@@ -350,8 +452,12 @@ int main(int argc, char **argv)
                     test_typed_cells_do_not_depend_on_the_locale);
     g_test_add_func("/lab/refusals-name-the-line", test_refusals_name_the_line);
     g_test_add_func("/lab/a-file-cut-short-is-refused", test_a_file_cut_short_is_refused);
-    g_test_add_func("/lab/words-are-in-the-order-of-the-controls",
-                    test_words_are_in_the_order_of_the_controls);
+    g_test_add_func("/lab/words-mean-what-they-do-on-the-command-line",
+                    test_words_mean_what_they_do_on_the_command_line);
+    g_test_add_func("/lab/words-become-typed-values", test_words_become_typed_values);
+    g_test_add_func("/lab/a-list-of-sources-comes-back", test_a_list_of_sources_comes_back);
+    g_test_add_func("/lab/each-source-needs-a-name-of-its-own",
+                    test_each_source_needs_a_name_of_its_own);
     g_test_add_func("/lab/files-travel-and-paths-do-not", test_files_travel_and_paths_do_not);
     g_test_add_func("/lab/each-window-keeps-its-own", test_each_window_keeps_its_own);
     g_test_add_func("/lab/damaged-state-is-set-aside", test_damaged_state_is_set_aside);

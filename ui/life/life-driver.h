@@ -4,9 +4,6 @@
 #include "lab-page.h"
 #include "life/life-job.h"
 
-/* Generations a second that mean "as fast as it goes". */
-#define LIFE_FLAT_OUT 0
-
 /* Signals: "changed" when the report or the playing changes, and "frame" with new pictures. */
 #define LIFE_TYPE_DRIVER (life_driver_get_type())
 G_DECLARE_FINAL_TYPE(LifeDriver, life_driver, LIFE, DRIVER, GObject)

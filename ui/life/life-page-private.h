@@ -60,3 +60,5 @@ void life_page_install_state_methods(LabPageClass *class);
 
 /* life-page.c */
 void life_page_focus_board(LifePage *self);
+int life_page_get_speed(LifePage *self);
+void life_page_set_speed(LifePage *self, int speed);

@@ -23,17 +23,17 @@ static void save_state(LabPage *page, Lab *lab)
     LifePage *self = LIFE_PAGE(page);
     const LifeReport *report = life_driver_get_report(self->driver);
     LifeBoard *board = board_at_hand(self);
-    lab->board = life_board_ref(board);
-    lab->is_playing = life_driver_is_playing(self->driver);
-    lab_set_choice(lab, "life/speed", (guint)lround(gtk_adjustment_get_value(self->speed)));
+    lab->life.board = life_board_ref(board);
+    lab->life.is_playing = life_driver_is_playing(self->driver);
+    OPTIONAL_SET(lab->life.speed, life_page_get_speed(self));
     if (!report)
         return;
     if (!self->arriving && life_grid_bytes(report->grid) > AUTOSAVE_BOARD_BYTES)
-        lab->large_board_hash = lab_board_hash(report->sides[report->lead].census);
-    lab_set_choice(lab, "life/mode", report->mode);
+        lab->life.large_board_hash = lab_board_hash(report->sides[report->lead].census);
+    OPTIONAL_SET(lab->life.mode, report->mode);
     /* An example's kernel is slow or wrong, and was not the user's choice. */
     if (!self->lesson && report->sides[LIFE_GPU].kernel)
-        lab_set(lab, "life/kernel", report->sides[LIFE_GPU].kernel->name);
+        OPTIONAL_SET(lab->life.kernel, report->sides[LIFE_GPU].kernel);
 }
 
 /* A board that could not be placed stays what the tab keeps, until another takes its place. */
@@ -50,27 +50,27 @@ static void on_restored(gpointer data, const LifeJob *job)
 static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
 {
     LifePage *self = LIFE_PAGE(page);
-    guint choice;
     self->lesson = NULL;
-    if (lab->board) {
+    if (lab->life.board) {
         life_board_unref(self->arriving);
-        self->arriving = life_board_ref(lab->board);
-        life_page_load(self, (LifeJob){life_job_start, .done = on_restored,
-                                       .board = life_board_ref(lab->board),
-                                       .start = {lab->board->grid, lab->board->generation}});
+        self->arriving = life_board_ref(lab->life.board);
+        life_page_load(self,
+                       (LifeJob){life_job_start, .done = on_restored,
+                                 .board = life_board_ref(lab->life.board),
+                                 .start = {lab->life.board->grid, lab->life.board->generation}});
     } else {
         lab_page_ensure_started(page);
     }
-    if (lab_get(lab, "life/kernel"))
-        life_page_use_kernel(self, lab_get(lab, "life/kernel"));
+    if (lab->life.kernel.is_given)
+        life_page_use_kernel(self, lab->life.kernel.value->name);
     /* Where a large board runs is decided by the device that it finds. */
-    if (lab->board && life_grid_bytes(lab->board->grid) <= AUTOSAVE_BOARD_BYTES &&
-        lab_get_choice(lab, "life/mode", &choice))
+    if (lab->life.board && life_grid_bytes(lab->life.board->grid) <= AUTOSAVE_BOARD_BYTES &&
+        lab->life.mode.is_given)
         life_driver_submit(self->driver,
                            (LifeJob){life_job_set_mode, .failure = _("Could Not Copy the Board"),
-                                     .setup.mode = choice});
-    if (lab_get_choice(lab, "life/speed", &choice))
-        gtk_adjustment_set_value(self->speed, choice);
+                                     .setup.mode = lab->life.mode.value});
+    if (lab->life.speed.is_given)
+        life_page_set_speed(self, lab->life.speed.value);
 }
 
 static gboolean copy_board(LifeEngine *engine, LifeJob *job, GError **error)

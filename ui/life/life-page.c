@@ -15,13 +15,25 @@
 G_DEFINE_FINAL_TYPE(LifePage, life_page, LAB_TYPE_PAGE)
 
 /* Generations a second, for each place of the slider. */
-static const double speeds[] = {1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 10000, LIFE_FLAT_OUT};
+static const int speeds[] = {1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 10000, LIFE_FLAT_OUT};
+
+int life_page_get_speed(LifePage *self)
+{
+    return speeds[lround(gtk_adjustment_get_value(self->speed))];
+}
+
+void life_page_set_speed(LifePage *self, int speed)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(speeds); i++)
+        if (speeds[i] == speed)
+            gtk_adjustment_set_value(self->speed, i);
+}
 
 static void on_speed_changed(LifePage *self)
 {
     const LifeReport *report = life_driver_get_report(self->driver);
     gboolean races = report && report->mode == LIFE_MODE_RACE;
-    double speed = races ? LIFE_FLAT_OUT : speeds[lround(gtk_adjustment_get_value(self->speed))];
+    double speed = races ? LIFE_FLAT_OUT : life_page_get_speed(self);
     g_autofree char *count = text_count((guint64)speed);
     g_autofree char *text =
         speed == LIFE_FLAT_OUT ? g_strdup(_("Flat out")) : g_strdup_printf(_("%s gen/s"), count);

@@ -1,6 +1,7 @@
 #include "precision/precision-page.h"
 
 #include "base/markdown.h"
+#include "lab/fields.h"
 #include "precision/compare-view.h"
 #include "precision/examples.h"
 #include "precision/expression-view.h"
@@ -128,7 +129,8 @@ static void save(LabPage *page)
 static void save_state(LabPage *page, Lab *lab)
 {
     PrecisionPage *self = PRECISION_PAGE(page);
-    lab_set(lab, "precision/view", gtk_stack_get_visible_child_name(self->views));
+    field_set_text(field_find(lab_fields, "precision/view"), lab,
+                   gtk_stack_get_visible_child_name(self->views));
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
         precision_view_save(view_named(self, views[i].name), lab, views[i].name);
 }
@@ -136,7 +138,7 @@ static void save_state(LabPage *page, Lab *lab)
 static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
 {
     PrecisionPage *self = PRECISION_PAGE(page);
-    const char *in_sight = lab_get(lab, "precision/view");
+    const char *in_sight = field_get_text(field_find(lab_fields, "precision/view"), lab);
     for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
         if (!lab_has_section(lab, views[i].name))
             continue;

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/markdown.h"
 #include "device/fault.h"
+#include "lab/fields.h"
 
 #include <glib/gi18n.h>
 
@@ -184,10 +185,10 @@ void precision_view_save(PrecisionView *self, Lab *lab, const char *section)
         const Input *input = &g_array_index(inputs, Input, i);
         g_autofree char *key = g_strjoin("/", section, input->key, NULL);
         g_autoptr(GVariant) value = read_input(input);
-        if (is_text(input))
-            lab_set(lab, key, g_variant_get_string(value, NULL));
-        else
-            lab_set_choice(lab, key, g_variant_get_uint32(value));
+        const Field *field = field_find(lab_fields, key);
+        field_set_text(field, lab,
+                       is_text(input) ? g_variant_get_string(value, NULL)
+                                      : field_word(field, g_variant_get_uint32(value)).word);
     }
 }
 
@@ -199,11 +200,13 @@ void precision_view_restore(PrecisionView *self, const Lab *lab, const char *sec
     for (guint i = 0; i < view->inputs->len; i++) {
         const Input *input = &g_array_index(view->inputs, Input, i);
         g_autofree char *key = g_strjoin("/", section, input->key, NULL);
-        guint choice;
-        if (is_text(input) && lab_get(lab, key))
-            g_variant_dict_insert(&values, input->key, "s", lab_get(lab, key));
-        else if (!is_text(input) && lab_get_choice(lab, key, &choice))
-            g_variant_dict_insert(&values, input->key, "u", choice);
+        const Field *field = field_find(lab_fields, key);
+        const char *text = field_get_text(field, lab);
+        if (text && is_text(input))
+            g_variant_dict_insert(&values, input->key, "s", text);
+        for (guint choice = 0; text && !is_text(input) && field_word(field, choice).word; choice++)
+            if (g_str_equal(text, field_word(field, choice).word))
+                g_variant_dict_insert(&values, input->key, "u", choice);
     }
     take_inputs(self, g_variant_dict_end(&values));
     if (may_run) {

@@ -103,19 +103,19 @@ void kernel_panel_save(KernelPanel *self, Lab *lab)
 {
     g_autofree char *text = source_editor_get_own_text(self->editor);
     if (!g_str_equal(text, _(INVITATION))) {
-        lab_set(lab, "kernel/source", text);
-        lab_set(lab, "kernel/name", self->name);
-        lab_set(lab, "kernel/folder", self->folder);
+        lab->matrices.own.source = g_strdup(text);
+        lab->matrices.own.name = g_strdup(self->name);
+        lab->matrices.own.folder = g_strdup(self->folder);
     }
     launch_form_save(self->launch, lab);
 }
 
 void kernel_panel_restore(KernelPanel *self, const Lab *lab)
 {
-    const char *name = lab_get(lab, "kernel/name");
-    if (lab_get(lab, "kernel/source")) {
-        source_editor_set_own_text(self->editor, lab_get(lab, "kernel/source"));
-        set_origin(self, name ? name : OWN_NAME, lab_get(lab, "kernel/folder"));
+    const char *name = lab->matrices.own.name;
+    if (lab->matrices.own.source) {
+        source_editor_set_own_text(self->editor, lab->matrices.own.source);
+        set_origin(self, name ? name : OWN_NAME, lab->matrices.own.folder);
         update_title(self);
     }
     launch_form_restore(self->launch, lab);

@@ -15,24 +15,21 @@ struct _LaunchForm {
 G_DEFINE_FINAL_TYPE(LaunchForm, launch_form, ADW_TYPE_BIN)
 
 static const struct {
-    const char *key, *title, *hint;
+    const char *title, *hint;
     int row, column, width;
 } fields[] = {
-    [SETTING_BLOCK] = {"kernel/block", N_("Block"), N_("Threads in a block, such as 16x16"), 0, 0,
-                       1},
-    [SETTING_GRID] = {"kernel/grid", N_("Grid"), N_("Blocks in the grid"), 0, 2, 1},
+    [SETTING_BLOCK] = {N_("Block"), N_("Threads in a block, such as 16x16"), 0, 0, 1},
+    [SETTING_GRID] = {N_("Grid"), N_("Blocks in the grid"), 0, 2, 1},
     [SETTING_ARGUMENTS] =
-        {"kernel/arguments", N_("Arguments"),
+        {N_("Arguments"),
          N_("Values in order, or NAME=VALUE for those to change. A value is A, B, "
             "C, M, N, K, At, Bt, zeros, tile or a number."),
          3, 0, 3},
-    [SETTING_FUNCTION] = {"kernel/function", N_("Function"),
+    [SETTING_FUNCTION] = {N_("Function"),
                           N_("Which of the file’s kernels to run, with any template arguments"), 5,
                           0, 3},
-    [SETTING_SHARED] = {"kernel/shared", N_("Shared"),
-                        N_("Bytes of dynamic shared memory for each block"), 7, 0, 1},
-    [SETTING_SECONDS] = {"kernel/seconds", N_("Time Limit"),
-                         N_("Seconds until the kernel is stopped"), 7, 2, 1},
+    [SETTING_SHARED] = {N_("Shared"), N_("Bytes of dynamic shared memory for each block"), 7, 0, 1},
+    [SETTING_SECONDS] = {N_("Time Limit"), N_("Seconds until the kernel is stopped"), 7, 2, 1},
 };
 
 static const char *text_of(LaunchForm *self, KernelSetting setting)
@@ -132,14 +129,14 @@ void launch_form_save(LaunchForm *self, Lab *lab)
 {
     for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
         if (*text_of(self, setting))
-            lab_set(lab, fields[setting].key, text_of(self, setting));
+            lab->matrices.own.settings[setting] = g_strdup(text_of(self, setting));
 }
 
 void launch_form_restore(LaunchForm *self, const Lab *lab)
 {
     for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        if (lab_get(lab, fields[setting].key))
-            set_text(self, setting, lab_get(lab, fields[setting].key));
+        if (lab->matrices.own.settings[setting])
+            set_text(self, setting, lab->matrices.own.settings[setting]);
 }
 
 static void on_changed(LaunchForm *self, GtkWidget *entry)
