@@ -12,8 +12,9 @@
 #include <gtksourceview/gtksource.h>
 
 /* Each of these is optional, and any folder of the window may have one. */
-static const char *const style_sheets[] = {"style.css", "matrices/style.css", "life/style.css",
-                                           "precision/style.css"};
+static const char *const style_sheets[] = {"style.css",          "editor/style.css",
+                                           "findings/style.css", "matrices/style.css",
+                                           "life/style.css",     "precision/style.css"};
 
 static Lab *handed_over;
 static guint autosave_number;

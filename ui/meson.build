@@ -23,6 +23,8 @@ ui_sources = files(
 # GResource files whose paths are relative to the top of the tree.
 ui_resources = files('shell.gresource.xml')
 
+subdir('editor')
+subdir('findings')
 subdir('grid')
 subdir('plot')
 subdir('matrices')

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "editor/source-editor.h"
+#include "findings/finding-list.h"
 #include "matrices/kernel/coverage-view.h"
-#include "matrices/kernel/finding-list.h"
 #include "matrices/kernel/kernel-panel.h"
 #include "matrices/kernel/launch-form.h"
-#include "matrices/kernel/source-editor.h"
 
 struct _KernelPanel {
     GtkBox parent_instance;

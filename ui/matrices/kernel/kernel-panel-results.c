@@ -38,26 +38,26 @@ static void clear(KernelPanel *self)
     set_current(self, FALSE);
 }
 
-static void show_on_trace_pages(KernelPanel *self, FindingRow row)
+static void show_on_trace_pages(KernelPanel *self, Remark row)
 {
-    finding_list_add(self->no_coverage, row);
-    finding_list_add(self->patterns, row);
+    finding_list_add_remark(self->no_coverage, row);
+    finding_list_add_remark(self->patterns, row);
 }
 
 void kernel_panel_show_nothing(KernelPanel *self)
 {
-    FindingRow row = {.detail = _("Press Multiply to run this kernel. Nothing runs until you do.")};
+    Remark row = {.detail = _("Press Multiply to run this kernel. Nothing runs until you do.")};
     if (self->builtin && !matmul_kernel_is_single(self->builtin))
         row.detail =
             _("This is not a single launch of one kernel, so it cannot be traced or copied.");
     else if (self->builtin)
-        row = (FindingRow){
-            .detail = _("A traced run shows which thread writes each entry and how warps use "
-                        "memory. To try a kernel of your own, paste it above."),
-            .action_label = _("Trace This Kernel"),
-            .action_name = "matrices.trace-kernel"};
+        row = (Remark){.detail =
+                           _("A traced run shows which thread writes each entry and how warps use "
+                             "memory. To try a kernel of your own, paste it above."),
+                       .action_label = _("Trace This Kernel"),
+                       .action_name = "matrices.trace-kernel"};
     clear(self);
-    finding_list_add(self->findings, row);
+    finding_list_add_remark(self->findings, row);
     show_on_trace_pages(self, row);
 }
 
@@ -65,10 +65,10 @@ void kernel_panel_show_running(KernelPanel *self)
 {
     if (self->diagnosis)
         return;
-    FindingRow row = {.detail = _("Running your kernel…")};
+    Remark row = {.detail = _("Running your kernel…")};
     clear(self);
     self->says_running = TRUE;
-    finding_list_add(self->findings, row);
+    finding_list_add_remark(self->findings, row);
     show_on_trace_pages(self, row);
 }
 
@@ -85,9 +85,9 @@ static void show_compile_errors(KernelPanel *self, const GError *error)
         const CompileMessage *message = &g_array_index(messages, CompileMessage, i);
         g_autofree char *heading =
             message->line ? g_strdup_printf(_("Line %u"), message->line) : NULL;
-        finding_list_add(self->findings,
-                         (FindingRow){TONE_BAD, message->line, heading, message->text});
-        source_editor_mark(self->editor, message->line, MARK_FAULT, message->text);
+        finding_list_add_remark(self->findings,
+                                (Remark){TONE_BAD, message->line, heading, message->text});
+        source_editor_mark(self->editor, message->line, SOURCE_MARK_FAULT, message->text);
         if (i == 0 && message->line)
             source_editor_go_to(self->editor, message->line, FALSE);
     }
@@ -101,10 +101,10 @@ void kernel_panel_show_error(KernelPanel *self, const GError *error)
         strchr(error->message, '\n'))
         show_compile_errors(self, error);
     else
-        finding_list_add(self->findings,
-                         (FindingRow){error_is_cancelled(error) ? TONE_NEUTRAL : TONE_BAD,
-                                      .detail = error->message});
-    show_on_trace_pages(self, (FindingRow){.detail = _("The kernel did not run.")});
+        finding_list_add_remark(self->findings,
+                                (Remark){error_is_cancelled(error) ? TONE_NEUTRAL : TONE_BAD,
+                                         .detail = error->message});
+    show_on_trace_pages(self, (Remark){.detail = _("The kernel did not run.")});
 }
 
 static void show_story(KernelPanel *self)
@@ -113,9 +113,10 @@ static void show_story(KernelPanel *self)
     if (!example)
         return;
     const char *invitation = example[1].invitation;
-    finding_list_add(self->findings, (FindingRow){TONE_ROUNDING, .detail = _(example->story),
-                                                  .action_label = invitation ? _(invitation) : NULL,
-                                                  .action_name = "matrices.continue-example"});
+    finding_list_add_remark(self->findings,
+                            (Remark){TONE_ROUNDING, .detail = _(example->story),
+                                     .action_label = invitation ? _(invitation) : NULL,
+                                     .action_name = "matrices.continue-example"});
 }
 
 static void show_cure(KernelPanel *self)
@@ -126,13 +127,13 @@ static void show_cure(KernelPanel *self)
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = 0; i < changes->len; i++) {
         guint line = g_array_index(changes, guint, i);
-        source_editor_mark(self->editor, line, MARK_FIX, _("Changed by the fix"));
+        source_editor_mark(self->editor, line, SOURCE_MARK_FIX, _("Changed by the fix"));
         g_string_append_printf(lines, "%s%u", i ? ", " : "", line);
     }
     g_autofree char *detail = g_strdup_printf(
         ngettext("The fix is on line %s.", "The fix is on lines %s.", changes->len), lines->str);
     guint first = g_array_index(changes, guint, 0);
-    finding_list_add(self->findings, (FindingRow){TONE_ROUNDING, first, .detail = detail});
+    finding_list_add_remark(self->findings, (Remark){TONE_ROUNDING, first, .detail = detail});
     source_editor_go_to(self->editor, first, FALSE);
 }
 
@@ -141,46 +142,41 @@ static void show_findings(KernelPanel *self, const Diagnosis *diagnosis)
     guint first_line = 0;
     for (guint i = 0; i < diagnosis->findings->len; i++) {
         const Finding *finding = diagnosis->findings->pdata[i];
-        g_autofree char *heading = finding_heading(finding);
-        finding_list_add(self->findings,
-                         (FindingRow){finding->severity == SEVERITY_FAULT ? TONE_BAD : TONE_CAUTION,
-                                      finding->line, heading, finding->detail, finding->fix});
-        source_editor_mark(self->editor, finding->line,
-                           finding->severity == SEVERITY_FAULT ? MARK_FAULT : MARK_WARNING,
-                           heading);
+        finding_list_add(self->findings, finding);
+        source_editor_mark_finding(self->editor, finding);
         first_line = first_line ? first_line : finding->line;
     }
     if (first_line)
         source_editor_go_to(self->editor, first_line, FALSE);
     if (diagnosis->findings->len == 0 && diagnosis->verdict != VERDICT_WRONG &&
         diagnosis->patterns->len)
-        finding_list_add(self->findings,
-                         (FindingRow){TONE_GOOD, 0, _("No fault found"),
-                                      _("Every entry is written, and the trace shows no stray "
-                                        "access, race or missed barrier.")});
+        finding_list_add_remark(self->findings,
+                                (Remark){TONE_GOOD, 0, _("No fault found"),
+                                         _("Every entry is written, and the trace shows no stray "
+                                           "access, race or missed barrier.")});
 }
 
 static void show_remarks(KernelPanel *self, const Diagnosis *diagnosis)
 {
     const CheckOutcome *check = diagnosis->check;
     if (diagnosis_check_remark(diagnosis))
-        finding_list_add(self->findings, (FindingRow){check->failed ? TONE_BAD : TONE_GOOD, 0,
-                                                      C_("noun", "Check"), check->sentence});
+        finding_list_add_remark(self->findings, (Remark){check->failed ? TONE_BAD : TONE_GOOD, 0,
+                                                         C_("noun", "Check"), check->sentence});
     if (*diagnosis->output) {
         glong length = g_utf8_strlen(diagnosis->output, -1);
         g_autofree char *start =
             g_utf8_substring(diagnosis->output, 0, MIN(length, MOST_PRINTED_CHARACTERS));
-        finding_list_add(self->findings,
-                         (FindingRow){.heading = length > MOST_PRINTED_CHARACTERS
-                                                     ? _("The start of what the kernel printed")
-                                                     : _("The kernel printed"),
-                                      .printed = g_strchomp(start)});
+        finding_list_add_remark(self->findings,
+                                (Remark){.heading = length > MOST_PRINTED_CHARACTERS
+                                                        ? _("The start of what the kernel printed")
+                                                        : _("The kernel printed"),
+                                         .printed = g_strchomp(start)});
     }
-    finding_list_add(self->findings, (FindingRow){.line = diagnosis->launch_line,
-                                                  .detail = diagnosis->launch_sentence,
-                                                  .printed = diagnosis->launch_text});
+    finding_list_add_remark(self->findings, (Remark){.line = diagnosis->launch_line,
+                                                     .detail = diagnosis->launch_sentence,
+                                                     .printed = diagnosis->launch_text});
     for (guint i = 0; i < diagnosis->notes->len; i++)
-        finding_list_add(self->findings, (FindingRow){.detail = diagnosis->notes->pdata[i]});
+        finding_list_add_remark(self->findings, (Remark){.detail = diagnosis->notes->pdata[i]});
 }
 
 static void show_patterns(KernelPanel *self, const Diagnosis *diagnosis)
@@ -188,17 +184,17 @@ static void show_patterns(KernelPanel *self, const Diagnosis *diagnosis)
     for (guint i = 0; i < diagnosis->patterns->len; i++) {
         const AccessPattern *pattern = diagnosis->patterns->pdata[i];
         g_autofree char *text = g_strdup_printf(_("Line %u: %s"), pattern->line, pattern->text);
-        finding_list_add(self->patterns,
-                         (FindingRow){pattern->is_efficient ? TONE_GOOD : TONE_CAUTION,
-                                      pattern->line, .detail = text});
+        finding_list_add_remark(self->patterns,
+                                (Remark){pattern->is_efficient ? TONE_GOOD : TONE_CAUTION,
+                                         pattern->line, .detail = text});
     }
     MatmulShape shape = diagnosis->patterns_shape;
     g_autofree char *origin =
         g_strdup_printf(_("From the first block, traced at %zu×%zu times %zu×%zu."), shape.m,
                         shape.k, shape.k, shape.n);
-    finding_list_add(
+    finding_list_add_remark(
         self->patterns,
-        (FindingRow){.detail = diagnosis->patterns->len ? origin : _("No access was traced.")});
+        (Remark){.detail = diagnosis->patterns->len ? origin : _("No access was traced.")});
 }
 
 void kernel_panel_show_diagnosis(KernelPanel *self, Diagnosis *diagnosis)
@@ -216,6 +212,6 @@ void kernel_panel_show_diagnosis(KernelPanel *self, Diagnosis *diagnosis)
     if (diagnosis->coverage)
         gtk_stack_set_visible_child(self->coverage_pages, GTK_WIDGET(self->coverage));
     else
-        finding_list_add(self->no_coverage,
-                         (FindingRow){.detail = _("The kernel did not reach its end.")});
+        finding_list_add_remark(self->no_coverage,
+                                (Remark){.detail = _("The kernel did not reach its end.")});
 }

@@ -149,9 +149,9 @@ static void edit_copy(GtkWidget *widget, const char *name, GVariant *parameter)
     source_editor_go_to(self->editor, 1, TRUE);
 }
 
-static void go_to_line(GtkWidget *widget, const char *name, GVariant *line)
+static void on_line_activated(KernelPanel *self, guint line)
 {
-    source_editor_go_to(KERNEL_PANEL(widget)->editor, g_variant_get_uint32(line), TRUE);
+    source_editor_go_to(self->editor, line, TRUE);
 }
 
 static void check(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -178,7 +178,6 @@ static void kernel_panel_class_init(KernelPanelClass *klass)
     g_signal_new("own-wanted", KERNEL_TYPE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     gtk_widget_class_install_action(widget, "kernel.edit-copy", NULL, edit_copy);
-    gtk_widget_class_install_action(widget, "kernel.go-to-line", "u", go_to_line);
     gtk_widget_class_install_action(widget, "kernel.check", NULL, check);
     kernel_panel_install_file_actions(widget);
 
@@ -200,6 +199,7 @@ static void kernel_panel_class_init(KernelPanelClass *klass)
     gtk_widget_class_bind_template_child(widget, KernelPanel, coverage);
     gtk_widget_class_bind_template_callback(widget, on_edited);
     gtk_widget_class_bind_template_callback(widget, on_pasted);
+    gtk_widget_class_bind_template_callback(widget, on_line_activated);
     gtk_widget_class_bind_template_callback(widget, on_launch_changed);
 }
 

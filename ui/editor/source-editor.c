@@ -1,19 +1,28 @@
-#include "matrices/kernel/source-editor.h"
+/* A GtkSourceView with two buffers: the user's own, and one for a text that is only shown. */
+#include "editor/source-editor.h"
 
 #include "config.h"
 #include "palette.h"
 #include "scroll-frame.h"
 
-#include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
 
+/* Of the tint behind a marked line, which must leave its text easy to read. */
 #define MARK_OPACITY 0.16F
+
+/* The colour in which our symbolic icons are drawn. */
+#define ICON_FILL "#222"
+
+/* A line that is gone to keeps this share of the view between itself and the edge. */
+#define SCROLL_MARGIN 0.2
+
+enum { PROPERTY_LABEL = 1 };
 
 struct _SourceEditor {
     AdwBin parent_instance;
     GtkSourceView *view;
-    GtkSourceBuffer *own, *builtin;
-    gboolean is_setting;
+    GtkSourceBuffer *own, *read_only;
+    gboolean is_setting; /* the text is being replaced, not typed */
 };
 
 G_DEFINE_FINAL_TYPE(SourceEditor, source_editor, ADW_TYPE_BIN)
@@ -22,9 +31,15 @@ static const struct {
     const char *category, *icon;
     Color color;
 } mark_kinds[] = {
-    [MARK_FIX] = {"fix", "lockstep-identical-symbolic", COLOR_GOOD},
-    [MARK_WARNING] = {"warning", "lockstep-caution-symbolic", COLOR_CAUTION},
-    [MARK_FAULT] = {"fault", "lockstep-wrong-symbolic", COLOR_BAD},
+    [SOURCE_MARK_FIX] = {.category = "fix",
+                         .icon = "lockstep-identical-symbolic",
+                         .color = COLOR_GOOD},
+    [SOURCE_MARK_WARNING] = {.category = "warning",
+                             .icon = "lockstep-caution-symbolic",
+                             .color = COLOR_CAUTION},
+    [SOURCE_MARK_FAULT] = {.category = "fault",
+                           .icon = "lockstep-wrong-symbolic",
+                           .color = COLOR_BAD},
 };
 
 /* The gutter would draw a symbolic icon in a faint grey. */
@@ -34,7 +49,7 @@ static GIcon *tinted_icon(const char *name, const GdkRGBA *color)
     g_autoptr(GBytes) plain = g_resources_lookup_data(path, 0, NULL);
     g_autofree char *fill = gdk_rgba_to_string(color);
     GString *svg = g_string_new(g_bytes_get_data(plain, NULL));
-    g_string_replace(svg, "#222", fill, 0);
+    g_string_replace(svg, ICON_FILL, fill, 0);
     g_autoptr(GBytes) tinted = g_string_free_to_bytes(svg);
     return g_bytes_icon_new(tinted);
 }
@@ -51,15 +66,15 @@ static void place_cursor(GtkTextBuffer *buffer, guint line)
     gtk_text_buffer_place_cursor(buffer, &place);
 }
 
-void source_editor_show(SourceEditor *self, const char *builtin)
+void source_editor_show(SourceEditor *self, const char *read_only)
 {
-    if (builtin) {
-        gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->builtin), builtin, -1);
-        place_cursor(GTK_TEXT_BUFFER(self->builtin), 1);
+    if (read_only) {
+        gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->read_only), read_only, -1);
+        place_cursor(GTK_TEXT_BUFFER(self->read_only), 1);
     }
     gtk_text_view_set_buffer(GTK_TEXT_VIEW(self->view),
-                             GTK_TEXT_BUFFER(builtin ? self->builtin : self->own));
-    gtk_text_view_set_editable(GTK_TEXT_VIEW(self->view), !builtin);
+                             GTK_TEXT_BUFFER(read_only ? self->read_only : self->own));
+    gtk_text_view_set_editable(GTK_TEXT_VIEW(self->view), !read_only);
     source_editor_clear_marks(self);
 }
 
@@ -84,7 +99,7 @@ char *source_editor_get_own_text(SourceEditor *self)
     return text;
 }
 
-void source_editor_mark(SourceEditor *self, guint line, MarkKind kind, const char *message)
+void source_editor_mark(SourceEditor *self, guint line, SourceMarkKind kind, const char *message)
 {
     GtkTextIter place;
     if (line == 0 || !gtk_text_buffer_get_iter_at_line(shown_buffer(self), &place, (int)line - 1))
@@ -92,6 +107,16 @@ void source_editor_mark(SourceEditor *self, guint line, MarkKind kind, const cha
     GtkSourceMark *mark = gtk_source_buffer_create_source_mark(
         GTK_SOURCE_BUFFER(shown_buffer(self)), NULL, mark_kinds[kind].category, &place);
     g_object_set_data_full(G_OBJECT(mark), "message", g_strdup(message), g_free);
+}
+
+void source_editor_mark_finding(SourceEditor *self, const Finding *finding)
+{
+    if (finding->severity == SEVERITY_NOTE)
+        return;
+    g_autofree char *heading = finding_heading(finding);
+    source_editor_mark(
+        self, finding->line,
+        finding->severity == SEVERITY_FAULT ? SOURCE_MARK_FAULT : SOURCE_MARK_WARNING, heading);
 }
 
 void source_editor_clear_marks(SourceEditor *self)
@@ -114,7 +139,7 @@ void source_editor_go_to(SourceEditor *self, guint line, gboolean take_focus)
     gtk_text_buffer_get_iter_at_line(buffer, &place, (int)line - 1);
     /* A mark of its own, so that showing a line never moves the cursor of someone typing. */
     GtkTextMark *mark = gtk_text_buffer_create_mark(buffer, "shown", &place, TRUE);
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), mark, 0.2, FALSE, 0, 0);
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), mark, SCROLL_MARGIN, FALSE, 0, 0);
     if (take_focus) {
         place_cursor(buffer, line);
         gtk_widget_grab_focus(GTK_WIDGET(self->view));
@@ -137,7 +162,7 @@ static void apply_style(SourceEditor *self)
     GtkSourceLanguage *cuda =
         gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "cuda");
     g_object_set(self->own, "style-scheme", scheme, "language", cuda, NULL);
-    g_object_set(self->builtin, "style-scheme", scheme, "language", cuda, NULL);
+    g_object_set(self->read_only, "style-scheme", scheme, "language", cuda, NULL);
     for (int kind = 0; kind < (int)G_N_ELEMENTS(mark_kinds); kind++) {
         g_autoptr(GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new();
         GdkRGBA color = palette_get(mark_kinds[kind].color);
@@ -165,17 +190,29 @@ static void on_paste(SourceEditor *self)
     g_signal_emit_by_name(self->view, "select-all", TRUE);
 }
 
+static void source_editor_set_property(GObject *object, guint id, const GValue *value,
+                                       GParamSpec *spec)
+{
+    gtk_accessible_update_property(GTK_ACCESSIBLE(SOURCE_EDITOR(object)->view),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, g_value_get_string(value), -1);
+}
+
 static void source_editor_finalize(GObject *object)
 {
     g_object_unref(SOURCE_EDITOR(object)->own);
-    g_object_unref(SOURCE_EDITOR(object)->builtin);
+    g_object_unref(SOURCE_EDITOR(object)->read_only);
     G_OBJECT_CLASS(source_editor_parent_class)->finalize(object);
 }
 
 static void source_editor_class_init(SourceEditorClass *klass)
 {
     gtk_source_init();
-    G_OBJECT_CLASS(klass)->finalize = source_editor_finalize;
+    GObjectClass *object = G_OBJECT_CLASS(klass);
+    object->set_property = source_editor_set_property;
+    object->finalize = source_editor_finalize;
+    g_object_class_install_property(
+        object, PROPERTY_LABEL,
+        g_param_spec_string("label", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
     g_signal_new("edited", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);
     g_signal_new("pasted", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
@@ -185,14 +222,12 @@ static void source_editor_class_init(SourceEditorClass *klass)
 static void source_editor_init(SourceEditor *self)
 {
     self->own = gtk_source_buffer_new(NULL);
-    self->builtin = gtk_source_buffer_new(NULL);
+    self->read_only = gtk_source_buffer_new(NULL);
     self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "monospace", TRUE, "show-line-numbers", TRUE,
                               "show-line-marks", TRUE, "auto-indent", TRUE, "tab-width", 4,
                               "insert-spaces-instead-of-tabs", TRUE, "top-margin", 4,
                               "bottom-margin", 10, NULL);
-    gtk_widget_add_css_class(GTK_WIDGET(self->view), "kernel-source");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Kernel Source"), -1);
+    gtk_widget_add_css_class(GTK_WIDGET(self->view), "source-editor");
     GtkWidget *frame = GTK_WIDGET(scroll_frame_new_for_text(GTK_TEXT_VIEW(self->view)));
     gtk_widget_add_css_class(frame, "pane");
     adw_bin_set_child(ADW_BIN(self), frame);

@@ -1,0 +1,2 @@
+ui_sources += files('source-editor.c')
+ui_resources += files('editor.gresource.xml')

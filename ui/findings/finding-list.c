@@ -1,0 +1,61 @@
+/* A scrolling list of FindingRows, which tells its owner of the line to go to. */
+#include "findings/finding-list.h"
+
+#include "config.h"
+
+struct _FindingList {
+    AdwBin parent_instance;
+    GtkListBox *rows;
+};
+
+G_DEFINE_FINAL_TYPE(FindingList, finding_list, ADW_TYPE_BIN)
+
+void finding_list_clear(FindingList *self)
+{
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->rows, 0));)
+        gtk_list_box_remove(self->rows, GTK_WIDGET(row));
+}
+
+void finding_list_add_remark(FindingList *self, Remark remark)
+{
+    gtk_list_box_append(self->rows, GTK_WIDGET(finding_row_new(remark)));
+}
+
+void finding_list_add(FindingList *self, const Finding *finding)
+{
+    static const Tone tones[] = {
+        [SEVERITY_FAULT] = TONE_BAD,
+        [SEVERITY_WARNING] = TONE_CAUTION,
+        [SEVERITY_NOTE] = TONE_NEUTRAL,
+    };
+    g_autofree char *heading = finding_heading(finding);
+    Remark remark = {
+        .tone = tones[finding->severity],
+        .line = finding->line,
+        .heading = heading,
+        .detail = finding->detail,
+        .fix = finding->fix,
+    };
+    finding_list_add_remark(self, remark);
+}
+
+static void on_row_activated(FindingList *self, FindingRow *row)
+{
+    g_signal_emit_by_name(self, "line-activated", finding_row_get_line(row));
+}
+
+static void finding_list_class_init(FindingListClass *klass)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    g_signal_new("line-activated", FINDING_TYPE_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/findings/finding-list.ui");
+    gtk_widget_class_bind_template_child(widget, FindingList, rows);
+    gtk_widget_class_bind_template_callback(widget, on_row_activated);
+}
+
+static void finding_list_init(FindingList *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
