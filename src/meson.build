@@ -9,6 +9,7 @@ subdir('check')
 subdir('matrix')
 subdir('life')
 subdir('precision')
+subdir('program')
 subdir('lab')
 
 foreach name : core_resources

@@ -66,7 +66,7 @@ const Device *cli_find_device(const Invocation *invocation, GError **error);
 
 static inline Status cli_status_for(Verdict verdict)
 {
-    return verdict == VERDICT_WRONG ? STATUS_WRONG : STATUS_DONE;
+    return verdict >= VERDICT_UNDECIDED ? STATUS_WRONG : STATUS_DONE;
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)

@@ -13,6 +13,8 @@ else
   core_sources += files('no-cuda.c')
 endif
 
+subdir('child')
+subdir('compiler')
 subdir('emulator')
 subdir('journal')
 subdir('sandbox')

@@ -252,9 +252,11 @@ static char *explain(const CompareReport *report)
 
 static void judge(CompareReport *report)
 {
-    static const char *const openings[] = {NULL, N_("The size of rounding: %s"),
-                                           N_("Fits a narrower format: %s"),
-                                           N_("Far beyond rounding: %s")};
+    static const char *const openings[] = {
+        [VERDICT_ROUNDING] = N_("The size of rounding: %s"),
+        [VERDICT_LOWER_PRECISION] = N_("Fits a narrower format: %s"),
+        [VERDICT_WRONG] = N_("Far beyond rounding: %s"),
+    };
     if (report->beyond) {
         structure_find(report);
         format_find_narrower(report);

@@ -1,0 +1,3 @@
+core_sources += files('child.c', 'confinement.c', 'folders.c')
+
+subdir('warden')

@@ -1,0 +1,5 @@
+core_sources += files(
+  'fetch.c',
+  'nvcc.c',
+  'source.c',
+)

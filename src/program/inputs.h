@@ -1,0 +1,32 @@
+/* All that a run of a user's program starts from. */
+#pragma once
+
+#include "device/compiler/source.h"
+#include "device/journal/settings.h"
+
+#define PROGRAM_DEFAULT_SECONDS 60
+#define PROGRAM_MOST_OUTPUT_BYTES (32 << 20)
+
+/* It owns its members, and all zeros is a fair start. */
+typedef struct {
+    /* Its `folder` is also the one that the program works in. */
+    Source source;
+    GStrv arguments;         /* may be NULL */
+    char *input;             /* its standard input; NULL for none */
+    gboolean inherits_input; /* Lockstep's own standard input instead */
+    char *expected;          /* what it should print; NULL if that is not known */
+
+    JournalCheck check;
+    double seconds; /* how long it may run; 0 for PROGRAM_DEFAULT_SECONDS */
+    gboolean is_unconfined;
+    gboolean keeps_buffers; /* fills ProgramResult.buffers */
+} ProgramInputs;
+
+ProgramInputs program_inputs_copy(const ProgramInputs *inputs);
+void program_inputs_clear(ProgramInputs *inputs);
+
+/* "auto", "all" and "none", as --check and lab files spell them. */
+const char *program_check_name(JournalCheck check);
+gboolean program_check_parse(const char *name, JournalCheck *check, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProgramInputs, program_inputs_clear)
