@@ -1,12 +1,76 @@
+/* `lockstep-cli bench`: runs the labs' benchmarks, and gathers their results into one report. A
+ * terminal gets each row as soon as it is measured, since a whole run takes minutes. */
 #include "cli/bench.h"
 
 #include "base/errors.h"
 #include "base/number.h"
 #include "cli/commands.h"
+#include "device/device-report.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* A BenchResult, boiled down and with its own texts. */
+typedef struct {
+    char *job, *kernel, *type, *size, *unit;
+    const Device *device;
+    double per_second;
+    double seconds; /* the median run's */
+    double spread;  /* from the quickest run to the slowest, as a share of the median */
+    guint runs;
+    BenchFigure figures[BENCH_MOST_FIGURES];
+} BenchRow;
+
+/* A row's numbers as people read them. */
+typedef struct {
+    char *rate, *time, *figures;
+} RowWords;
+
+static void row_clear(gpointer data)
+{
+    BenchRow *row = data;
+    g_free(row->job);
+    g_free(row->kernel);
+    g_free(row->type);
+    g_free(row->size);
+    g_free(row->unit);
+}
+
+static void row_words_clear(RowWords *words)
+{
+    g_free(words->rate);
+    g_free(words->time);
+    g_free(words->figures);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowWords, row_words_clear)
+
+static RowWords word_row(const BenchRow *row)
+{
+    g_autofree char *duration = text_duration(row->seconds);
+    GString *figures = g_string_new(NULL);
+    for (guint i = 0; i < BENCH_MOST_FIGURES && row->figures[i].name; i++)
+        g_string_append_printf(figures, "%s%s %s", i > 0 ? "  " : "", row->figures[i].name,
+                               NUMBER_DIGITS(3, row->figures[i].value));
+    return (RowWords){
+        .rate = g_strdup_printf("%s %s/s", NUMBER_DIGITS(4, row->per_second), row->unit),
+        .time = g_strdup_printf("%s ±%.1f%%", duration, 100 * row->spread / 2),
+        .figures = g_string_free(figures, FALSE),
+    };
+}
+
+/* The columns have fixed widths, since later rows are not known yet. */
+static void print_row(const BenchRow *row)
+{
+    const int number_width = 10;
+    g_auto(RowWords) words = word_row(row);
+    int padding = MAX(number_width - (int)strcspn(words.rate, " "), 0);
+    cli_print("%-7s %-17s %-7s %-16s %-9s %*s%s  %s%s%s\n", row->job, row->kernel, row->type,
+              row->size, row->device->id, padding, "", words.rate, words.time,
+              *words.figures ? "  " : "", words.figures);
+    fflush(stdout);
+}
 
 static int compare_seconds(const void *first, const void *second)
 {
@@ -19,35 +83,80 @@ double bench_report(Bench *bench, const BenchResult *result)
     guint runs = result->runs;
     qsort(result->seconds, runs, sizeof(double), compare_seconds);
     double median = (result->seconds[runs / 2] + result->seconds[(runs - 1) / 2]) / 2;
-    double spread = (result->seconds[runs - 1] - result->seconds[0]) / median;
-    const BenchFigure *figure = result->figures, *end = figure + G_N_ELEMENTS(result->figures);
+    BenchRow row = {
+        .job = g_strdup(result->job),
+        .kernel = g_strdup(result->kernel),
+        .type = g_strdup(result->type),
+        .size = g_strdup(result->size),
+        .unit = g_strdup(result->unit),
+        .device = result->device,
+        .per_second = result->work / median,
+        .seconds = median,
+        .spread = (result->seconds[runs - 1] - result->seconds[0]) / median,
+        .runs = runs,
+    };
+    memcpy(row.figures, result->figures, sizeof row.figures);
+    g_array_append_val(bench->rows, row);
+    if (cli_get_form() == REPORT_TEXT)
+        print_row(&row);
+    return row.per_second;
+}
 
-    if (bench->json) {
-        json_object(bench->json, NULL);
-        json_text(bench->json, "job", result->job);
-        json_text(bench->json, "kernel", result->kernel);
-        json_text(bench->json, "type", result->type);
-        json_text(bench->json, "size", result->size);
-        json_device(bench->json, result->device);
-        json_number(bench->json, "per_second", result->work / median);
-        json_text(bench->json, "unit", result->unit);
-        json_number(bench->json, "seconds", median);
-        json_number(bench->json, "spread", spread);
-        json_count(bench->json, "runs", runs);
-        for (; figure < end && figure->name; figure++)
-            json_number(bench->json, figure->name, figure->value);
-        json_builder_end_object(bench->json);
-    } else {
-        g_autofree char *duration = text_duration(median);
-        cli_print("%-7s %-17s %-7s %-16s %-9s %10s %s/s  %s ±%.1f%%", result->job, result->kernel,
-                  result->type, result->size, result->device->id,
-                  NUMBER_DIGITS(4, result->work / median), result->unit, duration, spread * 50);
-        for (; figure < end && figure->name; figure++)
-            cli_print("  %s %s", figure->name, NUMBER_DIGITS(3, figure->value));
-        cli_print("\n");
-        fflush(stdout);
+static void add_row_data(ReportPart *object, const BenchRow *row)
+{
+    report_data(object, "job", value_text(row->job));
+    report_data(object, "kernel", value_text(row->kernel));
+    report_data(object, "type", value_text(row->type));
+    report_data(object, "size", value_text(row->size));
+    report_add_device(object, row->device);
+    report_data(object, "per_second", value_number(row->per_second));
+    report_data(object, "unit", value_text(row->unit));
+    report_data(object, "seconds", value_number(row->seconds));
+    report_data(object, "spread", value_number(row->spread));
+    report_data(object, "runs", value_count(row->runs));
+    for (guint i = 0; i < BENCH_MOST_FIGURES && row->figures[i].name; i++)
+        report_data(object, row->figures[i].name, value_number(row->figures[i].value));
+}
+
+static void add_row_words(ReportPart *table, const BenchRow *row)
+{
+    g_auto(RowWords) words = word_row(row);
+    report_row(table, (ReportValue[]){
+                          value_text(row->job),
+                          value_text(row->kernel),
+                          value_text(row->type),
+                          value_text(row->size),
+                          value_text(row->device->id),
+                          value_text(words.rate),
+                          value_text(words.time),
+                          value_text(words.figures),
+                      });
+}
+
+static Report *report_bench(const Bench *bench)
+{
+    guint count = bench->rows->len;
+    g_autofree char *sentence = g_strdup_printf(
+        bench->found_wrong ? ngettext("A check found a wrong result. Took %u measurement.",
+                                      "A check found a wrong result. Took %u measurements.", count)
+                           : ngettext("Took %u measurement.", "Took %u measurements.", count),
+        count);
+    const ReportColumn columns[] = {
+        {.title = _("Benchmark")}, {.title = _("Kernel")}, {.title = _("Type")},
+        {.title = _("Size")},      {.title = _("Device")}, {.title = _("Rate")},
+        {.title = _("Time")},      {.title = ""},
+    };
+    Report *report = report_new(_("Speed on this computer"), sentence);
+    ReportPart *body = report_body(report);
+    ReportPart *results = report_list(body, "results", NULL);
+    ReportPart *table = report_table(body, NULL, NULL, columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < count; i++) {
+        const BenchRow *row = &g_array_index(bench->rows, BenchRow, i);
+        add_row_data(report_section(results, NULL, NULL), row);
+        add_row_words(table, row);
     }
-    return result->work / median;
+    report_add_setup(report, bench->device);
+    return report;
 }
 
 static gboolean run_jobs(Bench *bench, const char *name, GError **error)
@@ -86,13 +195,20 @@ Status bench_command(const Command *command, char **arguments)
     if (!device)
         return cli_fail(error);
 
-    g_autoptr(JsonBuilder) json = invocation.json ? json_begin() : NULL;
-    Bench bench = {device, size, kernel, invocation.progress, json, FALSE};
-    if (json)
-        json_array(json, "results");
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(BenchRow));
+    g_array_set_clear_func(rows, row_clear);
+    Bench bench = {
+        .device = device,
+        .size = size,
+        .kernel = kernel,
+        .progress = invocation.progress,
+        .rows = rows,
+    };
     if (!run_jobs(&bench, invocation.operands[0], &error))
         return cli_fail(error);
-    if (json)
-        json_print(json_builder_end_array(json));
+    if (cli_get_form() != REPORT_TEXT) {
+        g_autoptr(Report) report = report_bench(&bench);
+        cli_print_report(report);
+    }
     return bench.found_wrong ? STATUS_WRONG : STATUS_DONE;
 }

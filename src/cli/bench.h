@@ -1,3 +1,4 @@
+/* What each lab's benchmarks are given, and how they hand in what they measure. */
 #pragma once
 
 #include "cli/cli.h"
@@ -9,8 +10,8 @@ typedef struct {
     const char *size;   /* --size, or NULL for the job's usual sizes */
     const char *kernel; /* --kernel, or NULL for all */
     Progress *progress;
-    JsonBuilder *json;    /* NULL without --json */
     gboolean found_wrong; /* set by a job whose kernel failed its check */
+    GArray *rows;         /* bench_report()'s own */
 } Bench;
 
 /* `lockstep-cli bench NAME` runs every job of that name, from every lab. */
@@ -22,8 +23,10 @@ typedef struct {
 /* A row with no name ends a table. */
 extern const BenchJob matrix_bench_jobs[], life_bench_jobs[], precision_bench_jobs[];
 
+#define BENCH_MOST_FIGURES 4
+
 typedef struct {
-    const char *name; /* its JSON field */
+    const char *name; /* its JSON field; it must last, as a literal does */
     double value;
 } BenchFigure;
 
@@ -34,7 +37,7 @@ typedef struct {
     const char *unit; /* "FLOP" */
     double *seconds;  /* of each timed run; bench_report() sorts them */
     guint runs;
-    BenchFigure figures[4]; /* any more to report, such as "error" */
+    BenchFigure figures[BENCH_MOST_FIGURES]; /* any more to report, such as "error" */
 } BenchResult;
 
 /* Reports the median rate and the spread of the runs. Returns that rate. */

@@ -1,41 +1,61 @@
+/* `lockstep-cli devices`: what kernels can run on, and why there is no GPU if there is none. */
 #include "cli/commands.h"
-
-#include "cli/json.h"
 
 #include <glib/gi18n.h>
 
-static void print_as_json(void)
+static char *summarise(void)
 {
-    g_autoptr(JsonBuilder) json = json_begin();
-    json_array(json, "devices");
-    for (const Device *const *each = device_list(); *each; each++) {
-        const Device *device = *each;
-        json_object(json, NULL);
-        json_text(json, "id", device->id);
-        json_text(json, "name", device->name);
-        json_flag(json, "emulated", device->kind == DEVICE_EMULATOR);
-        json_count(json, "memory_bytes", device->memory);
-        json_count(json, "processors", device->multiprocessors);
-        if (device->kind == DEVICE_GPU) {
-            json_count(json, "compute_capability", device->capability);
-            json_text(json, "driver", device->driver);
-            json_flag(json, "watchdog", device->has_watchdog);
-        }
-        json_builder_end_object(json);
-    }
-    json_builder_end_array(json);
-    json_text(json, "no_gpu_reason", device_no_gpu_reason());
-    json_print(json);
+    guint gpus = 0;
+    for (const Device *const *each = device_list(); *each; each++)
+        gpus += (*each)->kind == DEVICE_GPU;
+    if (gpus == 0)
+        return g_strdup(_("Kernels can run on the emulator and the CPU, but not on a GPU."));
+    return g_strdup_printf(ngettext("Kernels can run on %u GPU, the emulator and the CPU.",
+                                    "Kernels can run on %u GPUs, the emulator and the CPU.", gpus),
+                           gpus);
 }
 
-static void print_as_text(void)
+static void add_data(ReportPart *object, const Device *device)
 {
+    report_data(object, "id", value_text(device->id));
+    report_data(object, "name", value_text(device->name));
+    report_data(object, "emulated", value_flag(device->kind == DEVICE_EMULATOR));
+    report_data(object, "memory_bytes", value_count(device->memory));
+    report_data(object, "processors", value_count(device->multiprocessors));
+    if (device->kind != DEVICE_GPU)
+        return;
+    report_data(object, "compute_capability", value_count(device->capability));
+    report_data(object, "driver", value_text(device->driver));
+    report_data(object, "watchdog", value_flag(device->has_watchdog));
+}
+
+/* In a terminal the description, which is long, goes under the name. */
+static void add_words(ReportPart *table, ReportPart *items, const Device *device)
+{
+    g_autofree char *description = device_describe(device);
+    g_autofree char *named = g_strdup_printf("%s. %s", device->name, description);
+    report_row(table, (ReportValue[]){value_text(device->id), value_text(device->name)});
+    report_row(table, (ReportValue[]){value_absent(), value_text(description)});
+    report_fact(items, NULL, device->id, value_text(named));
+}
+
+static Report *report_devices(void)
+{
+    static const ReportColumn columns[] = {{.title = ""}, {.title = ""}};
+    g_autofree char *sentence = summarise();
+    Report *report = report_new(_("Devices"), sentence);
+    ReportPart *body = report_body(report);
+    ReportPart *objects = report_list(body, "devices", NULL);
+    ReportPart *listing = report_only_in(report_section(body, NULL, NULL), REPORT_TEXT);
+    ReportPart *table = report_table(listing, NULL, NULL, columns, G_N_ELEMENTS(columns));
+    ReportPart *items = report_only_in(report_list(body, NULL, NULL), REPORT_MARKDOWN);
     for (const Device *const *each = device_list(); *each; each++) {
-        g_autofree char *description = device_describe(*each);
-        cli_print("%-9s %s\n%9s %s\n", (*each)->id, (*each)->name, "", description);
+        add_data(report_section(objects, NULL, NULL), *each);
+        add_words(table, items, *each);
     }
-    if (device_no_gpu_reason())
-        cli_print("\n%s\n", device_no_gpu_reason());
+    report_place_sentence(body);
+    report_paragraph(body, "no_gpu_reason", device_no_gpu_reason());
+    return report;
 }
 
 Status devices_command(const Command *command, char **arguments)
@@ -45,9 +65,7 @@ Status devices_command(const Command *command, char **arguments)
     if (!invocation_parse(&invocation, command, arguments, NULL, 0, 0, &error) ||
         !device_find(invocation.device, &error))
         return cli_fail(error);
-    if (invocation.json)
-        print_as_json();
-    else
-        print_as_text();
+    g_autoptr(Report) report = report_devices();
+    cli_print_report(report);
     return STATUS_DONE;
 }

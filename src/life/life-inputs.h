@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/inputs.h"
-#include "life/report.h"
+#include "life/status.h"
 
 /* The speed that waits for nothing. */
 #define LIFE_FLAT_OUT 0

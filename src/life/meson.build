@@ -14,13 +14,14 @@ core_sources += files(
   'kernels.c',
   'library.c',
   'pattern.c',
-  'report.c',
+  'life-report.c',
   'rule-circuit.c',
   'rule-kernel.c',
   'rule.c',
   'session-run.c',
   'session.c',
   'side.c',
+  'status.c',
   'tuned-step.c',
 )
 if host_machine.cpu_family() == 'x86_64'

@@ -348,7 +348,7 @@ gboolean life_session_redo(LifeSession *session, GError **error)
 
 gboolean life_session_reset(LifeSession *session, GError **error)
 {
-    if (!life_session_report(session).can_reset)
+    if (!life_session_status(session).can_reset)
         return TRUE;
     g_autoptr(LifeSide) side = side_holding(session, session->history.start, error);
     if (!side || !life_session_begin_edit(session, error))
@@ -362,11 +362,11 @@ LifeBoard *life_session_origin(const LifeSession *session)
     return session->left_start ? NULL : session->history.start;
 }
 
-LifeReport life_session_report(const LifeSession *session)
+LifeStatus life_session_status(const LifeSession *session)
 {
     const LifeSide *lead = lead_side(session);
     const LifeBoard *start = session->history.start;
-    LifeReport report = {
+    LifeStatus status = {
         .grid = lead->board.grid,
         .mode = session->setup.mode,
         .lead = life_session_lead(session),
@@ -381,14 +381,14 @@ LifeReport life_session_report(const LifeSession *session)
     for (LifeSideId id = 0; id < LIFE_SIDES; id++) {
         const LifeSide *side = session->sides[id];
         if (side)
-            report.sides[id] = (LifeSideReport){side->device,
+            status.sides[id] = (LifeSideStatus){side->device,
                                                 side->kernel,
                                                 side->board.generation,
                                                 session->censuses[id],
                                                 session->last_run[id].generations,
                                                 session->last_run[id].seconds};
     }
-    return report;
+    return status;
 }
 
 LifeBoard *life_session_extract(LifeSession *session, LifeRect area, GError **error)

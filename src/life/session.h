@@ -5,8 +5,8 @@
 #pragma once
 
 #include "life/pattern.h"
-#include "life/report.h"
 #include "life/side.h"
+#include "life/status.h"
 
 typedef struct LifeSession LifeSession;
 
@@ -48,7 +48,7 @@ gboolean life_session_draw_line(LifeSession *session, LifeLine line, GError **er
 gboolean life_session_begin_edit(LifeSession *session, GError **error);
 gboolean life_session_begin_run(LifeSession *session, GError **error);
 
-/* Each does nothing if the report says that it cannot. */
+/* Each does nothing if the status says that it cannot. */
 gboolean life_session_undo(LifeSession *session, GError **error);
 gboolean life_session_redo(LifeSession *session, GError **error);
 gboolean life_session_reset(LifeSession *session, GError **error);
@@ -60,7 +60,7 @@ gboolean life_session_go_to(LifeSession *session, guint64 generation, Progress *
 /* The board from which running alone has led to this one, or NULL. The session owns it. */
 LifeBoard *life_session_origin(const LifeSession *session);
 
-LifeReport life_session_report(const LifeSession *session);
+LifeStatus life_session_status(const LifeSession *session);
 
 /* A host copy of an area within the board. */
 LifeBoard *life_session_extract(LifeSession *session, LifeRect area, GError **error);

@@ -58,7 +58,7 @@ static void test_formats(void)
 static void test_header_does_not_clip(void)
 {
     g_autoptr(LifeSession) session = session_from("x = 2, y = 1\n5000o$o!", LIFE_MODE_CPU, "tuned");
-    g_assert_cmpuint(life_session_report(session).sides[LIFE_CPU].census.population, ==, 5001);
+    g_assert_cmpuint(life_session_status(session).sides[LIFE_CPU].census.population, ==, 5001);
 }
 
 static void test_missing_end_is_reported(void)
@@ -164,17 +164,17 @@ static void test_round_trips(void)
         g_autofree char *cells = list_cells(board);
 
         g_autoptr(LifeSession) from_rle = reloaded(board, folder, "a.rle");
-        LifeReport report = life_session_report(from_rle);
+        LifeStatus report = life_session_status(from_rle);
         assert_cells(from_rle, cells);
         g_assert_cmpmem(&report.grid, sizeof grid, &grid, sizeof grid);
         g_assert_cmpuint(report.sides[LIFE_CPU].generation, ==, board->generation);
 
         g_autoptr(LifeSession) from_grid = reloaded(board, folder, "a.txt");
         assert_cells(from_grid, cells);
-        g_assert_cmpint(life_session_report(from_grid).grid.height, ==, grid.height);
+        g_assert_cmpint(life_session_status(from_grid).grid.height, ==, grid.height);
 
         g_autoptr(LifeSession) from_cells = reloaded(board, folder, "a.cells");
-        report = life_session_report(from_cells);
+        report = life_session_status(from_cells);
         g_assert_true(life_rule_equal(report.grid.rule, grid.rule));
         g_assert_cmpuint(report.sides[LIFE_CPU].census.population, ==,
                          life_board_census(board).population);

@@ -4,7 +4,7 @@
 
 static LifeCensus census_of(LifeSession *session)
 {
-    return life_session_report(session).sides[LIFE_CPU].census;
+    return life_session_status(session).sides[LIFE_CPU].census;
 }
 
 static char *cells_in(LifeSession *session, LifeRect area)
@@ -47,7 +47,7 @@ static void check_lifespan(const LifeClassic *classic)
         advance(session, 1);
         g_assert_cmpuint(census_of(session).population, ==, classic->population);
     }
-    g_assert_false(life_session_report(session).reached_edge);
+    g_assert_false(life_session_status(session).reached_edge);
 }
 
 static void test_classic(gconstpointer data)

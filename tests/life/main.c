@@ -30,7 +30,7 @@ LifeSession *session_from(const char *text, LifeMode mode, const char *gpu_kerne
 
 LifeBoard *board_of(LifeSession *session)
 {
-    return life_session_extract(session, life_grid_rect(life_session_report(session).grid), NULL);
+    return life_session_extract(session, life_grid_rect(life_session_status(session).grid), NULL);
 }
 
 void advance(LifeSession *session, guint64 generations)

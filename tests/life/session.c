@@ -12,15 +12,15 @@
 
 static guint64 generation_of(LifeSession *session)
 {
-    LifeReport report = life_session_report(session);
-    return report.sides[report.lead].generation;
+    LifeStatus status = life_session_status(session);
+    return status.sides[status.lead].generation;
 }
 
 static void assert_verdict(LifeSession *session, Verdict expected)
 {
-    LifeReport report = life_session_report(session);
+    LifeStatus status = life_session_status(session);
     Verdict verdict;
-    g_assert_true(life_report_verdict(&report, &verdict));
+    g_assert_true(life_status_verdict(&status, &verdict));
     g_assert_cmpint(verdict, ==, expected);
 }
 
@@ -58,7 +58,7 @@ static LifeSession *session_after_faults(int faults)
 static void test_difference_is_traced_within_a_batch(void)
 {
     g_autoptr(LifeSession) session = session_after_faults(G_MAXINT);
-    LifeDifference found = life_session_report(session).difference;
+    LifeDifference found = life_session_status(session).difference;
     g_assert_cmpuint(generation_of(session), ==, 137);
     g_assert_cmpuint(found.last_agreed, ==, 136);
     g_assert_cmpuint(found.cells, ==, 4);
@@ -77,9 +77,9 @@ static void test_difference_is_traced_within_a_batch(void)
 static void test_difference_that_does_not_repeat_is_kept(void)
 {
     g_autoptr(LifeSession) session = session_after_faults(1);
-    LifeReport report = life_session_report(session);
-    g_assert_cmpuint(report.difference.cells, ==, 4);
-    g_assert_cmpuint(report.difference.last_agreed, <, 137);
+    LifeStatus status = life_session_status(session);
+    g_assert_cmpuint(status.difference.cells, ==, 4);
+    g_assert_cmpuint(status.difference.last_agreed, <, 137);
     g_assert_cmpuint(generation_of(session), >=, 137);
 }
 
@@ -87,7 +87,7 @@ static void test_undo_redo_and_reset(void)
 {
     for (LifeMode mode = LIFE_MODE_LOCKSTEP; mode <= LIFE_MODE_GPU; mode++) {
         g_autoptr(LifeSession) session = session_from(BLINKER, mode, "packed");
-        g_assert_false(life_session_report(session).can_undo);
+        g_assert_false(life_session_status(session).can_undo);
         g_assert_true(life_session_go_to(session, 5, NULL, NULL));
         g_assert_true(life_session_begin_edit(session, NULL) &&
                       life_session_draw_line(session, (LifeLine){0, 0, 1, 0, TRUE}, NULL));
@@ -103,7 +103,7 @@ static void test_undo_redo_and_reset(void)
         g_assert_true(life_session_go_to(session, 2, NULL, NULL));
         assert_cells(session, ACROSS);
         g_assert_cmpuint(generation_of(session), ==, 2);
-        g_assert_false(life_session_report(session).can_redo);
+        g_assert_false(life_session_status(session).can_redo);
     }
 }
 
@@ -155,34 +155,34 @@ static void test_resizing_keeps_every_cell(void)
         assert_mentions(error, "span 3×1");
         g_assert_true(life_session_undo(session, NULL));
         assert_cells(session, "(54,2) (56,2)");
-        g_assert_false(life_session_report(session).grid.wraps);
+        g_assert_false(life_session_status(session).grid.wraps);
     }
 }
 
 static void test_edge_is_noticed_at_its_generation(void)
 {
     g_autoptr(LifeSession) stepped = session_from("bo$2bo$3o!", LIFE_MODE_CPU, "tuned");
-    LifeReport report = life_session_report(stepped);
-    while (report.sides[LIFE_CPU].census.bottom < report.grid.height - 1) {
-        g_assert_false(report.reached_edge);
+    LifeStatus status = life_session_status(stepped);
+    while (status.sides[LIFE_CPU].census.bottom < status.grid.height - 1) {
+        g_assert_false(status.reached_edge);
         advance(stepped, 1);
-        report = life_session_report(stepped);
+        status = life_session_status(stepped);
     }
     /* By then the glider has gone round the torus, and is far from any edge. */
     g_autoptr(LifeSession) session = session_from("bo$2bo$3o!", LIFE_MODE_CPU, "tuned");
-    advance(session, (guint64)4 * report.grid.height);
-    g_assert_true(life_session_report(session).reached_edge);
-    g_assert_cmpuint(life_session_report(session).edge_generation, ==, generation_of(stepped));
+    advance(session, (guint64)4 * status.grid.height);
+    g_assert_true(life_session_status(session).reached_edge);
+    g_assert_cmpuint(life_session_status(session).edge_generation, ==, generation_of(stepped));
 }
 
 static void test_race_ends_level_with_the_leader(void)
 {
     g_autoptr(LifeSession) session = session_from(GLIDER_ON_TORUS, LIFE_MODE_RACE, "naive");
     g_assert_true(life_session_advance(session, 100000, 0.05, NULL, NULL));
-    LifeReport report = life_session_report(session);
-    g_assert_false(life_report_verdict(&report, &(Verdict){0}));
-    g_assert_cmpuint(MIN(report.sides[0].generation, report.sides[1].generation), >, 0);
-    guint64 furthest = MAX(report.sides[0].generation, report.sides[1].generation);
+    LifeStatus status = life_session_status(session);
+    g_assert_false(life_status_verdict(&status, &(Verdict){0}));
+    g_assert_cmpuint(MIN(status.sides[0].generation, status.sides[1].generation), >, 0);
+    guint64 furthest = MAX(status.sides[0].generation, status.sides[1].generation);
 
     g_assert_true(life_session_configure(
         session, setup_with(LIFE_MODE_LOCKSTEP, life_kernel_default(FALSE)), NULL));

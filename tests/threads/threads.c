@@ -44,8 +44,8 @@ static gpointer play(gpointer job, Progress *progress, GError **error)
     if (!life_session_configure(session, setup, error) ||
         !life_session_go_to(session, 100, progress, error))
         return NULL;
-    LifeReport report = life_session_report(session);
-    return life_report_sentence(&report);
+    LifeStatus status = life_session_status(session);
+    return life_status_sentence(&status);
 }
 
 static gpointer add_up(gpointer job, Progress *progress, GError **error)

@@ -115,15 +115,15 @@ static void on_preset_chosen(LifeBoardForm *self)
 static void life_board_form_show(GtkWidget *widget)
 {
     LifeBoardForm *self = LIFE_BOARD_FORM(widget);
-    const LifeReport *report = life_driver_get_report(self->driver);
-    if (report) {
-        g_autofree char *width = g_strdup_printf("%d", report->grid.width);
-        g_autofree char *height = g_strdup_printf("%d", report->grid.height);
-        g_autofree char *rule = life_rule_text(report->grid.rule);
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    if (status) {
+        g_autofree char *width = g_strdup_printf("%d", status->grid.width);
+        g_autofree char *height = g_strdup_printf("%d", status->grid.height);
+        g_autofree char *rule = life_rule_text(status->grid.rule);
         gtk_editable_set_text(self->width, width);
         gtk_editable_set_text(self->height, height);
         gtk_editable_set_text(self->rule, rule);
-        gtk_toggle_button_set_active(report->grid.wraps ? self->wrapping : self->dead, TRUE);
+        gtk_toggle_button_set_active(status->grid.wraps ? self->wrapping : self->dead, TRUE);
     }
     show_problem(self, NULL, NULL);
     GTK_WIDGET_CLASS(life_board_form_parent_class)->show(widget);

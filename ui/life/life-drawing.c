@@ -235,9 +235,9 @@ static void draw_floating(const Pen *pen, const LifeFloating *floating)
 void life_draw_pane(cairo_t *cr, const LifeEditor *editor, LifeSideId side)
 {
     Pen pen = {cr, editor, editor->sizes[side], side == LIFE_CPU ? COLOR_CPU : COLOR_GPU};
-    const LifeReport *report = life_driver_get_report(editor->driver);
+    const LifeStatus *status = life_driver_get_status(editor->driver);
     const LifeFrame *frame = life_driver_get_frame(editor->driver);
-    if (!report || pen.size.width == 0)
+    if (!status || pen.size.width == 0)
         return;
     const LifePicture *marks = &frame->marks[side];
     gboolean is_close = editor->view.scale >= 2 * CLOSE_SCALE && marks->view.block == 1;
@@ -245,8 +245,8 @@ void life_draw_pane(cairo_t *cr, const LifeEditor *editor, LifeSideId side)
     outline(&pen, life_grid_rect(editor->grid), COLOR_DIM_TEXT, 0, editor->grid.wraps);
     if (marks->shades && is_close)
         draw_crosses(&pen, marks);
-    if (report->difference.cells > 0)
-        ring_first_difference(&pen, report->difference);
+    if (status->difference.cells > 0)
+        ring_first_difference(&pen, status->difference);
 
     if (editor->floating.area.width > 0)
         draw_floating(&pen, &editor->floating);

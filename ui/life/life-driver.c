@@ -16,8 +16,8 @@ struct _LifeDriver {
     LabPage *page; /* NULL once closed */
     LifeEngine *engine;
 
-    gboolean has_report;
-    LifeReport report;
+    gboolean has_status;
+    LifeStatus status;
     LifeFrame frame;
     LifeBoard *keepsake, *origin;
     double next_keepsake; /* while playing */
@@ -89,9 +89,9 @@ static gpointer run_parcel(gpointer data, Progress *progress, GError **unused)
         engine->is_halted |= !error_is_cancelled(job->error) && job->count > 0;
     if (!job->error)
         job->error = g_steal_pointer(&gpu_error);
-    job->has_report = life_session_has_board(session);
-    if (job->has_report)
-        job->report = life_session_report(session);
+    job->has_status = life_session_has_board(session);
+    if (job->has_status)
+        job->status = life_session_status(session);
     if (life_session_origin(session))
         parcel->origin = life_board_ref(life_session_origin(session));
     return g_atomic_rc_box_acquire(parcel);
@@ -107,18 +107,18 @@ static gboolean make_frame(LifeEngine *engine, LifeJob *job, GError **error)
     if (job->count > 0 &&
         !life_session_advance(session, job->count, FRAME_STEP_SECONDS, job->progress, error))
         return FALSE;
-    LifeReport report = life_session_report(session);
-    engine->is_halted |= job->count > 0 && report.difference.cells > 0;
+    LifeStatus status = life_session_status(session);
+    engine->is_halted |= job->count > 0 && status.difference.cells > 0;
 
-    LifeRect board = life_grid_rect(report.grid);
+    LifeRect board = life_grid_rect(status.grid);
     for (LifeSideId id = 0; id < LIFE_SIDES; id++) {
         LifePicture *picture = &parcel->frame.sides[id], *marks = &parcel->frame.marks[id];
         picture->view = marks->view = life_view_viewport(&parcel->view, parcel->sizes[id], board);
-        if (report.sides[id].device && !life_session_picture(session, id, picture, error))
+        if (status.sides[id].device && !life_session_picture(session, id, picture, error))
             return FALSE;
         life_session_picture_marks(session, marks);
     }
-    if (job->flag && life_grid_bytes(report.grid) <= AUTOSAVE_BOARD_BYTES)
+    if (job->flag && life_grid_bytes(status.grid) <= AUTOSAVE_BOARD_BYTES)
         return (job->board = life_session_extract(session, board, error)) != NULL;
     return TRUE;
 }
@@ -132,9 +132,9 @@ static void stop_ticking(LifeDriver *self)
 static gboolean receive(LifeDriver *self, Parcel *parcel)
 {
     const LifeJob *job = &parcel->job;
-    if (job->has_report) {
-        self->has_report = TRUE;
-        self->report = job->report;
+    if (job->has_status) {
+        self->has_status = TRUE;
+        self->status = job->status;
         life_board_unref(self->origin);
         self->origin = g_steal_pointer(&parcel->origin);
     }
@@ -156,7 +156,7 @@ static void on_frame_done(gpointer owner, gpointer result, const GError *cancell
     Parcel *parcel = result;
     self->frames_under_way--;
     LifeJob *job = parcel ? &parcel->job : NULL;
-    if (job && job->count > 0 && job->report.difference.cells > 0) {
+    if (job && job->count > 0 && job->status.difference.cells > 0) {
         stop_ticking(self);
         self->wants_frame = self->wants_keepsake = TRUE;
     }
@@ -288,9 +288,9 @@ void life_driver_set_speed(LifeDriver *self, double generations_per_second)
     self->speed = generations_per_second;
 }
 
-const LifeReport *life_driver_get_report(LifeDriver *self)
+const LifeStatus *life_driver_get_status(LifeDriver *self)
 {
-    return self->has_report ? &self->report : NULL;
+    return self->has_status ? &self->status : NULL;
 }
 
 const LifeFrame *life_driver_get_frame(LifeDriver *self)

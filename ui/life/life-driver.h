@@ -4,7 +4,7 @@
 #include "lab-page.h"
 #include "life/life-job.h"
 
-/* Signals: "changed" when the report or the playing changes, and "frame" with new pictures. */
+/* Signals: "changed" when the status or the playing changes, and "frame" with new pictures. */
 #define LIFE_TYPE_DRIVER (life_driver_get_type())
 G_DECLARE_FINAL_TYPE(LifeDriver, life_driver, LIFE, DRIVER, GObject)
 
@@ -27,7 +27,7 @@ gboolean life_driver_is_playing(LifeDriver *self);
 void life_driver_set_speed(LifeDriver *self, double generations_per_second);
 
 /* NULL until there is a board. */
-const LifeReport *life_driver_get_report(LifeDriver *self);
+const LifeStatus *life_driver_get_status(LifeDriver *self);
 const LifeFrame *life_driver_get_frame(LifeDriver *self);
 
 /* A copy of the board, at most a moment old. NULL if it is too large to be kept. */

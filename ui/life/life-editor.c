@@ -34,11 +34,11 @@ void life_editor_fit(LifeEditor *self, LifeRect area)
 
 void life_editor_fit_pattern(LifeEditor *self)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    if (!report)
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    if (!status)
         return;
-    LifeRect board = life_grid_rect(report->grid);
-    LifeRect live = life_census_bounds(report->sides[report->lead].census);
+    LifeRect board = life_grid_rect(status->grid);
+    LifeRect live = life_census_bounds(status->sides[status->lead].census);
     LifeRect roomy = {live.x - PATTERN_MARGIN, live.y - PATTERN_MARGIN,
                       live.width + 2 * PATTERN_MARGIN, live.height + 2 * PATTERN_MARGIN};
     life_editor_fit(self, live.width > 0 ? life_rect_intersect(roomy, board) : board);
@@ -308,14 +308,14 @@ void life_editor_cancel(LifeEditor *self)
     changed(self);
 }
 
-static void on_report(LifeEditor *self)
+static void on_status(LifeEditor *self)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    if (!report)
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    if (!status)
         return;
     gboolean resized =
-        report->grid.width != self->grid.width || report->grid.height != self->grid.height;
-    self->grid = report->grid;
+        status->grid.width != self->grid.width || status->grid.height != self->grid.height;
+    self->grid = status->grid;
     if (!resized)
         return;
     discard_floating(self);
@@ -329,7 +329,7 @@ LifeEditor *life_editor_new(LabPage *page, LifeDriver *driver)
     LifeEditor *self = g_object_new(LIFE_TYPE_EDITOR, NULL);
     self->page = page;
     self->driver = g_object_ref(driver);
-    g_signal_connect_object(driver, "changed", G_CALLBACK(on_report), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(driver, "changed", G_CALLBACK(on_status), self, G_CONNECT_SWAPPED);
     return self;
 }
 

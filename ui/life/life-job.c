@@ -30,7 +30,7 @@ gboolean life_job_start(LifeEngine *engine, LifeJob *job, GError **error)
     LifeSetup setup = setup_for(engine, job, start.grid);
     gboolean started = life_session_start(engine->session, &start, &setup, error);
     if (life_session_has_board(engine->session))
-        engine->setup.mode = life_session_report(engine->session).mode;
+        engine->setup.mode = life_session_status(engine->session).mode;
     return started;
 }
 
@@ -64,7 +64,7 @@ gboolean life_job_save(LifeEngine *engine, LifeJob *job, GError **error)
     LifeFileKind kind;
     if (!life_file_kind(job->text, &kind, error))
         return FALSE;
-    job->warning = g_strdup(life_file_loss(kind, life_session_report(engine->session).grid));
+    job->warning = g_strdup(life_file_loss(kind, life_session_status(engine->session).grid));
     return life_session_save(engine->session, job->text, job->progress, error);
 }
 
@@ -76,7 +76,7 @@ static gboolean configure(LifeEngine *engine, GError **error)
 gboolean life_job_reshape(LifeEngine *engine, LifeJob *job, GError **error)
 {
     LifeSetup before = engine->setup;
-    if (life_history_holds(life_session_report(engine->session).grid))
+    if (life_history_holds(life_session_status(engine->session).grid))
         engine->setup = setup_for(engine, job, job->start.grid);
     if (configure(engine, error) && life_session_reshape(engine->session, job->start.grid, error))
         return TRUE;
@@ -148,7 +148,7 @@ gboolean life_job_redo(LifeEngine *engine, LifeJob *job, GError **error)
 /* The board may have changed size since the job was sent. */
 static LifeRect on_board(const LifeEngine *engine, LifeRect area)
 {
-    return life_rect_intersect(area, life_grid_rect(life_session_report(engine->session).grid));
+    return life_rect_intersect(area, life_grid_rect(life_session_status(engine->session).grid));
 }
 
 gboolean life_job_begin_stroke(LifeEngine *engine, LifeJob *job, GError **error)

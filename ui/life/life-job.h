@@ -40,8 +40,8 @@ struct LifeJob {
     Progress *progress;
     GError *error;
     char *warning;
-    gboolean has_report;
-    LifeReport report; /* of the session once the operation is over */
+    gboolean has_status;
+    LifeStatus status; /* of the session once the operation is over */
 };
 
 /* The board. Opening reads `text` as a path, parsing as a pattern; both set `flag` if the board's

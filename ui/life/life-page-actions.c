@@ -64,9 +64,9 @@ static void on_mode_set(gpointer self, const LifeJob *job)
 {
     LifePage *page = self;
     /* The pane that had the focus may be about to go. */
-    if (job->has_report) {
-        life_pane_present(page->cpu_pane, &job->report);
-        life_pane_present(page->gpu_pane, &job->report);
+    if (job->has_status) {
+        life_pane_present(page->cpu_pane, &job->status);
+        life_pane_present(page->gpu_pane, &job->status);
     }
     life_page_focus_board(self);
 }
@@ -74,8 +74,8 @@ static void on_mode_set(gpointer self, const LifeJob *job)
 /* Asking for the current mode goes back to lockstep. */
 static void toggle_mode(LifePage *self, int mode)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    LifeMode wanted = report && (int)report->mode == mode ? LIFE_MODE_LOCKSTEP : (LifeMode)mode;
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    LifeMode wanted = status && (int)status->mode == mode ? LIFE_MODE_LOCKSTEP : (LifeMode)mode;
     life_driver_submit(self->driver, (LifeJob){life_job_set_mode, _("Copying the board"),
                                                _("Could Not Copy the Board"), on_mode_set, self,
                                                .setup.mode = wanted});
@@ -99,7 +99,7 @@ static void fit(LifePage *self, int whole_board)
 static void show_difference(LifePage *self, int unused)
 {
     const int around = 10;
-    LifeDifference first = life_driver_get_report(self->driver)->difference;
+    LifeDifference first = life_driver_get_status(self->driver)->difference;
     life_editor_fit(self->editor,
                     (LifeRect){first.x - around, first.y - around, 2 * around + 1, 2 * around + 1});
 }
@@ -311,7 +311,7 @@ void life_page_install_actions(LifePage *self)
     add_keys(self, GTK_SHORTCUT_SCOPE_LOCAL);
 }
 
-void life_page_update_actions(LifePage *self, const LifeReport *report)
+void life_page_update_actions(LifePage *self, const LifeStatus *status)
 {
     const LifeEditor *editor = self->editor;
     gboolean selects = editor->selection.width > 0;
@@ -320,7 +320,7 @@ void life_page_update_actions(LifePage *self, const LifeReport *report)
         const char *name;
         gboolean enabled;
     } states[] = {
-        {"undo", report->can_undo}, {"redo", report->can_redo}, {"reset", report->can_reset},
+        {"undo", status->can_undo}, {"redo", status->can_redo}, {"reset", status->can_reset},
         {"move", selects},          {"select-none", selects},   {"turn-left", turns},
         {"turn-right", turns},      {"flip-across", turns},     {"flip-down", turns},
     };
@@ -331,5 +331,5 @@ void life_page_update_actions(LifePage *self, const LifeReport *report)
     for (LifeTool tool = 0; tool < G_N_ELEMENTS(tool_names); tool++)
         set_state(self, tool_names[tool], g_variant_new_boolean(editor->tool == tool));
     set_state(self, "grid", g_variant_new_boolean(editor->shows_grid));
-    set_state(self, "race", g_variant_new_boolean(report->mode == LIFE_MODE_RACE));
+    set_state(self, "race", g_variant_new_boolean(status->mode == LIFE_MODE_RACE));
 }

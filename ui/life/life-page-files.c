@@ -64,7 +64,7 @@ void life_page_show_new_board(gpointer data, const LifeJob *job)
     if (job->flag)
         life_editor_fit_pattern(self->editor);
     else
-        life_editor_fit(self->editor, life_grid_rect(job->report.grid));
+        life_editor_fit(self->editor, life_grid_rect(job->status.grid));
 }
 
 void life_page_load(LifePage *self, LifeJob job)
@@ -142,7 +142,7 @@ static void on_reloaded(gpointer data, const LifeJob *job)
     life_page_show_new_board(self, job);
     if (!job->error)
         lab_page_toast(LAB_PAGE(self),
-                       life_census_equal(self->saved, job->report.sides[job->report.lead].census)
+                       life_census_equal(self->saved, job->status.sides[job->status.lead].census)
                            ? _("The file loads again as the same board.")
                            : _("The file loads as another board: only RLE keeps everything."));
 }
@@ -150,7 +150,7 @@ static void on_reloaded(gpointer data, const LifeJob *job)
 static void on_saved_to_reload(gpointer data, const LifeJob *job)
 {
     LifePage *self = data;
-    self->saved = job->report.sides[job->report.lead].census;
+    self->saved = job->status.sides[job->status.lead].census;
     if (!job->error)
         life_page_load(self,
                        (LifeJob){life_job_open, .done = on_reloaded, .text = g_strdup(job->text)});

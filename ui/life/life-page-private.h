@@ -40,7 +40,7 @@ struct _LifePage {
 
 /* life-page-actions.c */
 void life_page_install_actions(LifePage *self);
-void life_page_update_actions(LifePage *self, const LifeReport *report);
+void life_page_update_actions(LifePage *self, const LifeStatus *status);
 const LabShortcut *life_page_shortcuts(void);
 
 /* life-page-files.c */

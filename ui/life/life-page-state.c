@@ -1,17 +1,12 @@
 /* The tab's part of a Lab, and of Copy Report. */
 #include "life/life-page-private.h"
 
-#include "base/markdown.h"
 #include "lab/autosave.h"
 #include "lab/lab-file.h"
-#include "life/files/files.h"
+#include "life/life-report.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-/* As RLE, more cells than this would swamp a forum post. */
-#define MOST_CELLS_REPORTED 2000
-#define MOST_LINES_REPORTED 120
 
 static LifeBoard *board_at_hand(LifePage *self)
 {
@@ -21,19 +16,19 @@ static LifeBoard *board_at_hand(LifePage *self)
 static void save_state(LabPage *page, Lab *lab)
 {
     LifePage *self = LIFE_PAGE(page);
-    const LifeReport *report = life_driver_get_report(self->driver);
+    const LifeStatus *status = life_driver_get_status(self->driver);
     LifeBoard *board = board_at_hand(self);
     lab->life.board = life_board_ref(board);
     lab->life.is_playing = life_driver_is_playing(self->driver);
     OPTIONAL_SET(lab->life.speed, life_page_get_speed(self));
-    if (!report)
+    if (!status)
         return;
-    if (!self->arriving && life_grid_bytes(report->grid) > AUTOSAVE_BOARD_BYTES)
-        lab->life.large_board_hash = lab_board_hash(report->sides[report->lead].census);
-    OPTIONAL_SET(lab->life.mode, report->mode);
+    if (!self->arriving && life_grid_bytes(status->grid) > AUTOSAVE_BOARD_BYTES)
+        lab->life.large_board_hash = lab_board_hash(status->sides[status->lead].census);
+    OPTIONAL_SET(lab->life.mode, status->mode);
     /* An example's kernel is slow or wrong, and was not the user's choice. */
-    if (!self->lesson && report->sides[LIFE_GPU].kernel)
-        OPTIONAL_SET(lab->life.kernel, report->sides[LIFE_GPU].kernel);
+    if (!self->lesson && status->sides[LIFE_GPU].kernel)
+        OPTIONAL_SET(lab->life.kernel, status->sides[LIFE_GPU].kernel);
 }
 
 /* A board that could not be placed stays what the tab keeps, until another takes its place. */
@@ -75,7 +70,7 @@ static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
 
 static gboolean copy_board(LifeEngine *engine, LifeJob *job, GError **error)
 {
-    LifeGrid grid = life_session_report(engine->session).grid;
+    LifeGrid grid = life_session_status(engine->session).grid;
     return lab_file_check_board(grid, error) &&
            (job->board = life_session_extract(engine->session, life_grid_rect(grid), error));
 }
@@ -89,8 +84,8 @@ static void on_board_copied(gpointer data, const LifeJob *job)
 
 void life_page_fetch_board(LifePage *self, LifeBoardFetched fetched, gpointer owner)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    if (self->arriving || !report || life_grid_bytes(report->grid) <= AUTOSAVE_BOARD_BYTES) {
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    if (self->arriving || !status || life_grid_bytes(status->grid) <= AUTOSAVE_BOARD_BYTES) {
         fetched(owner, board_at_hand(self));
         return;
     }
@@ -101,53 +96,13 @@ void life_page_fetch_board(LifePage *self, LifeBoardFetched fetched, gpointer ow
                                  on_board_copied, self, .needs_no_gpu = TRUE});
 }
 
-static void write_side(GString *document, const LifeSideReport *side)
+static Report *get_report(LabPage *page)
 {
-    if (!side->device)
-        return;
-    g_autofree char *generation = text_count(side->generation);
-    g_autofree char *population = text_count(side->census.population);
-    markdown_table_row(document,
-                       (const char *[]){device_side_name(side->device), side->kernel->name,
-                                        generation, population, NULL},
-                       FALSE);
-}
-
-static gboolean write_board(GString *document, const char *caption, const LifeBoard *board)
-{
-    if (!board || life_board_census(board).population > MOST_CELLS_REPORTED)
-        return FALSE;
-    g_autofree char *rle = life_board_to_placed_rle(board);
-    markdown_paragraph(document, caption, FALSE);
-    markdown_code(document, "", rle, MOST_LINES_REPORTED);
-    return TRUE;
-}
-
-static gboolean write_report(LabPage *page, GString *document)
-{
-    LifePage *self = LIFE_PAGE(page);
-    const LifeReport *report = life_driver_get_report(self->driver);
-    if (!report)
-        return FALSE;
-    g_autofree char *sentence = life_report_sentence(report);
-    g_autofree char *evidence = life_report_evidence(report);
-    g_autofree char *edge = life_report_edge_warning(report);
-    markdown_heading(document, 2, _("Life on the CPU and the GPU"));
-    markdown_paragraph(document, sentence, TRUE);
-
-    markdown_heading(document, 3, _("Inputs"));
-    markdown_item(document, _("Board"), gtk_label_get_text(self->board_label));
-    if (!write_board(document, _("The run began with:"), life_driver_get_origin(self->driver)))
-        write_board(document, _("The board as it is now:"), life_driver_get_keepsake(self->driver));
-
-    markdown_heading(document, 3, _("Evidence"));
-    markdown_paragraph(document, evidence, FALSE);
-    markdown_paragraph(document, edge, FALSE);
-    markdown_table_row(
-        document, (const char *[]){"", _("Kernel"), _("Generation"), _("Population"), NULL}, TRUE);
-    for (LifeSideId id = 0; id < LIFE_SIDES; id++)
-        write_side(document, &report->sides[id]);
-    return TRUE;
+    LifeDriver *driver = LIFE_PAGE(page)->driver;
+    const LifeStatus *status = life_driver_get_status(driver);
+    LifeReportBoards boards = {.origin = life_driver_get_origin(driver),
+                               .present = life_driver_get_keepsake(driver)};
+    return status ? life_report_new(status, boards) : NULL;
 }
 
 void life_page_install_state_methods(LabPageClass *class)
@@ -156,5 +111,5 @@ void life_page_install_state_methods(LabPageClass *class)
     class->sections = sections;
     class->save_state = save_state;
     class->restore_state = restore_state;
-    class->write_report = write_report;
+    class->get_report = get_report;
 }

@@ -31,8 +31,8 @@ void life_page_set_speed(LifePage *self, int speed)
 
 static void on_speed_changed(LifePage *self)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    gboolean races = report && report->mode == LIFE_MODE_RACE;
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    gboolean races = status && status->mode == LIFE_MODE_RACE;
     double speed = races ? LIFE_FLAT_OUT : life_page_get_speed(self);
     g_autofree char *count = text_count((guint64)speed);
     g_autofree char *text =
@@ -42,30 +42,30 @@ static void on_speed_changed(LifePage *self)
     life_driver_set_speed(self->driver, speed);
 }
 
-static void present_verdict(LifePage *self, const LifeReport *report)
+static void present_verdict(LifePage *self, const LifeStatus *status)
 {
-    g_autofree char *sentence = life_report_sentence(report);
-    g_autofree char *evidence = life_report_evidence(report);
+    g_autofree char *sentence = life_status_sentence(status);
+    g_autofree char *evidence = life_status_evidence(status);
     Verdict verdict;
-    gboolean compared = life_report_verdict(report, &verdict);
+    gboolean compared = life_status_verdict(status, &verdict);
     verdict_banner_show(self->verdict, compared ? tone_of_verdict(verdict) : TONE_NEUTRAL, sentence,
                         evidence);
-    if (report->difference.cells > 0)
+    if (status->difference.cells > 0)
         verdict_banner_set_action(self->verdict, _("Show the First"), "life.show-difference");
     else
         verdict_banner_set_action(self->verdict,
-                                  report->mode == LIFE_MODE_LOCKSTEP ? NULL : _("Compare Both"),
+                                  status->mode == LIFE_MODE_LOCKSTEP ? NULL : _("Compare Both"),
                                   "life.compare");
 }
 
-static void present_notice(LifePage *self, const LifeReport *report)
+static void present_notice(LifePage *self, const LifeStatus *status)
 {
-    g_autofree char *edge = life_report_edge_warning(report);
+    g_autofree char *edge = life_status_edge_warning(status);
     g_autofree char *too_large = g_strdup_printf(
         _("This board is too large for Undo and Reset, which keep %1$d MiB of boards, up to %2$d "
           "MiB each."),
         (int)(LIFE_HISTORY_BYTES >> 20), (int)(LIFE_HISTORY_BOARD_BYTES >> 20));
-    const char *limit = report->is_too_large_to_undo ? too_large : NULL;
+    const char *limit = status->is_too_large_to_undo ? too_large : NULL;
     const LifeLesson *lesson = self->lesson;
     gtk_widget_set_visible(GTK_WIDGET(self->notice), edge || limit || lesson);
     if (edge) {
@@ -80,10 +80,10 @@ static void present_notice(LifePage *self, const LifeReport *report)
     }
 }
 
-static void present_status(LifePage *self, const LifeReport *report)
+static void present_status(LifePage *self, const LifeStatus *status)
 {
-    const LifeSideReport *lead = &report->sides[report->lead];
-    LifeGrid grid = report->grid;
+    const LifeSideStatus *lead = &status->sides[status->lead];
+    LifeGrid grid = status->grid;
     g_autofree char *count = text_count(lead->generation);
     g_autofree char *alive = text_count(lead->census.population);
     g_autofree char *rule = life_rule_text(grid.rule);
@@ -95,8 +95,8 @@ static void present_status(LifePage *self, const LifeReport *report)
     gtk_label_set_text(self->board_label, board);
 
     TimingRow rows[LIFE_SIDES];
-    guint shown = life_pane_get_timing(self->cpu_pane, report, &rows[0]);
-    shown += life_pane_get_timing(self->gpu_pane, report, &rows[shown]);
+    guint shown = life_pane_get_timing(self->cpu_pane, status, &rows[0]);
+    shown += life_pane_get_timing(self->gpu_pane, status, &rows[shown]);
     timing_bar_show(self->timing, rows, shown);
 }
 
@@ -126,16 +126,16 @@ static void present_tools(LifePage *self)
 static gboolean present(gpointer data)
 {
     LifePage *self = data;
-    const LifeReport *report = life_driver_get_report(self->driver);
+    const LifeStatus *status = life_driver_get_status(self->driver);
     self->present_source = 0;
     self->presented_at = stopwatch_now();
-    if (!report)
+    if (!status)
         return G_SOURCE_REMOVE;
-    life_pane_present(self->cpu_pane, report);
-    life_pane_present(self->gpu_pane, report);
-    present_verdict(self, report);
-    present_notice(self, report);
-    present_status(self, report);
+    life_pane_present(self->cpu_pane, status);
+    life_pane_present(self->gpu_pane, status);
+    present_verdict(self, status);
+    present_notice(self, status);
+    present_status(self, status);
     present_tools(self);
     on_speed_changed(self);
     return G_SOURCE_REMOVE;
@@ -143,11 +143,11 @@ static gboolean present(gpointer data)
 
 static void on_changed(LifePage *self)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    if (report) {
-        const LifeSideReport *lead = &report->sides[report->lead];
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    if (status) {
+        const LifeSideStatus *lead = &status->sides[status->lead];
         life_plot_add(self->plot, lead->generation, lead->census.population);
-        life_page_update_actions(self, report);
+        life_page_update_actions(self, status);
     }
     double wait = MAX(self->presented_at + PRESENT_SECONDS - stopwatch_now(), 0);
     if (!self->present_source)
@@ -156,8 +156,8 @@ static void on_changed(LifePage *self)
 
 void life_page_focus_board(LifePage *self)
 {
-    const LifeReport *report = life_driver_get_report(self->driver);
-    life_pane_focus(report && report->mode == LIFE_MODE_GPU ? self->gpu_pane : self->cpu_pane);
+    const LifeStatus *status = life_driver_get_status(self->driver);
+    life_pane_focus(status && status->mode == LIFE_MODE_GPU ? self->gpu_pane : self->cpu_pane);
 }
 
 static void on_go_to(LifePage *self)

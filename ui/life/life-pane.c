@@ -66,7 +66,7 @@ static void on_fill_clicked(LifePane *self)
                                self->side == LIFE_CPU ? "life.only-cpu" : "life.only-gpu", NULL);
 }
 
-static void read_meters(LifePane *self, const LifeSideReport *side)
+static void read_meters(LifePane *self, const LifeSideStatus *side)
 {
     double now = stopwatch_now(), elapsed = now - self->meter_time;
     guint64 draws = life_canvas_get_draw_count(self->canvas);
@@ -83,14 +83,14 @@ static void read_meters(LifePane *self, const LifeSideReport *side)
     self->meter_draws = draws;
 }
 
-static char *describe_rate(LifePane *self, const LifeReport *report)
+static char *describe_rate(LifePane *self, const LifeStatus *status)
 {
-    const LifeSideReport *side = &report->sides[self->side];
-    double cells = (double)report->grid.width * report->grid.height;
+    const LifeSideStatus *side = &status->sides[self->side];
+    double cells = (double)status->grid.width * status->grid.height;
     double rate = self->generations_per_second;
     g_autofree char *generation = text_count(side->generation);
     g_autofree char *whole_rate = text_count(llround(rate));
-    if (report->mode == LIFE_MODE_RACE)
+    if (status->mode == LIFE_MODE_RACE)
         return rate > 0 ? g_strdup_printf(_("At %1$s · %2$s gen/s · %3$s cells/s"), generation,
                                           whole_rate, NUMBER_DIGITS(2, rate * cells))
                         : g_strdup_printf(_("At generation %s"), generation);
@@ -101,10 +101,10 @@ static char *describe_rate(LifePane *self, const LifeReport *report)
     return g_strdup("");
 }
 
-static void describe_canvas(LifePane *self, const LifeReport *report)
+static void describe_canvas(LifePane *self, const LifeStatus *status)
 {
     const LifeEditor *editor = self->editor;
-    const LifeSideReport *side = &report->sides[self->side];
+    const LifeSideStatus *side = &status->sides[self->side];
     g_autofree char *generation = text_count(side->generation);
     g_autofree char *population = text_count(side->census.population);
     g_autofree char *summary = g_strdup_printf(
@@ -127,31 +127,31 @@ static char *describe_place(const LifeEditor *editor)
                : g_steal_pointer(&zoom);
 }
 
-void life_pane_present(LifePane *self, const LifeReport *report)
+void life_pane_present(LifePane *self, const LifeStatus *status)
 {
-    const LifeSideReport *side = &report->sides[self->side];
-    gtk_widget_set_visible(GTK_WIDGET(self), life_mode_has(report->mode, self->side));
-    gtk_toggle_button_set_active(self->fill, !life_mode_has(report->mode, !self->side));
+    const LifeSideStatus *side = &status->sides[self->side];
+    gtk_widget_set_visible(GTK_WIDGET(self), life_mode_has(status->mode, self->side));
+    gtk_toggle_button_set_active(self->fill, !life_mode_has(status->mode, !self->side));
     gtk_widget_set_visible(GTK_WIDGET(self->absence), side->device == NULL);
     if (!side->device)
         return;
     gtk_label_set_text(self->title, device_side_name(side->device));
     show_kernel(self, side->kernel);
     /* A change of mode may have moved this side on without running it. */
-    if (report->mode != self->meter_mode)
+    if (status->mode != self->meter_mode)
         self->meter_time = 0;
-    self->meter_mode = report->mode;
+    self->meter_mode = status->mode;
     read_meters(self, side);
-    g_autofree char *rate = describe_rate(self, report), *place = describe_place(self->editor);
+    g_autofree char *rate = describe_rate(self, status), *place = describe_place(self->editor);
     gtk_label_set_text(self->rate, rate);
     gtk_label_set_text(self->place, place);
-    gtk_widget_set_visible(GTK_WIDGET(self->place), report->mode != LIFE_MODE_RACE);
-    describe_canvas(self, report);
+    gtk_widget_set_visible(GTK_WIDGET(self->place), status->mode != LIFE_MODE_RACE);
+    describe_canvas(self, status);
 }
 
-gboolean life_pane_get_timing(LifePane *self, const LifeReport *report, TimingRow *row)
+gboolean life_pane_get_timing(LifePane *self, const LifeStatus *status, TimingRow *row)
 {
-    const LifeSideReport *side = &report->sides[self->side];
+    const LifeSideStatus *side = &status->sides[self->side];
     const LifePicture *picture = &life_driver_get_frame(self->editor->driver)->sides[self->side];
     if (!side->device || !picture->shades)
         return FALSE;

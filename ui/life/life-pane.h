@@ -11,7 +11,7 @@ void life_pane_attach(LifePane *self, LifeEditor *editor, LifeSideId side);
 void life_pane_focus(LifePane *self);
 
 /* Brings the texts up to date. The board redraws by itself. */
-void life_pane_present(LifePane *self, const LifeReport *report);
+void life_pane_present(LifePane *self, const LifeStatus *status);
 
 /* Where the time of the last frame went. FALSE if this side has no board. */
-gboolean life_pane_get_timing(LifePane *self, const LifeReport *report, TimingRow *row);
+gboolean life_pane_get_timing(LifePane *self, const LifeStatus *status, TimingRow *row);

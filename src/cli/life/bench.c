@@ -17,7 +17,9 @@
 /* A slow kernel runs fewer generations, so that one run takes about this long at most. */
 #define RUN_SECONDS 0.25
 #define WARM_UP_SECONDS 0.1
+/* Three-input gates that step 32 cells, in kernels/life/packed.cu. */
 #define GATES_PER_WORD 8
+/* Day & Night, for which the tuned kernel has no circuit built in. */
 #define OTHER_RULE "B3678/S34678"
 
 typedef struct {
@@ -29,7 +31,7 @@ static gboolean measure_limit(const Device *device, double *limit, GError **erro
 {
     extern const KernelCode life_gates_code;
     int rounds = 2000;
-    Launch launch = {{device->multiprocessors * 8, 1, 1}, {256, 1, 1}};
+    Launch launch = {.grid = {device->multiprocessors * 8, 1, 1}, .block = {256, 1, 1}};
     g_autoptr(Queue) queue = queue_new(device, NULL, error);
     gpointer result = queue ? queue_alloc(queue, sizeof(guint32), error) : NULL;
     if (!result || !queue_fill(queue, result, 0, sizeof(guint32), error))
@@ -138,10 +140,19 @@ static gboolean bench_one(const LifeBench *life, const Device *device, const Lif
         return FALSE;
     double work = (double)grid.width * grid.height * (double)generations;
     BenchResult result = {
-        "life", kernel->name, type, size, device, work, "cells", seconds, RUNS,
+        .job = "life",
+        .kernel = kernel->name,
+        .type = type,
+        .size = size,
+        .device = device,
+        .work = work,
+        .unit = "cells",
+        .seconds = seconds,
+        .runs = RUNS,
     };
     if (device->kind == DEVICE_GPU)
-        result.figures[0] = (BenchFigure){"share_of_limit", work / median(seconds) / life->limit};
+        result.figures[0] =
+            (BenchFigure){.name = "share_of_limit", .value = work / median(seconds) / life->limit};
     bench_report(bench, &result);
     return TRUE;
 }
@@ -176,10 +187,14 @@ static gboolean bench_device(const LifeBench *life, const Device *device, GError
         int width, height;
         gboolean whole_ladder;
     } sizes[] = {
-        {DEVICE_GPU, 1024, 1024, TRUE},    {DEVICE_GPU, 2000, 2000},
-        {DEVICE_GPU, 2048, 2048, TRUE},    {DEVICE_GPU, 16384, 16384},
-        {DEVICE_GPU, 65521, 60001},        {DEVICE_GPU, 65536, 65536, TRUE},
-        {DEVICE_EMULATOR, 512, 512, TRUE}, {DEVICE_CPU, 4096, 4096, TRUE},
+        {.kind = DEVICE_GPU, .width = 1024, .height = 1024, .whole_ladder = TRUE},
+        {.kind = DEVICE_GPU, .width = 2000, .height = 2000},
+        {.kind = DEVICE_GPU, .width = 2048, .height = 2048, .whole_ladder = TRUE},
+        {.kind = DEVICE_GPU, .width = 16384, .height = 16384},
+        {.kind = DEVICE_GPU, .width = 65521, .height = 60001},
+        {.kind = DEVICE_GPU, .width = 65536, .height = 65536, .whole_ladder = TRUE},
+        {.kind = DEVICE_EMULATOR, .width = 512, .height = 512, .whole_ladder = TRUE},
+        {.kind = DEVICE_CPU, .width = 4096, .height = 4096, .whole_ladder = TRUE},
     };
     LifeGrid grid = {.wraps = TRUE, .rule = LIFE_CONWAY};
     if (life->bench->size)
@@ -197,7 +212,7 @@ static gboolean bench_device(const LifeBench *life, const Device *device, GError
 
 gboolean life_bench_kernels(Bench *bench, GError **error)
 {
-    LifeBench life = {bench};
+    LifeBench life = {.bench = bench};
     const Device *device = bench->device;
     if (bench->kernel && !life_kernel_find(bench->kernel, device->kind == DEVICE_CPU, error))
         return FALSE;
@@ -210,7 +225,7 @@ gboolean life_bench_kernels(Bench *bench, GError **error)
 static gboolean run_and_save(const LifeStart *start, guint64 generations, const char *path,
                              GError **error)
 {
-    LifeSetup setup = {LIFE_MODE_CPU, NULL, {life_kernel_default(TRUE)}};
+    LifeSetup setup = {.mode = LIFE_MODE_CPU, .kernels[LIFE_CPU] = life_kernel_default(TRUE)};
     g_autoptr(LifeSession) session = life_session_new(setup, FALSE);
     return life_session_start(session, start, NULL, error) &&
            life_session_advance(session, generations, INFINITY, NULL, error) &&
@@ -222,7 +237,11 @@ static gboolean bench_file(Bench *bench, const char *input, const char *output, 
                            GError **error)
 {
     const guint64 generations = 1000;
-    LifeStart soup = {{2000, 2000, TRUE, LIFE_CONWAY}, .density = 0.5, .seed = 1};
+    LifeStart soup = {
+        .grid = {.width = 2000, .height = 2000, .wraps = TRUE, .rule = LIFE_CONWAY},
+        .density = 0.5,
+        .seed = 1,
+    };
     if (!run_and_save(&soup, 0, input, error))
         return FALSE;
     double seconds[RUNS];
@@ -236,17 +255,18 @@ static gboolean bench_file(Bench *bench, const char *input, const char *output, 
         seconds[run] = stopwatch_now() - began;
     }
     double work = (double)soup.grid.width * soup.grid.height * (double)generations;
-    bench_report(bench, &(BenchResult){
-                            "files",
-                            "life",
-                            format,
-                            "2000x2000",
-                            device_cpu(),
-                            work,
-                            "cells",
-                            seconds,
-                            RUNS,
-                        });
+    BenchResult result = {
+        .job = "files",
+        .kernel = "life",
+        .type = format,
+        .size = "2000x2000",
+        .device = device_cpu(),
+        .work = work,
+        .unit = "cells",
+        .seconds = seconds,
+        .runs = RUNS,
+    };
+    bench_report(bench, &result);
     return TRUE;
 }
 

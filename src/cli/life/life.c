@@ -1,17 +1,18 @@
+/* `lockstep-cli life`: reads the options, runs a session, saves its board and prints its report. */
 #include "cli/life/life.h"
 
 #include "base/errors.h"
 #include "base/number.h"
 #include "life/files/files.h"
+#include "life/life-report.h"
 #include "life/rule.h"
 #include "life/session.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Unless --size says otherwise. */
 #define RANDOM_BOARD_SIDE 1024
-/* Without -o, a pattern up to this size is printed. */
-#define PRINTED_SIDE 64
 
 typedef struct {
     char *generations, *output, *edges, *size, *rule, *random, *seed, *kernel;
@@ -115,11 +116,13 @@ static gboolean plan_setup(const Options *options, const Invocation *invocation,
                     _("--check compares the CPU with a GPU or the emulator, so the device cannot "
                       "be the CPU."));
 
-    *setup = (LifeSetup){options->check ? LIFE_MODE_LOCKSTEP
-                         : on_cpu       ? LIFE_MODE_CPU
-                                        : LIFE_MODE_GPU,
-                         on_cpu ? NULL : device,
-                         {life_kernel_default(TRUE), life_kernel_default(FALSE)}};
+    LifeMode alone = on_cpu ? LIFE_MODE_CPU : LIFE_MODE_GPU;
+    *setup = (LifeSetup){
+        .mode = options->check ? LIFE_MODE_LOCKSTEP : alone,
+        .gpu = on_cpu ? NULL : device,
+        .kernels =
+            {[LIFE_CPU] = life_kernel_default(TRUE), [LIFE_GPU] = life_kernel_default(FALSE)},
+    };
     const LifeKernel *kernel = life_kernel_find(name, on_cpu, error);
     setup->kernels[on_cpu ? LIFE_CPU : LIFE_GPU] = kernel;
     if (kernel && kernel->is_faulty && !options->check)
@@ -127,98 +130,22 @@ static gboolean plan_setup(const Options *options, const Invocation *invocation,
     return kernel != NULL;
 }
 
-static double updates_per_second(LifeGrid grid, const LifeSideReport *side)
+/* Only the cells that the form in use shows are fetched from the device. */
+static Report *report_on(LifeSession *session, gboolean draws, GError **error)
 {
-    double updates = (double)grid.width * grid.height * (double)side->generations_run;
-    return updates > 0 ? updates / side->step_seconds : 0;
-}
-
-static void add_side(JsonBuilder *json, LifeGrid grid, const LifeSideReport *side)
-{
-    g_autofree char *hash = g_strdup_printf("%016llX", side->census.hash);
-    json_device(json, side->device);
-    json_text(json, "kernel", side->kernel->name);
-    json_count(json, "population", side->census.population);
-    json_text(json, "hash", hash);
-    json_number(json, "seconds", side->step_seconds);
-    json_number(json, "per_second", updates_per_second(grid, side));
-}
-
-static void print_as_json(const LifeReport *report)
-{
-    const LifeSideReport *gpu = &report->sides[LIFE_GPU], *cpu = &report->sides[LIFE_CPU];
-    g_autoptr(JsonBuilder) json = json_begin();
-    g_autofree char *rule = life_rule_text(report->grid.rule);
-    Verdict verdict;
-    gboolean compared = life_report_verdict(report, &verdict);
-    if (compared) {
-        g_autofree char *sentence = life_report_sentence(report);
-        json_text(json, "verdict", verdict_name(verdict));
-        json_text(json, "sentence", sentence);
-    }
-    json_count(json, "width", report->grid.width);
-    json_count(json, "height", report->grid.height);
-    json_text(json, "rule", rule);
-    json_text(json, "edges", report->grid.wraps ? "wrap" : "dead");
-    json_count(json, "generation", report->sides[report->lead].generation);
-    add_side(json, report->grid, gpu->device ? gpu : cpu);
-    if (report->reached_edge)
-        json_count(json, "reached_edge_at", report->edge_generation);
-    if (compared) {
-        json_object(json, "cpu");
-        add_side(json, report->grid, cpu);
-        json_builder_end_object(json);
-    }
-    if (report->difference.cells > 0) {
-        json_object(json, "difference");
-        json_count(json, "cells", report->difference.cells);
-        json_count(json, "x", report->difference.x);
-        json_count(json, "y", report->difference.y);
-        json_count(json, "last_agreed", report->difference.last_agreed);
-        json_builder_end_object(json);
-    }
-    json_print(json);
-}
-
-static void print_as_text(const LifeReport *report)
-{
-    const LifeSideReport *lead = &report->sides[report->lead];
-    LifeGrid grid = report->grid;
-    g_autofree char *rule = life_rule_text(grid.rule), *generation = text_count(lead->generation);
-    g_autofree char *population = text_count(lead->census.population);
-    cli_print(grid.wraps ? _("%1$d×%2$d, wrapping edges, %3$s: generation %4$s, population %5$s\n")
-                         : _("%1$d×%2$d, dead edges, %3$s: generation %4$s, population %5$s\n"),
-              grid.width, grid.height, rule, generation, population);
-    for (const LifeSideReport *side = report->sides; side < report->sides + LIFE_SIDES; side++) {
-        if (!side->device || side->generations_run == 0)
-            continue;
-        g_autofree char *duration = text_duration(side->step_seconds);
-        /* Translators: the device, the kernel, a time and a rate. */
-        cli_print(_("%1$s, %2$s: %3$s, %4$s cell updates a second\n"), side->device->name,
-                  side->kernel->name, duration, NUMBER_DIGITS(3, updates_per_second(grid, side)));
-    }
-    g_autofree char *sentence = life_report_sentence(report);
-    g_autofree char *evidence = life_report_evidence(report);
-    if (evidence)
-        cli_print("%s\n%s\n", sentence, evidence);
-}
-
-static gboolean print_small_pattern(LifeSession *session, const LifeReport *report, GError **error)
-{
-    LifeRect live = life_census_bounds(report->sides[report->lead].census);
-    if (live.width == 0 || MAX(live.width, live.height) > PRINTED_SIDE)
-        return TRUE;
-    g_autoptr(LifeBoard) board = life_session_extract(session, live, error);
-    if (!board)
-        return FALSE;
-    cli_print(_("From (%1$d, %2$d):\n"), live.x, live.y);
-    for (int y = 0; y < live.height; y++) {
-        char row[PRINTED_SIDE + 1] = {0};
-        for (int x = 0; x < live.width; x++)
-            row[x] = life_board_get(board, x, y) ? 'O' : '.';
-        cli_print("%s\n", row);
-    }
-    return TRUE;
+    LifeStatus status = life_session_status(session);
+    g_autoptr(LifeBoard) present = NULL, drawn = NULL;
+    LifeRect area = life_report_drawn_area(&status);
+    if (cli_get_form() == REPORT_TEXT && draws && area.width > 0 &&
+        !(drawn = life_session_extract(session, area, error)))
+        return NULL;
+    if (cli_get_form() == REPORT_MARKDOWN &&
+        life_grid_bytes(status.grid) <= LIFE_REPORT_BOARD_BYTES &&
+        !(present = life_session_extract(session, life_grid_rect(status.grid), error)))
+        return NULL;
+    LifeReportBoards boards = {
+        .origin = life_session_origin(session), .present = present, .drawn = drawn};
+    return life_report_new(&status, boards);
 }
 
 static LifeSession *open_session(const Options *options, const Invocation *invocation,
@@ -239,40 +166,40 @@ static LifeSession *open_session(const Options *options, const Invocation *invoc
         return NULL;
     if (pattern && pattern->warning)
         cli_note("%s", pattern->warning);
-    g_autoptr(LifeSession) session = life_session_new(setup, FALSE);
+    /* The history is what remembers the board that a run began with. */
+    g_autoptr(LifeSession) session = life_session_new(setup, invocation->markdown);
     return life_session_start(session, &start, NULL, error) ? g_steal_pointer(&session) : NULL;
 }
 
-static gboolean run(const Options *options, const Invocation *invocation, LifeReport *report,
-                    GError **error)
+static Report *run(const Options *options, const Invocation *invocation, GError **error)
 {
     guint64 generations = 0;
     LifeFileKind kind = LIFE_FILE_RLE;
-    if (!parse_generations(options->generations, &generations, error) ||
-        (options->output && !life_file_kind(options->output, &kind, error)))
-        return FALSE;
     if (g_strcmp0(options->output, "-") == 0)
         cli_yield_stdout();
+    if (!parse_generations(options->generations, &generations, error) ||
+        (options->output && !life_file_kind(options->output, &kind, error)))
+        return NULL;
     g_autoptr(LifeSession) session = open_session(options, invocation, error);
     if (!session)
-        return FALSE;
+        return NULL;
     progress_phase(invocation->progress, _("Running"), 0.05, 0.95);
-    if (!life_session_advance(session, generations, INFINITY, invocation->progress, error))
-        return FALSE;
-    *report = life_session_report(session);
-    if (options->output)
+    if ((generations > 0 && !life_session_begin_run(session, error)) ||
+        !life_session_advance(session, generations, INFINITY, invocation->progress, error))
+        return NULL;
+    if (options->output) {
         progress_phase(invocation->progress, _("Saving"), 0.95, 1);
-    if (options->output &&
-        !life_session_save(session, options->output, invocation->progress, error))
-        return FALSE;
+        if (!life_session_save(session, options->output, invocation->progress, error))
+            return NULL;
+    }
 
-    g_autofree char *edge_warning = life_report_edge_warning(report);
-    const char *notes[] = {edge_warning, life_file_loss(kind, report->grid)};
+    LifeStatus status = life_session_status(session);
+    g_autofree char *edge_warning = life_status_edge_warning(&status);
+    const char *notes[] = {edge_warning, life_file_loss(kind, status.grid)};
     for (gsize i = 0; i < G_N_ELEMENTS(notes); i++)
         if (notes[i])
             cli_note("%s", notes[i]);
-    (invocation->json ? print_as_json : print_as_text)(report);
-    return invocation->json || options->output || print_small_pattern(session, report, error);
+    return report_on(session, options->output == NULL, error);
 }
 
 Status life_command(const Command *command, char **arguments)
@@ -300,10 +227,12 @@ Status life_command(const Command *command, char **arguments)
     };
     g_auto(Invocation) invocation = {0};
     g_autoptr(GError) error = NULL;
-    LifeReport report;
-    if (!invocation_parse(&invocation, command, arguments, entries, 0, 1, &error) ||
-        !run(&options, &invocation, &report, &error))
+    if (!invocation_parse(&invocation, command, arguments, entries, 0, 1, &error))
         return cli_fail(error);
+    g_autoptr(Report) report = run(&options, &invocation, &error);
+    if (!report)
+        return cli_fail(error);
+    cli_print_report(report);
     Verdict verdict;
-    return life_report_verdict(&report, &verdict) ? cli_status_for(verdict) : STATUS_DONE;
+    return report_get_verdict(report, &verdict) ? cli_status_for(verdict) : STATUS_DONE;
 }

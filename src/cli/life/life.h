@@ -1,3 +1,4 @@
+/* Life's command and benchmarks, for the tables in commands.c. */
 #pragma once
 
 #include "cli/bench.h"

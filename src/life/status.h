@@ -1,4 +1,4 @@
-/* How a session stands. The window and the command line only present this. */
+/* How a session stands, and the verdict on it in words. */
 #pragma once
 
 #include "base/verdict.h"
@@ -20,7 +20,7 @@ typedef struct {
     LifeCensus census;
     guint64 generations_run; /* by the last advance */
     double step_seconds;     /* that they took */
-} LifeSideReport;
+} LifeSideStatus;
 
 typedef struct {
     guint64 cells;       /* that differ; 0 if the boards agree */
@@ -31,14 +31,14 @@ typedef struct {
 typedef struct {
     LifeGrid grid;
     LifeMode mode;
-    LifeSideReport sides[LIFE_SIDES];
+    LifeSideStatus sides[LIFE_SIDES];
     LifeSideId lead; /* the side that is saved and copied from */
     LifeDifference difference;
     gboolean reached_edge; /* of a board whose size was our choice */
     guint64 edge_generation;
     gboolean can_undo, can_redo, can_reset;
     gboolean is_too_large_to_undo;
-} LifeReport;
+} LifeStatus;
 
 static inline gboolean life_mode_has(LifeMode mode, LifeSideId side)
 {
@@ -46,11 +46,14 @@ static inline gboolean life_mode_has(LifeMode mode, LifeSideId side)
 }
 
 /* FALSE if the two sides were not compared. */
-gboolean life_report_verdict(const LifeReport *report, Verdict *verdict);
+gboolean life_status_verdict(const LifeStatus *status, Verdict *verdict);
 
 /* The one sentence, and a line of evidence to go under it. */
-char *life_report_sentence(const LifeReport *report);
-char *life_report_evidence(const LifeReport *report);
+char *life_status_sentence(const LifeStatus *status);
+char *life_status_evidence(const LifeStatus *status);
 
 /* NULL unless the pattern has reached an edge. */
-char *life_report_edge_warning(const LifeReport *report);
+char *life_status_edge_warning(const LifeStatus *status);
+
+/* "64×64 · B3/S23 · wrapping" */
+char *life_status_board(const LifeStatus *status);

@@ -1,23 +1,25 @@
-#include "life/report.h"
+/* Life's verdict. It has no rounding, so two boards are identical or one is wrong. */
+#include "life/status.h"
 
 #include "base/text.h"
+#include "life/rule.h"
 
 #include <glib/gi18n.h>
 
-gboolean life_report_verdict(const LifeReport *report, Verdict *verdict)
+gboolean life_status_verdict(const LifeStatus *status, Verdict *verdict)
 {
-    const LifeSideReport *cpu = &report->sides[LIFE_CPU], *gpu = &report->sides[LIFE_GPU];
-    if (report->mode != LIFE_MODE_LOCKSTEP || !cpu->device || !gpu->device)
+    const LifeSideStatus *cpu = &status->sides[LIFE_CPU], *gpu = &status->sides[LIFE_GPU];
+    if (status->mode != LIFE_MODE_LOCKSTEP || !cpu->device || !gpu->device)
         return FALSE;
     *verdict = life_census_equal(cpu->census, gpu->census) ? VERDICT_IDENTICAL : VERDICT_WRONG;
     return TRUE;
 }
 
-static char *difference_sentence(const LifeReport *report, const char *generation)
+static char *difference_sentence(const LifeStatus *status, const char *generation)
 {
-    LifeDifference difference = report->difference;
+    LifeDifference difference = status->difference;
     g_autofree char *cells = text_count(difference.cells);
-    if (difference.last_agreed + 1 == report->sides[LIFE_CPU].generation)
+    if (difference.last_agreed + 1 == status->sides[LIFE_CPU].generation)
         return g_strdup_printf(
             ngettext("A bug: the boards first differ at generation %1$s, in %2$s cell",
                      "A bug: the boards first differ at generation %1$s, in %2$s cells",
@@ -29,25 +31,25 @@ static char *difference_sentence(const LifeReport *report, const char *generatio
                            generation, cells);
 }
 
-char *life_report_sentence(const LifeReport *report)
+char *life_status_sentence(const LifeStatus *status)
 {
-    const LifeSideReport *lead = &report->sides[report->lead];
+    const LifeSideStatus *lead = &status->sides[status->lead];
     g_autofree char *generation = text_count(lead->generation);
     Verdict verdict;
-    if (life_report_verdict(report, &verdict))
+    if (life_status_verdict(status, &verdict))
         return verdict == VERDICT_IDENTICAL
                    ? g_strdup_printf(_("Identical at generation %s"), generation)
-                   : difference_sentence(report, generation);
-    if (report->mode == LIFE_MODE_RACE)
+                   : difference_sentence(status, generation);
+    if (status->mode == LIFE_MODE_RACE)
         return g_strdup(_("Not compared: in a race each side runs free"));
     return g_strdup_printf(_("Not compared: only the %s has the board"),
                            device_side_name(lead->device));
 }
 
-static char *difference_evidence(const LifeReport *report)
+static char *difference_evidence(const LifeStatus *status)
 {
-    LifeDifference difference = report->difference;
-    const LifeSideReport *gpu = &report->sides[LIFE_GPU];
+    LifeDifference difference = status->difference;
+    const LifeSideStatus *gpu = &status->sides[LIFE_GPU];
     g_autofree char *agreed = text_count(difference.last_agreed);
     if (difference.last_agreed + 1 != gpu->generation)
         return g_strdup_printf(
@@ -64,28 +66,37 @@ static char *difference_evidence(const LifeReport *report)
         difference.x, difference.y);
 }
 
-char *life_report_evidence(const LifeReport *report)
+char *life_status_evidence(const LifeStatus *status)
 {
-    const LifeSideReport *lead = &report->sides[report->lead];
+    const LifeSideStatus *lead = &status->sides[status->lead];
     guint64 population = lead->census.population;
     g_autofree char *alive = text_count(population);
     Verdict verdict;
-    if (!life_report_verdict(report, &verdict))
+    if (!life_status_verdict(status, &verdict))
         return NULL;
     if (verdict == VERDICT_WRONG)
-        return difference_evidence(report);
+        return difference_evidence(status);
     return g_strdup_printf(
         ngettext("Both whole boards have %1$s live cell and the hash %2$016llX.",
                  "Both whole boards have %1$s live cells and the hash %2$016llX.", population),
         alive, lead->census.hash);
 }
 
-char *life_report_edge_warning(const LifeReport *report)
+char *life_status_edge_warning(const LifeStatus *status)
 {
-    if (!report->reached_edge)
+    if (!status->reached_edge)
         return NULL;
-    g_autofree char *generation = text_count(report->edge_generation);
+    g_autofree char *generation = text_count(status->edge_generation);
     return g_strdup_printf(_("By generation %3$s the pattern reached the edge of its %1$d×%2$d "
                              "board, and may now differ from an unbounded one."),
-                           report->grid.width, report->grid.height, generation);
+                           status->grid.width, status->grid.height, generation);
+}
+
+char *life_status_board(const LifeStatus *status)
+{
+    LifeGrid grid = status->grid;
+    g_autofree char *rule = life_rule_text(grid.rule);
+    return g_strdup_printf(grid.wraps ? _("%1$d×%2$d · %3$s · wrapping")
+                                      : _("%1$d×%2$d · %3$s · dead edges"),
+                           grid.width, grid.height, rule);
 }
