@@ -26,10 +26,12 @@ static void put_children(GString *document, const ReportPart *parent, int level)
 static void put_part(GString *document, const ReportPart *part, gboolean is_listed, int level)
 {
     g_autofree char *words = report_value_words(part->value);
-    if (part->kind == PART_SECTION && part->words)
-        markdown_heading(document, MIN(++level, DEEPEST_LEVEL), part->words);
-    else if (part->kind != PART_FACT)
+    if (part->kind == PART_SECTION && part->words) {
+        level = MIN(level + 1, DEEPEST_LEVEL);
+        markdown_heading(document, level, part->words);
+    } else if (part->kind != PART_FACT) {
         markdown_paragraph(document, part->words, FALSE);
+    }
 
     if (part->children)
         put_children(document, part, level);
