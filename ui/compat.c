@@ -153,12 +153,23 @@ void compat_alert(GtkWindow *parent, const Alert *alert)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+/* libadwaita 1.2 tells a screen reader nothing of a toast, which is gone before one could go and
+ * find it. So its words stay on as the overlay's description. */
+static void describe_latest_toast(AdwToastOverlay *overlay, AdwToast *toast)
+{
+    g_autofree char *words = NULL;
+    pango_parse_markup(adw_toast_get_title(toast), -1, 0, NULL, &words, NULL, NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(overlay), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   words, -1);
+}
+
 /* libadwaita 1.2 uses freed memory if a toast is gone before it has finished sliding in, as after a
  * quick Escape. So it is added with animations off, and the style sheet fades it in. */
 void compat_add_toast(AdwToastOverlay *overlay, AdwToast *toast)
 {
     GtkSettings *settings = gtk_widget_get_settings(GTK_WIDGET(overlay));
     gboolean is_animated = adw_get_enable_animations(GTK_WIDGET(overlay));
+    describe_latest_toast(overlay, toast);
     if (is_animated)
         g_object_set(settings, "gtk-enable-animations", FALSE, NULL);
     adw_toast_overlay_add_toast(overlay, toast);

@@ -1,7 +1,8 @@
+"""A user's own matrix kernel, through the command line."""
+
 import os
 import shutil
 import subprocess
-import time
 import unittest
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from diagnosis.kernels import CORRECT, ENDLESS, EXAMPLES, NAIVE, TILED
 from support.cli import CLI, ROOT, CliTest, has_gpu, needs_gpu
+from support.waiting import wait_for
 
 
 class KernelTest(CliTest):
@@ -236,18 +238,23 @@ class Survival(KernelTest):
         self.matrices(2, 2, 2)
         command = [CLI, *self.command(ENDLESS, "--timeout", "600")]
         with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as parent:
-            while not (running := list(self.children(parent.pid))):
+
+            def started_child():
                 self.assertIsNone(parent.poll())
-                time.sleep(0.02)
-            parent.kill()
-        for _ in range(100):
+                return next(self.children(parent.pid), None)
+
             try:
-                if "State:\tZ" in running[0].read_text():
-                    return
+                status = wait_for(started_child, "the child start")
+            finally:
+                parent.kill()
+
+        def has_ended():
+            try:
+                return "State:\tZ" in status.read_text()
             except OSError:
-                return
-            time.sleep(0.01)
-        self.fail("the child is still running")
+                return True
+
+        wait_for(has_ended, "the child end")
 
     def test_a_crash_is_reported_and_leaves_no_files(self):
         self.matrices(2, 2, 2)

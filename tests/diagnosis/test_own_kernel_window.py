@@ -1,3 +1,5 @@
+"""A user's own matrix kernel, in the real window."""
+
 from diagnosis.kernels import ENDLESS, NAIVE
 from support.window import WindowTest
 
@@ -40,11 +42,12 @@ class OwnKernel(WindowTest):
 
         self.run_source(editor, NAIVE.replace("C[row * N", "C[(size_t)row * N * 1000000000"))
         self.see("The first to get there is thread (0, 1) of block (0, 0)")
-        self.focus("The Kernel Was Stopped")
-        self.keys("Escape")
+        self.dismiss("The Kernel Was Stopped")
         self.see_no("Copy Details")
-        self.focus("Lockstep")
 
+        # Cancel must come before the limit does, however slow the machine.
+        self.click(self.turn_to("Launch", "Time Limit", "text"))
+        self.type("3600")
         self.run_source(editor, ENDLESS)
         self.press("Cancel")
         self.see("Cancelled")

@@ -15,13 +15,12 @@ class Keeping(WindowTest):
         path = self.folder / "state/lockstep/window-1.lockstep"
         return path.read_text() if path.exists() else ""
 
-    def report(self, part):
-        def copied():
-            self.keys("ctrl+shift+c")
-            return part in self.clipboard()
-
-        self.wait_until(copied, f"a report with {part!r}")
-        return self.clipboard()
+    def report(self, part, once):
+        """Copies the report once the window shows this text. It must hold `part`."""
+        self.see(once)
+        report = self.copy("ctrl+shift+c")
+        self.assertIn(part, report)
+        return report
 
     def test_work_comes_back_after_a_kill_and_a_quit(self):
         self.start(EXERCISE)
@@ -38,25 +37,31 @@ class Keeping(WindowTest):
         self.click("Matrix B", x=60, y=35)
         self.type("7")
         self.keys("ctrl+q")
-        self.assertEqual(self.process.wait(60), 0)
+        self.assertEqual(self.exit_status(), 0)
 
         self.start()
         self.keys("ctrl+Return")
-        report = self.report("never written")
+        report = self.report("never written", once="never written")
         for part in ("```cuda\n__global__", "1/4", "7\n2\n3", "Likely fix", "- Driver:"):
             self.assertIn(part, report)
         self.keys("alt+2")
-        self.assertIn("Pos=-7,2 Gen=12", self.report("| packed | 12 | 5 |"))
+        at_12, at_13 = "Identical at generation 12", "Identical at generation 13"
+        self.assertIn("Pos=-7,2 Gen=12", self.report("| packed | 12 | 5 |", once=at_12))
         self.assertTrue(self.find("CPU Board").getState().contains(pyatspi.STATE_FOCUSED))
         self.keys("space")
-        self.assertIn("Pos=-7,2 Gen=12", self.report("The run began with"))
+        self.assertIn("Pos=-7,2 Gen=12", self.report("The run began with", once=at_13))
         self.keys("ctrl+r")
-        self.report("| packed | 12 | 5 |")
+        self.report("| packed | 12 | 5 |", once=at_12)
         self.keys("alt+3")
-        self.assertIn("| double | 0.375 |", self.report("x = 0.125\nx < 1 ? x * 3 : 0"))
-        for view, part in (("Sum", "Exact value: 42"), ("Sweep", "a = 3"), ("Compare", "3 5")):
+        report = self.report("x = 0.125\nx < 1 ? x * 3 : 0", once="Same on both")
+        self.assertIn("| double | 0.375 |", report)
+        for view, part, result in (
+            ("Sum", "Exact value: 42", "Exact sum of"),
+            ("Sweep", "a = 3", "exhaustive: all"),
+            ("Compare", "3 5", "1 of 4"),
+        ):
             self.click(self.find(view, "page tab"))
-            self.assertEqual("Time of the sum" in self.report(part), view == "Sum")
+            self.assertEqual("Time of the sum" in self.report(part, once=result), view == "Sum")
 
         self.keys("ctrl+shift+s")
         self.choose_file("Save the Lab", self.folder / "again.lockstep")
@@ -104,7 +109,7 @@ class Keeping(WindowTest):
         self.see("Too large to be kept for next time:\nThe Life board")
         self.press("Save Lab…")
         self.choose_file("Save the Lab", self.folder / "large.lockstep", then=None)
-        self.assertEqual(self.process.wait(60), 0)
+        self.assertEqual(self.exit_status(), 0)
         self.assertIn(board, (self.folder / "large.lockstep").read_text())
 
     def test_damaged_state_and_a_folder_that_cannot_be_written(self):
@@ -126,4 +131,4 @@ class Keeping(WindowTest):
         self.keys("ctrl+q")
         self.see("Your latest changes could not be kept")
         self.press("Discard")
-        self.assertEqual(self.process.wait(60), 0)
+        self.assertEqual(self.exit_status(), 0)

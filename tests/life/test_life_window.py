@@ -1,7 +1,8 @@
-import re
-import time
+"""The Life tab in the real window."""
 
-from support.window import WindowTest, xdotool
+import re
+
+from support.window import WindowTest
 
 EMPTY = "x = 0, y = 0, rule = B3/S23:T24,16\n!\n"
 VIEW = re.compile(r"Centred on \((.+?), (.+?)\), at (\S+) pixels")
@@ -28,20 +29,14 @@ class LifeTest(WindowTest):
 
     def drag(self, *cells, button=1):
         self.point_at(*cells[0])
-        xdotool("mousedown", button)
+        self.send("mousedown", button)
         for cell in cells[1:]:
             self.point_at(*cell)
-        xdotool("mouseup", button)
+        self.send("mouseup", button)
 
     def holds(self, runs):
-        """Waits until the whole board copies as this RLE."""
-
-        def copied():
-            self.keys("ctrl+k", "ctrl+c")
-            time.sleep(0.1)
-            return "".join(self.clipboard().split("\n")[1:]) == runs
-
-        self.wait_until(copied, runs)
+        """The whole board copies as this RLE. The copy waits its turn behind every edit."""
+        self.assertEqual("".join(self.copy("ctrl+k", "ctrl+c").split("\n")[1:]), runs)
 
 
 class Pointer(LifeTest):
@@ -55,9 +50,9 @@ class Pointer(LifeTest):
 
         scale = self.view()[2]
         self.point_at(20, 12)
-        xdotool("click", "--repeat", 2, "--delay", 50, 4)
+        self.send("click", "--repeat", 2, "--delay", 50, 4)
         self.wait_until(lambda: self.view()[2] > 1.9 * scale, "the zoom")
-        xdotool("click", 1)
+        self.send("click", 1)
         self.drag((21, 13))
         self.holds("3o3b3o12$20bo$21bo!")
         self.keys("ctrl+z", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+0")
@@ -92,6 +87,7 @@ class Pointer(LifeTest):
         self.see("cells/s")
         self.press("Only the GPU")
         self.see("Not compared: only the")
+        self.catch_up()
         self.assertIsNone(self.survey(lambda: self.look("CPU Board")))
         self.holds("$2bo$3bo$4bo$5bo$6bo!")
         self.press("Compare Both")
@@ -101,7 +97,7 @@ class Pointer(LifeTest):
 class Keyboard(LifeTest):
     def test_edits_runs_resizes_and_saves(self):
         self.open(EMPTY)
-        xdotool("mousemove", 0, 0)
+        self.send("mousemove", 0, 0)
         self.keys("d", "Right", "d", "Right", "d", "space")
         self.see("Identical at generation 1")
         self.holds("7$13bo$13bo$13bo!")
@@ -156,8 +152,7 @@ class Examples(LifeTest):
         self.open("x = 2, y = 2, rule = B3/S23:T8,8\n2o$2o!", env=failing)
         self.keys("Return")
         self.see("Could Not Run the Board")
-        self.focus("Could Not Run the Board")
-        self.keys("Escape")
+        self.dismiss("Could Not Run the Board")
         self.see("Not compared: only the CPU has the board")
         self.press("Next Generation")
         self.see("Both whole boards have 4 live cells")

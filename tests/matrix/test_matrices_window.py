@@ -1,9 +1,10 @@
+"""The Matrices tab in the real window."""
+
 import csv
-import time
 
 from support.cli import decimal_comma_locale
 from support.widget_tree import text_of
-from support.window import WindowTest, xdotool
+from support.window import WindowTest
 
 SQUARE = "30 36 42; 66 81 96; 102 126 150"
 
@@ -87,8 +88,7 @@ class Evidence(MatricesTest):
         self.see("This kernel needs a GPU")
         for down in (120, 90, 60):
             self.point("GPU Kernel", 40, down)
-            time.sleep(0.2)
-        xdotool("click", 1)
+        self.send("click", 1)
         self.keys("ctrl+Return")
         self.find("Emulated GPU · naive")
 
@@ -142,7 +142,7 @@ class LongRuns(MatricesTest):
     def test_cancel(self):
         self.start_long_run()
         self.point("Matrix A")
-        xdotool("click", 5, "click", 1)
+        self.send("click", 5, "click", 1)
         self.shows("Matrix A", "4000×4000. Row ")
         self.press("Cancel")
         self.see("Cancelled.")
@@ -151,7 +151,7 @@ class LongRuns(MatricesTest):
         self.start_long_run()
         self.keys("ctrl+q")
         self.press("Discard")
-        self.assertEqual(self.process.wait(20), 0)
+        self.assertEqual(self.exit_status(), 0)
 
     def test_size_that_cannot_fit(self):
         self.start()
@@ -164,7 +164,7 @@ class LongRuns(MatricesTest):
 class Benchmark(MatricesTest):
     def test_ladder_on_the_emulator(self):
         self.start(env={"CUDA_VISIBLE_DEVICES": ""})
-        self.press("Benchmark")
+        self.click("Benchmark")
         self.press("Run Benchmark")
         self.see("say nothing about a real GPU")
         self.shows("Speed of Each Kernel", "split, f32: This kernel needs a GPU.")

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
-from support.window import WindowTest, xdotool
+from support.window import WindowTest
 
 
 class Precision(WindowTest):
@@ -77,6 +77,7 @@ class Precision(WindowTest):
         self.see("Bits of x*x - 1 as float")
 
     def test_compare(self):
+        self.double_clicks = True
         self.start(moves=True)
         self.open_example("Two Tables That Disagree")
         self.look_at("Compare")
@@ -94,8 +95,8 @@ class Precision(WindowTest):
             self.assertGreater(len(image.getcolors(1 << 20)), 20)
         self.point(self.find("Second", "text"), 100, 8)
         for _ in range(3):
-            xdotool("click", 1, "type", "--delay", 5, "0\n")
-            xdotool("sleep", 0.1, "key", "ctrl+z", "ctrl+z")
+            self.send("click", 1, "type", "--delay", 5, "0\n")
+            self.send("key", "ctrl+z", "ctrl+z")
         # More than a text view could lay out.
         self.set_clipboard("1.25 " * 60000)
         for side in ("First", "Second"):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CLI = os.environ.get("LOCKSTEP_CLI") or shutil.which("lockstep-cli") or ROOT / "build/lockstep-cli"
+# Only a run that would never end takes this long, even sanitized and on a busy machine.
+HUNG_SECONDS = 1200
 INJECTED = "Injected a failure"
 
 
@@ -61,7 +63,7 @@ class CliTest(unittest.TestCase):
             input=stdin or "",
             capture_output=True,
             encoding="utf-8",
-            timeout=300,
+            timeout=HUNG_SECONDS,
         )
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout + done.stderr)

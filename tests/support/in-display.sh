@@ -16,8 +16,9 @@ tests=$(dirname "$(dirname "$(readlink -f "$0")")")
 export PYTHONPATH=$tests PYTHONDONTWRITEBYTECODE=1
 
 # Xvfb picks a free display itself, so that tests running side by side cannot take the same one.
+# With -r, a key does not repeat when a busy machine holds up its release.
 mkfifo "$home/display"
-Xvfb -displayfd 3 -screen 0 1440x900x24 -nolisten tcp -noreset 3>"$home/display" 2>/dev/null &
+Xvfb -displayfd 3 -screen 0 1440x900x24 -nolisten tcp -noreset -r 3>"$home/display" 2>/dev/null &
 trap 'kill $!; rm -rf "$home"' EXIT
 read -r number <"$home/display"
 export DISPLAY=:$number

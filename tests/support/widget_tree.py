@@ -8,10 +8,15 @@ from collections import defaultdict
 
 import pyatspi
 
+from support.waiting import PATIENCE
+
 PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
 DECORATIONS = {"GtkBuiltinIcon", "GtkImage", "GtkScrollbar", "AdwIndicatorBin", "GtkPanedHandle"}
-CONTAINERS = {"", "AdwBin", "AdwGizmo", "GtkOverlay", "GtkStackPage"}
+CONTAINERS = {"", "AdwBin", "AdwGizmo", "AdwToastOverlay", "GtkOverlay", "GtkStackPage"}
 CHANGES = ["object:children-changed", "object:property-change", "object:text-changed"]
+
+# By default a program that takes 0.8 s over an answer is taken for hung, and shows no widgets.
+pyatspi.setTimeout(int(PATIENCE * 1000), int(PATIENCE * 1000))
 
 answers = defaultdict(dict)
 forget_widgets = answers.clear
@@ -59,10 +64,19 @@ def descendants(node, hidden=None):
         yield from descendants(child, hidden)
 
 
-def toasts_in(node, depth=6):
-    """They lie near the top, and would be gone before a walk of every widget came to them."""
+def near_the_top(node, wanted, depth=6):
+    """The widgets of this name, found far sooner than by a walk of every widget."""
     for child in filter(lambda child: child is not None, children_of(node)):
-        if name_of(child) == "AdwToastWidget":
+        if name_of(child) == wanted:
             yield child
         elif depth > 1:
-            yield from toasts_in(child, depth - 1)
+            yield from near_the_top(child, wanted, depth - 1)
+
+
+def toasts_in(node):
+    return near_the_top(node, "AdwToastWidget")
+
+
+def latest_toast_of(node):
+    """Its words, which a screen reader can still find when it has gone."""
+    return "".join(overlay.description for overlay in near_the_top(node, "AdwToastOverlay"))

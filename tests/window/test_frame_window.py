@@ -3,7 +3,7 @@
 import os
 
 from support.widget_tree import text_of
-from support.window import WindowTest, xdotool
+from support.window import WindowTest
 
 # So that a library's use of freed memory shows, with either allocator.
 SPOIL_FREED_MEMORY = {
@@ -24,6 +24,7 @@ class Frame(WindowTest):
     def test_error_dialog_keeps_the_input(self):
         self.start_failing("cudaMalloc:4")
         self.assertIn("nvidia-smi", self.see("enough free memory.\n"))
+        self.focus("Could Not Multiply")
         self.press("Copy Details")
         self.wait_until(lambda: "Could Not Multiply" in self.clipboard(), "the details")
         for line in ("cudaErrorMemoryAllocation (2)", "Call: cudaMalloc", "Device: Emulated GPU"):
@@ -58,7 +59,7 @@ class Frame(WindowTest):
     def test_toasts_in_quick_succession(self):
         self.start(moves=True)
         self.see("Identical")
-        self.keys(*["ctrl+shift+c"] * 40)
+        self.send("key", "--delay", 25, *["ctrl+shift+c"] * 40)
         self.wait_until(lambda: "Identical" in self.clipboard(), "the report")
         self.see_toast("Copied the report")
         self.see_no("Copied the report")
@@ -66,7 +67,9 @@ class Frame(WindowTest):
     def test_toast_dismissed_as_it_arrives(self):
         self.start(moves=True, env=SPOIL_FREED_MEMORY)
         self.see("Identical")
+        self.hold_toasts()
         self.keys("ctrl+shift+c")
-        self.see_toast("Copied the report")
-        xdotool("key", "--delay", 20, *["Escape", "ctrl+shift+c"] * 5, "Escape")
+        self.assertIsNotNone(self.see_toast("Copied the report"))
+        self.point("Matrix A")
+        self.send("key", "--delay", 20, *["Escape", "ctrl+shift+c"] * 5, "Escape")
         self.see_no("Copied the report")

@@ -6,9 +6,11 @@ import pyatspi
 
 from support.cli import ROOT, decimal_comma_locale
 from support.widget_tree import role_of
-from support.window import WindowTest, xdotool
+from support.window import WindowTest
 
 EXERCISE = ROOT / "tests/lab/version-1.lockstep"
+# Several times what two rounds of any view take.
+MOST_FOCUS_STOPS = 2000
 FOCUSED = "object:state-changed:focused"
 # GTK calls a widget that has no name after its type.
 TYPE_NAME = re.compile(r"([A-Z][a-z]+){2,}")
@@ -31,7 +33,7 @@ class Native(WindowTest):
         self.keys("ctrl+Return")
         self.see(finding)
         yield "own kernel"
-        self.press(benchmark)
+        self.click(benchmark)
         yield "benchmark"
         self.keys("alt+2")
         self.see("40×30")
@@ -56,7 +58,7 @@ class Native(WindowTest):
         self.resize(1024, 600)
         names = ["été écrit", "Banc d’essai", "Somme", "Balayage", "Comparaison", "Expression"]
         for view in self.visit_every_view(names):
-            self.screenshot()
+            self.catch_up()
             self.assertEqual(self.geometry()[2:], [1024, 600], view)
             self.assertEqual(self.survey(self.squeezed_panes), [], view)
 
@@ -75,16 +77,15 @@ class Native(WindowTest):
             if event.detail1 and [event.source.name] != names[-1:]:
                 names.append(event.source.name)
 
-        def has_gone_round():
-            xdotool("key", "--delay", 8, *["ctrl+Tab"] * 10)
-            return names.count("Main Menu") >= 2
-
         pyatspi.Registry.registerEventListener(note, FOCUSED)
         try:
-            self.wait_until(has_gone_round, "the focus go round")
+            for _ in range(MOST_FOCUS_STOPS // 10):
+                self.send("key", "--delay", 8, *["ctrl+Tab"] * 10)
+                if self.survey(lambda: names.count("Main Menu")) >= 2:
+                    return names
         finally:
             pyatspi.Registry.deregisterEventListener(note, FOCUSED)
-        return names
+        self.fail(f"the focus never went round: {names}")
 
     def nameless_controls(self):
         return [
@@ -113,8 +114,11 @@ class Native(WindowTest):
         self.keys("Down", "Down", "Return")
         self.find("Faulty Kernels")
         self.keys("Escape")
-        self.wait_until(lambda: self.keys("alt+2") or self.is_selected("Life"), "a key work")
+        self.see_no("Faulty Kernels")
+        self.keys("alt+2")
+        self.wait_until(lambda: self.is_selected("Life"), "a key work")
 
+        self.hold_toasts()
         self.open_example("Only the First Row Is Right")
         self.click(self.find("Undo", within=self.see_toast("The example replaced your text")))
         self.see("exercise.cu")
