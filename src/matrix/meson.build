@@ -9,6 +9,7 @@ core_sources += files(
   'ladder.c',
   'matmul-cpu.c',
   'matmul-device.c',
+  'matmul-job.c',
   'matmul-kernel.c',
   'matmul-result.c',
   'matmul-run.c',
@@ -29,3 +30,4 @@ core_sources += files(
 core_resources += files('matrix.gresource.xml')
 
 subdir('diagnosis')
+subdir('report')

@@ -280,6 +280,17 @@ static gboolean run_check(Work *work, GError **error)
                 check_shapes(&work->subject, is_faulty, diagnosis->findings, error)) != NULL;
 }
 
+/* A trace gives only lines of the kernel's own file, never of a header. */
+static void name_file(GPtrArray *findings, const char *name)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        finding->file = g_strdup(name);
+        for (guint j = 0; finding->also && j < finding->also->len; j++)
+            g_array_index(finding->also, FindingPlace, j).file = g_strdup(name);
+    }
+}
+
 static char *fault_sentence(const Finding *fault, gboolean lucky)
 {
     if (!lucky)
@@ -367,6 +378,7 @@ Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel,
     if (!prepare(&work, error) || !run_kernel(&work, error) || !find_faults(&work, error) ||
         !find_patterns(&work, error) || !run_check(&work, error))
         return NULL;
+    name_file(work.diagnosis->findings, kernel->name);
     conclude(&work);
     return g_steal_pointer(&work.diagnosis);
 }
@@ -375,6 +387,19 @@ const char *diagnosis_check_remark(const Diagnosis *diagnosis)
 {
     return diagnosis->check && !findings_have(diagnosis->findings, FINDING_FAILS_ON_SHAPES)
                ? diagnosis->check->sentence
+               : NULL;
+}
+
+gboolean diagnosis_found_no_fault(const Diagnosis *diagnosis)
+{
+    return diagnosis->findings->len == 0 && diagnosis->verdict != VERDICT_WRONG &&
+           diagnosis->patterns->len > 0;
+}
+
+char *diagnosis_host_code(const Diagnosis *diagnosis)
+{
+    return diagnosis->launch_text
+               ? finding_locate(NULL, diagnosis->launch_line, diagnosis->launch_text)
                : NULL;
 }
 

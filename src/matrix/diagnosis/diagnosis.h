@@ -66,6 +66,12 @@ void diagnosis_unref(Diagnosis *diagnosis);
 /* What the check of other shapes found. NULL if none ran, or a finding already says it. */
 const char *diagnosis_check_remark(const Diagnosis *diagnosis);
 
+/* Whether a trace ran to its end, and neither it nor the result showed anything amiss. */
+gboolean diagnosis_found_no_fault(const Diagnosis *diagnosis);
+
+/* The program's own launch with its line, or NULL if it has none. */
+char *diagnosis_host_code(const Diagnosis *diagnosis);
+
 /* A sentence of warning if the card drives a display and this product may outlast its patience. */
 char *diagnosis_watchdog_warning(const Device *device, MatmulShape shape);
 
