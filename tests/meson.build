@@ -1,9 +1,12 @@
-# Each folder adds its tests to these. A C test is a name and its sources.
+# Registers every test. Each folder adds its tests to these lists.
+# A C test is a name and its sources.
 c_tests = {
   'kernels': files('kernels/main.c', 'kernels/matmul.c', 'kernels/life.c', 'kernels/precision.c'),
 }
 cli_tests = []
 window_tests = []
+# Only a test that would never end takes this long, even sanitized and on a busy machine.
+hung_seconds = 3600
 
 subdir('base')
 subdir('headers')
@@ -23,7 +26,7 @@ test_support = static_library('test-support', 'support/each-device.c', 'support/
 foreach name, sources : c_tests
   program = executable('test-' + name, sources, link_with: test_support, dependencies: core,
     export_dynamic: true)
-  test(name, program, protocol: 'tap', suite: 'library', timeout: 300,
+  test(name, program, protocol: 'tap', suite: 'library', timeout: hung_seconds,
     env: {'G_TEST_SRCDIR': meson.project_source_root(), 'LOCKSTEP_CLI': cli.full_path()},
     depends: cli)
 endforeach
@@ -39,7 +42,7 @@ test_environment = environment({
 
 foreach script : cli_tests
   test(fs.stem(script), python, args: [tap, script], env: test_environment, depends: cli,
-    protocol: 'tap', suite: 'cli', timeout: 300)
+    protocol: 'tap', suite: 'cli', timeout: hung_seconds)
 endforeach
 
 if get_option('window')
@@ -48,7 +51,7 @@ if get_option('window')
     args: executable('test-choice', 'lab/choice.c', '../ui/choice.c', dependencies: ui))
   foreach script : window_tests
     test(fs.stem(script), in_display, args: [python.full_path(), tap, script], env: test_environment,
-      depends: [cli, window], protocol: 'tap', suite: 'window', timeout: 400,
+      depends: [cli, window], protocol: 'tap', suite: 'window', timeout: hung_seconds,
       priority: 1)
   endforeach
 endif

@@ -1,3 +1,4 @@
+/* Tests of src/base, and of the parts of src/device that need no kernel. */
 #include "base/errors.h"
 #include "base/file.h"
 #include "base/number.h"
@@ -7,6 +8,7 @@
 #include "device/fault.h"
 #include "device/launch.h"
 #include "device/turn.h"
+#include "support/dawdle.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -101,7 +103,7 @@ static void test_parallel_loops_nest(void)
 static gpointer run_until_cancelled(gpointer job, Progress *progress, GError **error)
 {
     while (progress_step(progress, 0.5, error))
-        g_usleep(1000);
+        dawdle(1000);
     return NULL;
 }
 
@@ -139,7 +141,7 @@ static void test_worker(void)
 
 static void end_slowly(gpointer has_ended)
 {
-    g_usleep(50 * G_TIME_SPAN_MILLISECOND);
+    dawdle(50 * G_TIME_SPAN_MILLISECOND);
     g_atomic_int_set((int *)has_ended, TRUE);
 }
 

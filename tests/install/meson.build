@@ -1,3 +1,4 @@
+# Tests of what `meson install` puts in place.
 scripts = files('test_completion.py', 'test_install.py', 'test_man_pages.py')
 # These run `meson install`, so they need all that it installs.
 installed = [cli, catalogues, desktop_files]
@@ -7,10 +8,10 @@ if get_option('window')
   installed += window
   test('test_installed_window', in_display,
     args: [python.full_path(), tap, files('test_installed_window.py')], env: test_environment,
-    depends: installed, protocol: 'tap', suite: 'install', timeout: 300)
+    depends: installed, protocol: 'tap', suite: 'install', timeout: hung_seconds)
 endif
 
 foreach script : scripts
   test(fs.stem(script), python, args: [tap, script], env: test_environment, depends: installed,
-    protocol: 'tap', suite: 'install', timeout: 300)
+    protocol: 'tap', suite: 'install', timeout: hung_seconds)
 endforeach

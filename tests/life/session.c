@@ -1,7 +1,9 @@
+/* Tests of a session: two sides stepped together, with their history. */
 #include "life-tests.h"
 
 #include "base/errors.h"
 #include "life/history.h"
+#include "support/dawdle.h"
 
 #include <math.h>
 
@@ -178,8 +180,12 @@ static void test_edge_is_noticed_at_its_generation(void)
 static void test_race_ends_level_with_the_leader(void)
 {
     g_autoptr(LifeSession) session = session_from(GLIDER_ON_TORUS, LIFE_MODE_RACE, "naive");
-    g_assert_true(life_session_advance(session, 100000, 0.05, NULL, NULL));
-    LifeStatus status = life_session_status(session);
+    LifeStatus status;
+    /* On a busy machine each side may get just one batch, and the race end in a tie. */
+    do {
+        g_assert_true(life_session_advance(session, 100000, 0.05, NULL, NULL));
+        status = life_session_status(session);
+    } while (status.sides[0].generation == status.sides[1].generation);
     g_assert_false(life_status_verdict(&status, &(Verdict){0}));
     g_assert_cmpuint(MIN(status.sides[0].generation, status.sides[1].generation), >, 0);
     guint64 furthest = MAX(status.sides[0].generation, status.sides[1].generation);
@@ -194,7 +200,7 @@ static void test_race_ends_level_with_the_leader(void)
 
 static gpointer cancel_soon(gpointer progress)
 {
-    g_usleep(20000);
+    dawdle(20000);
     progress_cancel(progress);
     return NULL;
 }

@@ -18,9 +18,6 @@ if get_option('b_sanitize') == 'thread'
   add_project_arguments('-Dtarget_clones(...)=', language: 'c')
 elif get_option('b_sanitize').contains('address')
   sanitizer_support = declare_dependency(sources: 'library-leaks.c')
-  # AddressSanitizer catches what these would, and they slow the build and the tests.
-  add_project_arguments('-fno-sanitize=null,object-size,pointer-overflow,vptr',
-    language: ['c', 'cpp'])
   # It does not know the fibres' stacks. UBSan still checks the bounds of a kernel's own arrays.
   if cc.get_id() == 'gcc'
     add_project_arguments('--param=asan-stack=0', '-fno-sanitize-address-use-after-scope',

@@ -1,22 +1,24 @@
-"""Drives the window with xdotool alone, so that a soak also runs on a bare GPU server."""
+"""Drives the window through X11 alone, so that a soak also runs on a bare GPU server."""
 
 import os
 import re
 import subprocess
-import time
 from pathlib import Path
 
+from support import waiting
 from support.cli import CLI
+from support.frames import Frames
 
 PROGRAM = Path(CLI).with_name("lockstep")
 COMPLAINT = re.compile(r"WARNING|CRITICAL|ERROR|runtime error")
-PATIENCE = 60
+# Each takes two frames, so together they outlast the pauses after which the window starts a job.
+LOOKS_AT_REST = 20
 
 
 def xdotool(*arguments):
     """A dialog may close at any moment, so a command that finds no window is no failure."""
     command = ["xdotool", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE).stdout
+    return subprocess.run(command, capture_output=True, text=True).stdout
 
 
 class Window:
@@ -36,6 +38,7 @@ class Window:
                 stderr=log,
             )
         self.main = self.wait_for(lambda: self.titles().get("Lockstep"), "the window")
+        self.frames = Frames(self.main, self.process.pid)
 
     def titles(self):
         """The oldest visible window of each title: menus and tooltips have the main window's."""
@@ -53,24 +56,38 @@ class Window:
         assert not COMPLAINT.search(text), text
 
     def wait_for(self, condition, what):
-        deadline = time.monotonic() + PATIENCE
-        while not (result := condition()):
-            self.check()
-            assert time.monotonic() < deadline, f"never saw {what}"
-            time.sleep(0.05)
-        return result
+        """The first true value of `condition`. A crash or a warning ends the wait."""
+        return waiting.wait_for(lambda: condition() or self.check(), what)
 
-    def processor_ticks(self):
-        """With those of its children, which compile and run users' kernels."""
-        own = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        has_child = any(task.read_text() for task in tasks if task.exists())
-        return sum(map(int, own[11:15])) + (time.monotonic() * 100 if has_child else 0)
+    def send(self, *command):
+        """Returns once the window has dealt with the input of this xdotool command."""
+        xdotool(*command)
+        self.frames.catch_up()
+
+    def is_working(self):
+        """Whether a worker has something to do, or a child compiles or runs a user's kernel."""
+        try:
+            return any(
+                (task / "children").read_text()
+                or (task != self.frames.main_thread and waiting.is_running(task))
+                for task in self.frames.main_thread.parent.iterdir()
+            )
+        except OSError:
+            return True  # a thread has just ended
+
+    def looks(self):
+        for _ in range(LOOKS_AT_REST):
+            yield self.frames.catch_up()
+
+    def let_timers_run(self):
+        """A file chooser takes in a typed path on a timer, and only a screen reader is told."""
+        list(self.looks())
 
     def is_idle(self):
-        before = self.processor_ticks()
-        time.sleep(0.7)
-        return self.processor_ticks() - before < 12
+        return not any(self.is_working() for _ in self.looks())
+
+    def rest(self):
+        self.wait_for(self.is_idle, "it rest")
 
     def memory(self):
         """In megabytes: what it has written to, without the libraries' own pages."""
@@ -79,6 +96,7 @@ class Window:
 
     def close(self):
         self.process.terminate()
-        status = self.process.wait(PATIENCE)
+        waiting.wait_for(lambda: self.process.poll() is not None, "the program end")
+        status = self.process.returncode
         text = self.log.read_text(errors="replace")
         assert status == 0 and not COMPLAINT.search(text), f"exit status {status}:\n{text}"

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from soak.driver import Window, xdotool
+from soak.driver import Window
 from support.cli import INJECTED
 
 MATRICES = """<matrices><a rows="1" columns="2">1 2</a><b rows="2" columns="1">3\n4</b>
@@ -46,7 +46,7 @@ def try_call(scene, call, rests):
         try:
             for key in [None, *keys]:
                 if key and not has_failed():
-                    xdotool("windowfocus", "--sync", window.main, "key", key)
+                    window.send("windowfocus", window.main, "key", key)
                 for _ in range(rests):
                     window.wait_for(lambda: has_failed() or window.is_idle(), "it rest")
             if not has_failed():

@@ -18,6 +18,7 @@ from support.cli import ROOT
 WIDTH, HEIGHT = 1200, 760
 SAMPLES = 6
 UNDO_STEPS = 200
+MOST_DIALOGS = 50
 ALLOWED_GROWTH = 10  # megabytes: the allocator and the glyph cache both wander
 
 KEYS = """Return Return Return Escape Tab Tab Tab shift+Tab ctrl+Tab space space Up Down
@@ -73,15 +74,21 @@ class Monkey:
             xdotool("type", "--", dice.choice(TEXTS))
 
     def choose(self, dialog, name):
-        xdotool("windowfocus", dialog, "sleep", 0.3, "key", "ctrl+l", "ctrl+a")
-        xdotool("type", self.home / name)
-        xdotool("sleep", 0.3, "key", "Return", "sleep", 0.5)
+        self.window.send("windowfocus", dialog)
+        self.window.send("key", "ctrl+l", "ctrl+a")
+        self.window.send("type", self.home / name)
+        self.window.let_timers_run()
+        self.window.send("key", "Return")
+        self.window.let_timers_run()
 
     def close_dialogs(self):
-        for dialog in self.window.dialogs().values():
-            xdotool("windowfocus", dialog, "key", "Escape")
-        xdotool("windowfocus", self.window.main)
-        return not self.window.dialogs()
+        """The newest first. Closing one may bring another, as a job that failed meanwhile."""
+        for _ in range(MOST_DIALOGS):
+            if not (dialogs := self.window.dialogs()):
+                return self.window.send("windowfocus", self.window.main)
+            self.window.send("windowfocus", max(dialogs.values(), key=int))
+            self.window.send("key", "Escape")
+        raise AssertionError(f"{dialogs} would not close")
 
     def answer(self, title, dialog):
         """No random key goes to a file chooser, which could harm files outside the folder."""
@@ -90,7 +97,7 @@ class Monkey:
             self.choose(dialog, self.dice.choice(FILES))
         elif title.startswith(("Save", "Export")):
             self.choose(dialog, f"{self.counts.total()}-{self.dice.choice(FILES)}")
-        self.window.wait_for(self.close_dialogs, f"{title} close")
+        self.close_dialogs()
 
     def play(self, seconds):
         end = time.monotonic() + seconds
@@ -101,24 +108,30 @@ class Monkey:
             else:
                 self.act()
 
+    def ask_for_a_lab(self):
+        """The chooser. A dialog about an earlier job may come first, and take the keys."""
+        for _ in range(MOST_DIALOGS):
+            self.close_dialogs()
+            for key in ("Escape", "ctrl+period", "ctrl+shift+o"):
+                self.window.send("key", key)
+            dialogs = self.window.wait_for(self.window.dialogs, "Open a Lab")
+            if "Open a Lab" in dialogs:
+                return dialogs["Open a Lab"]
+        raise AssertionError(f"{dialogs} kept coming")
+
     def settled_memory(self):
         """Twice, since the first opening keeps what it replaced, for Undo."""
-
-        def chooser():
-            self.close_dialogs()
-            xdotool("key", "Escape", "ctrl+period", "ctrl+shift+o", "sleep", 1.5)
-            return self.window.dialogs().get("Open a Lab")
-
         for _ in range(2):
-            dialog = self.window.wait_for(chooser, "Open a Lab")
-            self.choose(dialog, "version-1.lockstep")
-            self.window.wait_for(self.close_dialogs, "the lab open")
+            self.choose(self.ask_for_a_lab(), "version-1.lockstep")
+            self.close_dialogs()
         # Life's undo would hold earlier boards, within its budget. These edits push them out.
-        self.window.wait_for(self.window.is_idle, "it rest")
-        xdotool("key", "alt+2", "sleep", 1, "key", "--delay", 10, *["d"] * UNDO_STEPS)
+        self.window.rest()
+        self.window.send("key", "alt+2")
+        self.window.rest()
+        self.window.send("key", "--delay", 10, *["d"] * UNDO_STEPS)
         for tab in "231":
-            xdotool("key", f"alt+{tab}")
-            self.window.wait_for(self.window.is_idle, "it rest")
+            self.window.send("key", f"alt+{tab}")
+            self.window.rest()
         return round(self.window.memory())
 
 

@@ -7,6 +7,7 @@
 #include "matrix/fill.h"
 #include "matrix/matmul-run.h"
 #include "precision/sum/sum.h"
+#include "support/dawdle.h"
 
 #include <math.h>
 
@@ -94,7 +95,7 @@ static void test_tabs_do_not_disturb_each_other(void)
     for (guint round = 0; round < ROUNDS; round++) {
         for (guint i = 0; i < count; i++)
             worker_submit(tabs[i].worker, &tabs[i].task, NULL, &tabs[i]);
-        g_usleep(seeded_bits(1, round) % 30000);
+        dawdle(seeded_bits(1, round) % 30000);
         worker_cancel(tabs[round % count].worker);
         for (guint i = 0; i < count; i++)
             wait_for(&tabs[i], round + 1);
