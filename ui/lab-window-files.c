@@ -15,9 +15,10 @@ typedef struct {
     Lab *lab;
 } LabJob;
 
+/* Takes `lab`, which may be NULL. */
 static LabJob *job_new(const char *path, Lab *lab)
 {
-    return g_memdup2(&(LabJob){g_strdup(path), lab}, sizeof(LabJob));
+    return g_memdup2(&(LabJob){.path = g_strdup(path), .lab = lab}, sizeof(LabJob));
 }
 
 static void job_free(gpointer data)
@@ -72,7 +73,8 @@ static void lab_was_read(gpointer owner, gpointer result, const GError *error)
 
 void lab_window_open_lab(LabWindow *self, const char *path)
 {
-    static const WorkerTask task = {read_lab, lab_was_read, job_free, job_free};
+    static const WorkerTask task = {
+        .run = read_lab, .done = lab_was_read, .free_job = job_free, .free_result = job_free};
     worker_submit(lab_page_get_worker(lab_window_get_page(self)), &task, job_new(path, NULL), self);
 }
 
@@ -124,7 +126,8 @@ static void lab_was_written(gpointer owner, gpointer result, const GError *error
 
 static void on_board_fetched(gpointer owner, LifeBoard *board)
 {
-    static const WorkerTask task = {write_lab, lab_was_written, job_free, job_free};
+    static const WorkerTask task = {
+        .run = write_lab, .done = lab_was_written, .free_job = job_free, .free_result = job_free};
     LabWindow *self = owner;
     Lab *lab = lab_window_gather(self);
     life_board_unref(lab->life.board);
@@ -140,7 +143,8 @@ static void on_chosen_to_save(GtkWidget *widget, const char *path)
     self->lab_path = g_strdup(path);
     for (int tab = 0; tab < TAB_COUNT && self->closes_once_saved; tab++)
         worker_cancel(lab_page_get_worker(self->pages[tab]));
-    life_page_fetch_board(LIFE_PAGE(self->pages[TAB_LIFE]), on_board_fetched, self);
+    LifeLoader *boards = life_page_get_loader(LIFE_PAGE(self->pages[TAB_LIFE]));
+    life_loader_fetch_board(boards, on_board_fetched, self);
 }
 
 static void choose_to_save(GtkWidget *widget, const char *name, GVariant *parameter)

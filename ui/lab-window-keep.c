@@ -9,12 +9,16 @@
 #include <glib/gi18n.h>
 
 #define LOOK_MILLISECONDS 500
+/* A start that has lasted this long was not ended by the inputs that it brought back. */
 #define TRIAL_SECONDS 2
+/* A playing board always differs from what was kept, so it is written only this often. */
 #define PLAYING_BOARD_SECONDS 15
+/* After a write that failed. */
 #define RETRY_SECONDS 10
 /* Writing takes at most this share of the time. */
 #define WRITING_SHARE 0.2
 
+/* A write to be done and, as its result, how long it took. */
 typedef struct {
     Autosave *autosave;
     Lab *lab;
@@ -33,13 +37,14 @@ static gpointer write_kept(gpointer data, Progress *progress, GError **error)
     double start = stopwatch_now();
     if (!autosave_write(job->autosave, job->lab, error))
         return NULL;
-    return g_memdup2(&(Keeping){NULL, lab_ref(job->lab), stopwatch_now() - start}, sizeof *job);
+    Keeping done = {.lab = lab_ref(job->lab), .seconds = stopwatch_now() - start};
+    return g_memdup2(&done, sizeof done);
 }
 
 static void submit(LabWindow *self, const WorkerTask *task, Lab *selected)
 {
-    worker_submit(self->keeper, task,
-                  g_memdup2(&(Keeping){self->autosave, lab_ref(selected)}, sizeof(Keeping)), self);
+    Keeping job = {.autosave = self->autosave, .lab = lab_ref(selected)};
+    worker_submit(self->keeper, task, g_memdup2(&job, sizeof job), self);
 }
 
 static void note_written(LabWindow *self, Keeping *done)
@@ -70,14 +75,16 @@ static void was_kept(gpointer owner, gpointer result, const GError *error)
         _("Your work is still here, and Lockstep will go on trying. To be safe, save the lab "
           "somewhere else."),
         NULL);
-    compat_alert(GTK_WINDOW(self),
-                 &(Alert){_("Could Not Keep Your Work"), body, .action_label = _("_Save Lab…"),
-                          .action_name = "win.save-lab"});
+    compat_alert(GTK_WINDOW(self), &(Alert){.heading = _("Could Not Keep Your Work"),
+                                            .body = body,
+                                            .action_label = _("_Save Lab…"),
+                                            .action_name = "win.save-lab"});
 }
 
 static gboolean look(gpointer data)
 {
-    static const WorkerTask task = {write_kept, was_kept, keeping_free, keeping_free};
+    static const WorkerTask task = {
+        .run = write_kept, .done = was_kept, .free_job = keeping_free, .free_result = keeping_free};
     LabWindow *self = data;
     if (self->is_writing || self->is_closing || stopwatch_now() < self->next_write)
         return G_SOURCE_CONTINUE;
@@ -95,10 +102,12 @@ static gboolean look(gpointer data)
 static void offer_to_save(LabWindow *self, const char *reason)
 {
     self->is_closing = FALSE;
-    compat_alert(GTK_WINDOW(self),
-                 &(Alert){_("Save the Lab Before Closing?"), reason,
-                          .action_label = _("_Save Lab…"), .action_name = "win.save-lab-and-close",
-                          .discard_label = _("_Discard"), .discard_name = "win.quit"});
+    compat_alert(GTK_WINDOW(self), &(Alert){.heading = _("Save the Lab Before Closing?"),
+                                            .body = reason,
+                                            .action_label = _("_Save Lab…"),
+                                            .action_name = "win.save-lab-and-close",
+                                            .discard_label = _("_Discard"),
+                                            .discard_name = "win.quit"});
 }
 
 static void was_kept_last(gpointer owner, gpointer result, const GError *error)
@@ -127,7 +136,10 @@ static char *describe_left_out(const GPtrArray *names)
 
 static gboolean close_request(GtkWindow *window)
 {
-    static const WorkerTask task = {write_kept, was_kept_last, keeping_free, keeping_free};
+    static const WorkerTask task = {.run = write_kept,
+                                    .done = was_kept_last,
+                                    .free_job = keeping_free,
+                                    .free_result = keeping_free};
     LabWindow *self = LAB_WINDOW(window);
     if (self->is_closing)
         return TRUE;

@@ -1,6 +1,9 @@
+/* Reads a board's size, edges and rule from the popover's fields, and shows a mistake beside them.
+ */
 #include "life/life-board-form.h"
 
 #include "base/errors.h"
+#include "choice.h"
 #include "config.h"
 #include "device/fault.h"
 #include "life/rule.h"
@@ -59,37 +62,38 @@ static gboolean read_grid(LifeBoardForm *self, LifeGrid *grid)
     return read;
 }
 
-static void on_done(gpointer self, const LifeJob *job)
+static void on_done(gpointer self, const LifeJob *job, const LifeAnswer *answer)
 {
-    if (!job->error && job->operation == life_job_start)
+    if (!answer->error && job->request.kind == LIFE_REQUEST_NEW)
         g_signal_emit_by_name(self, "new-board");
-    if (!job->error || fault_of(job->error))
+    if (!answer->error || fault_of(answer->error))
         gtk_popover_popdown(self);
-    else if (!error_is_cancelled(job->error))
-        show_problem(self, NULL, job->error->message);
+    else if (!error_is_cancelled(answer->error))
+        show_problem(self, NULL, answer->error->message);
 }
 
-static void submit(LifeBoardForm *self, LifeOperation operation)
+static void submit(LifeBoardForm *self, LifeRequestKind kind)
 {
-    LifeJob job = {operation, _("Making the board"), .done = on_done, .owner = self};
-    if (!read_grid(self, &job.start.grid))
+    LifeJob job = {
+        .request.kind = kind, .phase = _("Making the board"), .done = on_done, .owner = self};
+    if (!read_grid(self, &job.request.grid))
         return;
-    if (operation == life_job_start)
+    if (kind == LIFE_REQUEST_NEW)
         life_driver_set_playing(self->driver, FALSE);
     life_driver_submit(self->driver, job);
 }
 
 static void on_apply(LifeBoardForm *self)
 {
-    submit(self, life_job_reshape);
+    submit(self, LIFE_REQUEST_RESHAPE);
 }
 
 static void on_new(LifeBoardForm *self)
 {
-    submit(self, life_job_start);
+    submit(self, LIFE_REQUEST_NEW);
 }
 
-/* The list's first item stands for any rule that is not a preset. */
+/* The row for no preset stands for any other rule. */
 static void on_rule_typed(LifeBoardForm *self)
 {
     LifeGrid grid = {0};
@@ -98,17 +102,17 @@ static void on_rule_typed(LifeBoardForm *self)
             ? life_rule_preset(grid.rule)
             : NULL;
     self->is_matching_preset = TRUE;
-    gtk_drop_down_set_selected(self->presets, preset ? preset - life_presets + 1 : 0);
+    choice_set_item(self->presets, preset);
     self->is_matching_preset = FALSE;
 }
 
 static void on_preset_chosen(LifeBoardForm *self)
 {
-    guint position = gtk_drop_down_get_selected(self->presets);
-    if (self->is_matching_preset || position == 0)
+    const LifePreset *preset = choice_get_item(self->presets);
+    if (self->is_matching_preset || !preset)
         return;
     g_signal_handlers_block_by_func(self->rule, on_rule_typed, self);
-    gtk_editable_set_text(self->rule, life_presets[position - 1].rule);
+    gtk_editable_set_text(self->rule, preset->rule);
     g_signal_handlers_unblock_by_func(self->rule, on_rule_typed, self);
 }
 
@@ -158,9 +162,8 @@ static void life_board_form_class_init(LifeBoardFormClass *klass)
 static void life_board_form_init(LifeBoardForm *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    g_autoptr(GtkStringList) names = gtk_string_list_new((const char *[]){_("Other"), NULL});
+    choice_add_item(self->presets, _("Other"), NULL);
     for (const LifePreset *preset = life_presets; preset->name; preset++)
-        gtk_string_list_append(names, _(preset->name));
-    gtk_drop_down_set_model(self->presets, G_LIST_MODEL(names));
+        choice_add_item(self->presets, _(preset->name), preset);
     g_signal_connect_swapped(self->presets, "notify::selected", G_CALLBACK(on_preset_chosen), self);
 }

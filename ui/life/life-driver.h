@@ -1,10 +1,14 @@
-/* Runs the Life tab's session on its worker, plays it, and fetches pictures. Main thread only. */
+/* Runs the Life tab's engine on its worker, plays it, and fetches pictures. Main thread only. */
 #pragma once
 
 #include "lab-page.h"
-#include "life/life-job.h"
+#include "life/life-examples.h"
+#include "life/life-view.h"
+#include "life/request.h"
+#include "life/side.h"
 
-/* Signals: "changed" when the status or the playing changes, and "frame" with new pictures. */
+/* Signals: "changed" when the status, the speed or the playing changes, and "frame" with new
+ * pictures. */
 #define LIFE_TYPE_DRIVER (life_driver_get_type())
 G_DECLARE_FINAL_TYPE(LifeDriver, life_driver, LIFE, DRIVER, GObject)
 
@@ -12,27 +16,52 @@ typedef struct {
     LifePicture sides[LIFE_SIDES], marks[LIFE_SIDES];
 } LifeFrame;
 
+typedef struct LifeJob LifeJob;
+
+/* Whether or not the job succeeded, unless it was cancelled. The status is already the one that
+ * the job left. */
+typedef void (*LifeJobDone)(gpointer owner, const LifeJob *job, const LifeAnswer *answer);
+
+/* A request, and what the window does about it. */
+struct LifeJob {
+    LifeRequest request;
+    const char *phase;     /* for the progress display, or NULL */
+    const char *failure;   /* the heading of an error; NULL if `done` shows it */
+    gboolean needs_no_gpu; /* any other job first finds the GPU, if there is none yet */
+    LifeJobDone done;      /* or NULL */
+    gpointer owner;
+    const LifeExample *example; /* whose board the job loads, if any */
+};
+
 /* `page` outlives the driver's jobs: call life_driver_close() before its worker goes. */
 LifeDriver *life_driver_new(LabPage *page);
 void life_driver_close(LifeDriver *self);
 
-/* Takes the job's `text` and `board`. A new frame follows every job. */
+/* Copies the job's request. A new frame follows every job. */
 void life_driver_submit(LifeDriver *self, LifeJob job);
+
+/* The jobs that several parts of the tab send. */
+void life_driver_step(LifeDriver *self, guint64 generations);
+void life_driver_use_kernel(LifeDriver *self, LifeSideId side, const LifeKernel *kernel);
 
 /* Fetches pictures of this view from now on. A pane of no size gets none. */
 void life_driver_show(LifeDriver *self, LifeView view, const LifePaneSize sizes[LIFE_SIDES]);
 
 void life_driver_set_playing(LifeDriver *self, gboolean playing);
 gboolean life_driver_is_playing(LifeDriver *self);
-void life_driver_set_speed(LifeDriver *self, double generations_per_second);
+
+/* The user's choice: generations a second, or LIFE_FLAT_OUT. A race goes flat out regardless. */
+void life_driver_set_speed(LifeDriver *self, int speed);
+int life_driver_get_speed(LifeDriver *self);
+gboolean life_driver_is_racing(LifeDriver *self);
 
 /* NULL until there is a board. */
 const LifeStatus *life_driver_get_status(LifeDriver *self);
 const LifeFrame *life_driver_get_frame(LifeDriver *self);
 
 /* A copy of the board, at most a moment old. NULL if it is too large to be kept. */
-LifeBoard *life_driver_get_keepsake(LifeDriver *self);
-void life_driver_set_keepsake(LifeDriver *self, LifeBoard *board);
+LifeBoard *life_driver_get_snapshot(LifeDriver *self);
+void life_driver_set_snapshot(LifeDriver *self, LifeBoard *board);
 
 /* See life_session_origin(). */
 LifeBoard *life_driver_get_origin(LifeDriver *self);

@@ -1,3 +1,5 @@
+/* Moves the view and the selection at once, and sends each change of cells to the driver as a job.
+ */
 #include "life/life-editor.h"
 
 #include <glib/gi18n.h>
@@ -115,15 +117,23 @@ void life_editor_hide_cursor(LifeEditor *self)
 
 void life_editor_begin_stroke(LifeEditor *self, LifeCell cell, gboolean alive, gboolean toggles)
 {
-    life_driver_submit(self->driver,
-                       (LifeJob){life_job_begin_stroke, .failure = _("Could Not Draw"),
-                                 .line = {cell.x, cell.y, cell.x, cell.y, alive}, .flag = toggles});
+    LifeLine dot = {
+        .from_x = cell.x, .from_y = cell.y, .to_x = cell.x, .to_y = cell.y, .alive = alive};
+    LifeJob job = {
+        .request = {.kind = LIFE_REQUEST_BEGIN_STROKE, .stroke = {.line = dot, .toggles = toggles}},
+        .failure = _("Could Not Draw"),
+    };
+    life_driver_submit(self->driver, job);
 }
 
 void life_editor_stroke(LifeEditor *self, LifeCell from, LifeCell to)
 {
-    life_driver_submit(self->driver, (LifeJob){life_job_stroke, .failure = _("Could Not Draw"),
-                                               .line = {from.x, from.y, to.x, to.y}});
+    LifeLine line = {.from_x = from.x, .from_y = from.y, .to_x = to.x, .to_y = to.y};
+    LifeJob job = {
+        .request = {.kind = LIFE_REQUEST_STROKE, .stroke.line = line},
+        .failure = _("Could Not Draw"),
+    };
+    life_driver_submit(self->driver, job);
 }
 
 void life_editor_select(LifeEditor *self, LifeRect area)
@@ -148,9 +158,12 @@ static LifeRect target_area(const LifeEditor *self)
 
 void life_editor_fill(LifeEditor *self, double density, guint64 seed)
 {
-    life_driver_submit(self->driver, (LifeJob){life_job_fill, .failure = _("Could Not Fill"),
-                                               .start = {.density = density, .seed = seed},
-                                               .area = target_area(self)});
+    LifeJob job = {
+        .request.kind = LIFE_REQUEST_FILL,
+        .request.fill = {.area = target_area(self), .density = density, .seed = seed},
+        .failure = _("Could Not Fill"),
+    };
+    life_driver_submit(self->driver, job);
 }
 
 static GdkClipboard *clipboard_of(LifeEditor *self)
@@ -158,17 +171,22 @@ static GdkClipboard *clipboard_of(LifeEditor *self)
     return gtk_widget_get_clipboard(GTK_WIDGET(self->page));
 }
 
-static void on_copied(gpointer self, const LifeJob *job)
+static void on_copied(gpointer self, const LifeJob *job, const LifeAnswer *answer)
 {
-    if (job->text)
-        gdk_clipboard_set_text(clipboard_of(self), job->text);
+    if (answer->rle)
+        gdk_clipboard_set_text(clipboard_of(self), answer->rle);
 }
 
 void life_editor_copy(LifeEditor *self, gboolean cuts)
 {
-    life_driver_submit(self->driver,
-                       (LifeJob){life_job_copy, _("Copying"), _("Could Not Copy"), on_copied, self,
-                                 .area = target_area(self), .flag = cuts});
+    LifeJob job = {
+        .request = {.kind = cuts ? LIFE_REQUEST_CUT : LIFE_REQUEST_COPY, .area = target_area(self)},
+        .phase = _("Copying"),
+        .failure = _("Could Not Copy"),
+        .done = on_copied,
+        .owner = self,
+    };
+    life_driver_submit(self->driver, job);
 }
 
 static void discard_floating(LifeEditor *self)
@@ -213,22 +231,27 @@ void life_editor_float(LifeEditor *self, LifeBoard *cells)
         life_editor_cancel(self);
 }
 
-static void on_clipboard_parsed(gpointer data, const LifeJob *job)
+static void on_clipboard_parsed(gpointer data, const LifeJob *job, const LifeAnswer *answer)
 {
     LifeEditor *self = data;
-    if (job->board)
-        life_editor_float(self, job->board);
-    else if (!job->error)
+    if (answer->cells)
+        life_editor_float(self, answer->cells);
+    else if (!answer->error)
         lab_page_toast(self->page, _("The pattern on the clipboard has no live cells."));
 }
 
 static void on_clipboard_text(GObject *clipboard, GAsyncResult *result, gpointer data)
 {
     g_autoptr(LifeEditor) self = data;
-    char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
-    life_driver_submit(self->driver,
-                       (LifeJob){life_job_read_clipboard, _("Reading"), _("Could Not Paste"),
-                                 on_clipboard_parsed, self, .text = text ? text : g_strdup("")});
+    g_autofree char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    LifeJob job = {
+        .request = {.kind = LIFE_REQUEST_READ_PATTERN, .pattern = text ? text : ""},
+        .phase = _("Reading"),
+        .failure = _("Could Not Paste"),
+        .done = on_clipboard_parsed,
+        .owner = self,
+    };
+    life_driver_submit(self->driver, job);
 }
 
 void life_editor_paste(LifeEditor *self)
@@ -236,17 +259,18 @@ void life_editor_paste(LifeEditor *self)
     gdk_clipboard_read_text_async(clipboard_of(self), NULL, on_clipboard_text, g_object_ref(self));
 }
 
-static void on_lifted(gpointer data, const LifeJob *job)
+static void on_lifted(gpointer data, const LifeJob *job, const LifeAnswer *answer)
 {
     LifeEditor *self = data;
     LifeFloating *floating = &self->floating;
-    if (floating->cells || memcmp(&floating->source, &job->area, sizeof job->area) != 0)
+    if (floating->cells ||
+        memcmp(&floating->source, &job->request.area, sizeof job->request.area) != 0)
         return;
-    if (!job->board) {
+    if (!answer->cells) {
         life_editor_cancel(self);
         return;
     }
-    floating->cells = life_board_ref(job->board);
+    floating->cells = life_board_ref(answer->cells);
     if (floating->is_to_turn)
         life_editor_turn(self, floating->turn);
     if (floating->is_to_drop)
@@ -261,8 +285,13 @@ void life_editor_lift_selection(LifeEditor *self)
         return;
     life_driver_set_playing(self->driver, FALSE);
     self->floating = (LifeFloating){.area = self->selection, .source = self->selection};
-    life_driver_submit(self->driver, (LifeJob){life_job_extract, NULL, _("Could Not Move"),
-                                               on_lifted, self, .area = self->selection});
+    LifeJob job = {
+        .request = {.kind = LIFE_REQUEST_EXTRACT, .area = self->selection},
+        .failure = _("Could Not Move"),
+        .done = on_lifted,
+        .owner = self,
+    };
+    life_driver_submit(self->driver, job);
     changed(self);
 }
 
@@ -289,11 +318,15 @@ void life_editor_drop(LifeEditor *self)
     floating->is_to_drop = floating->area.width > 0;
     if (!floating->cells)
         return;
-    life_driver_submit(self->driver,
-                       (LifeJob){life_job_place, .failure = _("Could Not Place the Pattern"),
-                                 .board = g_steal_pointer(&floating->cells),
-                                 .area = floating->source,
-                                 .at = {floating->area.x, floating->area.y}});
+    LifeJob job = {
+        .request.kind = LIFE_REQUEST_PLACE,
+        .request.place = {.cells = floating->cells,
+                          .x = floating->area.x,
+                          .y = floating->area.y,
+                          .vacated = floating->source},
+        .failure = _("Could Not Place the Pattern"),
+    };
+    life_driver_submit(self->driver, job);
     if (floating->source.width > 0)
         self->selection = floating->area;
     discard_floating(self);

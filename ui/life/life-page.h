@@ -1,12 +1,19 @@
+/* The Life tab. It lays out its parts, and keeps what they show up to date. */
 #pragma once
 
 #include "lab-page.h"
+#include "life/life-loader.h"
+#include "life/life-status-bar.h"
+#include "life/life-toolbar.h"
 
 #define LIFE_TYPE_PAGE (life_page_get_type())
 G_DECLARE_FINAL_TYPE(LifePage, life_page, LIFE, PAGE, LabPage)
 
-/* `board` is borrowed, and NULL if the tab has none yet. */
-typedef void (*LifeBoardFetched)(gpointer owner, LifeBoard *board);
+LifeDriver *life_page_get_driver(LifePage *self);
+LifeEditor *life_page_get_editor(LifePage *self);
+LifeLoader *life_page_get_loader(LifePage *self);
+LifeToolbar *life_page_get_toolbar(LifePage *self);
+LifeStatusBar *life_page_get_status_bar(LifePage *self);
 
-/* Copies the board from wherever it runs. If that fails the tab says so, and nothing is called. */
-void life_page_fetch_board(LifePage *self, LifeBoardFetched fetched, gpointer owner);
+/* Gives the keys back to a pane that has the board. */
+void life_page_focus_board(LifePage *self);

@@ -1,13 +1,16 @@
+/* One side's bar and canvas. The rates are measured here, from how the counts move on screen. */
 #include "life/life-pane.h"
 
 #include "base/number.h"
 #include "base/stopwatch.h"
+#include "choice.h"
 #include "config.h"
 #include "life/life-canvas.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Rates are averaged over this long, so that they hold still enough to be read. */
 #define METER_SECONDS 0.5
 
 struct _LifePane {
@@ -31,33 +34,21 @@ struct _LifePane {
 
 G_DEFINE_FINAL_TYPE(LifePane, life_pane, GTK_TYPE_BOX)
 
-static const LifeKernel *kernel_at(LifePane *self, guint position)
-{
-    const char *name = gtk_string_list_get_string(
-        GTK_STRING_LIST(gtk_drop_down_get_model(self->kernels)), position);
-    return name ? life_kernel_find(name, self->side == LIFE_CPU, NULL) : NULL;
-}
-
 static void show_kernel(LifePane *self, const LifeKernel *kernel)
 {
     if (kernel == self->kernel)
         return;
     self->kernel = kernel;
     self->is_presenting = TRUE;
-    for (guint position = 0; kernel_at(self, position); position++)
-        if (kernel_at(self, position) == kernel)
-            gtk_drop_down_set_selected(self->kernels, position);
+    choice_set_item(self->kernels, kernel);
     self->is_presenting = FALSE;
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->kernels), _(kernel->summary));
 }
 
 static void on_kernel_chosen(LifePane *self)
 {
-    if (self->is_presenting)
-        return;
-    LifeJob job = {life_job_set_kernel, .failure = _("Could Not Change the Kernel")};
-    job.setup.kernels[self->side] = kernel_at(self, gtk_drop_down_get_selected(self->kernels));
-    life_driver_submit(self->editor->driver, job);
+    if (!self->is_presenting)
+        life_driver_use_kernel(self->editor->driver, self->side, choice_get_item(self->kernels));
 }
 
 static void on_fill_clicked(LifePane *self)
@@ -185,11 +176,9 @@ void life_pane_attach(LifePane *self, LifeEditor *editor, LifeSideId side)
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->fill), GTK_ACCESSIBLE_PROPERTY_LABEL, fill,
                                    -1);
 
-    g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
     for (const LifeKernel *kernel = life_kernels(side == LIFE_CPU); kernel->name; kernel++)
         if (life_kernel_is_supported(kernel))
-            gtk_string_list_append(names, kernel->name);
-    gtk_drop_down_set_model(self->kernels, G_LIST_MODEL(names));
+            choice_add_item(self->kernels, kernel->name, kernel);
     show_kernel(self, life_kernel_default(side == LIFE_CPU));
     g_signal_connect_swapped(self->kernels, "notify::selected", G_CALLBACK(on_kernel_chosen), self);
 }

@@ -1,0 +1,35 @@
+/* The table of Life's examples. */
+#include "life/life-examples.h"
+
+#include <glib/gi18n.h>
+
+const LifeExample life_examples[] = {
+    {
+        .id = "torus",
+        .title = N_("Life on a Torus"),
+        .file = "data/examples/life/torus.rle",
+        .kernel = "shared",
+        .generations = 100,
+        .lesson.sentence =
+            N_("A 2000×2000 torus from a file, run 100 generations by the shared-memory kernel"),
+        .lesson.detail =
+            N_("The board stays on the GPU, and only the pane’s pixels are copied. The times below "
+               "set all 100 steps against one copy and one drawing."),
+        .lesson.button = N_("Save and Load Again…"),
+        .lesson.action = "life.save-and-reload",
+    },
+    {
+        .id = "in-place",
+        .title = N_("A Kernel That Updates in Place"),
+        .file = "data/examples/life/in-place.rle",
+        .kernel = "in-place",
+        .generations = 100,
+        .lesson.sentence = N_("This kernel writes each new cell over the old one"),
+        .lesson.detail = N_("A block never changes, so it hides the fault; anything that moves "
+                            "shows it at once. The "
+                            "fix is to read one board and write another."),
+        .lesson.button = N_("Use Two Boards"),
+        .lesson.action = "life.mend-kernel",
+    },
+    {0},
+};
