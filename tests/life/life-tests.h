@@ -5,6 +5,7 @@
 #include "life/session.h"
 
 void add_board_tests(void);
+void add_engine_tests(void);
 void add_file_tests(void);
 void add_library_tests(void);
 void add_rule_tests(void);

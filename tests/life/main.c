@@ -57,6 +57,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_board_tests();
+    add_engine_tests();
     add_file_tests();
     add_library_tests();
     add_rule_tests();
