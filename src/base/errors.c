@@ -1,3 +1,4 @@
+/* Makes the errors that a user can mend. */
 #include "base/errors.h"
 
 #include <gio/gio.h>

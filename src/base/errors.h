@@ -1,3 +1,4 @@
+/* The errors that a user can mend, and short ways to fail with one. */
 #pragma once
 
 #include <glib.h>

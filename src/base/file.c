@@ -1,3 +1,4 @@
+/* Files as bytes. zlib reads them, packed or not; a save writes a draft and renames it. */
 #include "base/file.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* Reads whole files within a limit, and saves them atomically. */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,3 +1,4 @@
+/* Rounds to, and encodes in, any of the formats from its precision and range. */
 #include "base/float-format.h"
 
 #include "base/errors.h"

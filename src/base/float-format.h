@@ -1,3 +1,4 @@
+/* The binary floating-point formats: their limits, rounding, bits and spacing. */
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Asks Linux how much memory is left, from its own figures and this process's limits. */
 #include "base/host-memory.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* Refuses a size that memory could not hold, before the system would end the process for it. */
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Appends Markdown's blocks to a document, escaping text so that it stays text in a forum. */
 #include "base/markdown.h"
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* Reads numbers as people and programs spell them, and writes the shortest text that reads back. */
 #include "base/number.h"
 
 #include <errno.h>

@@ -1,9 +1,8 @@
+/* Numbers as text. Nothing here depends on the locale. */
 #pragma once
 
 #include "base/float-format.h"
 #include "base/text.h"
-
-/* Numbers as text. Nothing here depends on the locale. */
 
 #define NUMBER_MAX_LENGTH 1100 /* holds the longest double written out in full */
 #define NUMBER_BUFFER_SIZE 40

@@ -1,3 +1,4 @@
+/* A loop's indices are handed out one at a time, to the caller and to a shared pool of threads. */
 #include "base/parallel.h"
 
 #include <stdatomic.h>

@@ -1,3 +1,4 @@
+/* A for loop over all the cores. */
 #pragma once
 
 #include <glib.h>

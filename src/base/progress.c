@@ -1,3 +1,4 @@
+/* Scales a phase's progress to the whole job's, and holds the job's GCancellable. */
 #include "base/progress.h"
 
 #include <gio/gio.h>

@@ -1,11 +1,11 @@
+/* How a long job says where it is and learns that it should stop.
+ * Every function accepts NULL, which reports nothing and is never cancelled. */
 #pragma once
 
 #include <glib.h>
 
 typedef struct _GCancellable GCancellable;
 
-/* How a long job says where it is and learns that it should stop.
- * Every function accepts NULL, which reports nothing and is never cancelled. */
 typedef struct Progress Progress;
 
 /* Called on the job's thread. `fraction` runs from 0 to 1 over the whole job. */

@@ -1,3 +1,4 @@
+/* Random numbers that can be made again from a seed. */
 #pragma once
 
 #include <stdint.h>

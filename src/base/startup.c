@@ -1,3 +1,4 @@
+/* Sets the locale, and looks for the translations beside the program. */
 #include "base/startup.h"
 
 #include "config.h"

@@ -1,3 +1,4 @@
+/* What a program does first, and where it finds its own files. */
 #pragma once
 
 /* Adopts the user's locale and finds the translations. The first call of every program. */

@@ -1,3 +1,4 @@
+/* The clock that the CPU's work is timed by. */
 #pragma once
 
 #include <time.h>

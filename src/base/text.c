@@ -1,3 +1,4 @@
+/* Spans and lines of text, text from files and resources, and counts and times for people. */
 #include "base/text.h"
 
 #include "base/errors.h"

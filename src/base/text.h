@@ -1,3 +1,4 @@
+/* Text without copying it: spans, words and lines. Also counts and times, worded for people. */
 #pragma once
 
 #include <glib.h>

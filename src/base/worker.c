@@ -1,3 +1,4 @@
+/* One thread takes jobs from a queue. Results and progress go back through the main loop. */
 #include "base/worker.h"
 
 #include <mpfr.h>

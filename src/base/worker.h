@@ -1,9 +1,9 @@
+/* A thread that runs jobs in order and hands their results to the main loop.
+ * Every function here belongs to the main thread, and only worker_join_all() waits. */
 #pragma once
 
 #include "base/progress.h"
 
-/* A thread that runs jobs in order and hands their results to the main loop.
- * Every function here belongs to the main thread, and only worker_join_all() waits. */
 typedef struct Worker Worker;
 
 /* One kind of job. Make it static: its address tells jobs of one kind from the others. */

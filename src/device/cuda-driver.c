@@ -1,3 +1,4 @@
+/* Loads the driver's library, once and only when it is needed. */
 #include "device/cuda-driver.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* Lists the devices, finds one by its id, and describes the emulator and the CPU. */
 #include "device/device.h"
 
 #include "base/errors.h"

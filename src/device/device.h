@@ -1,3 +1,4 @@
+/* Where a kernel can run: a GPU, the emulator or the CPU, each with its limits. */
 #pragma once
 
 #include "kernel-code.h"

@@ -1,3 +1,4 @@
+/* Turns a CUDA status into an error with plain words and advice, and injects failures for tests. */
 #include "device/fault.h"
 
 #include "device/backend.h"

@@ -1,3 +1,4 @@
+/* The error of a failed CUDA call, and the checker that every such call goes through. */
 #pragma once
 
 #include "device/device.h"

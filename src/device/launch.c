@@ -1,3 +1,4 @@
+/* Works out a grid that covers some work, and checks a launch against a device's limits. */
 #include "device/launch.h"
 
 #include "device/fault.h"

@@ -1,3 +1,4 @@
+/* The shape of a kernel's launch. */
 #pragma once
 
 #include "device/device.h"

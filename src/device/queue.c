@@ -1,3 +1,5 @@
+/* Takes turns at the device and keeps count of a queue's memory, for a card and the emulator alike.
+ */
 #include "device/queue.h"
 
 #include "base/host-memory.h"

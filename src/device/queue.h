@@ -1,14 +1,14 @@
-#pragma once
-
-#include "base/progress.h"
-#include "device/launch.h"
-
 /* One job's line to a GPU or to the emulator: its memory, copies and launches.
  *
  * Use a queue from one thread, never the main one. Queues take turns at a device, first come
  * first served, so whatever is timed has the device to itself. A call outside a turn takes a turn
  * of its own and has finished when it returns. Between queue_begin() and queue_end() calls may
  * still be running. A call that fails ends the turn, so callers need only return. */
+#pragma once
+
+#include "base/progress.h"
+#include "device/launch.h"
+
 typedef struct Queue Queue;
 
 Queue *queue_new(const Device *device, Progress *progress, GError **error);

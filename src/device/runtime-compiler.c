@@ -1,3 +1,5 @@
+/* Drives NVRTC, which is loaded on first use, and hands what it makes to the driver. A build
+ * without NVRTC gets functions that only refuse. */
 #include "device/runtime-compiler.h"
 
 #include "base/errors.h"

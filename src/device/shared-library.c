@@ -1,3 +1,4 @@
+/* Opens a library with dlopen(), and looks up its functions. */
 #include "device/shared-library.h"
 
 #include "config.h"

@@ -1,3 +1,4 @@
+/* NVIDIA's libraries are loaded at run time, not linked. */
 #pragma once
 
 #include <glib.h>

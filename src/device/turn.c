@@ -1,3 +1,4 @@
+/* One waiting line for all devices, in the order of asking. */
 #include "device/turn.h"
 
 #define CANCEL_POLL_MICROSECONDS 20000

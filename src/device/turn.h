@@ -1,3 +1,4 @@
+/* Private to this folder: queues take turns at a device, so that timed work has it to itself. */
 #pragma once
 
 #include "base/progress.h"

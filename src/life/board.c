@@ -1,3 +1,4 @@
+/* Boards in host memory, a bit to a cell. Painting, counting and shading are shared out by rows. */
 #include "life/board.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* Undo and redo as two queues of whole boards. The oldest go when the budget is passed. */
 #include "life/history.h"
 
 typedef struct {

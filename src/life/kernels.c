@@ -1,3 +1,4 @@
+/* The two tables of kernels, the GPU's and the CPU's, and how each row takes a side forward. */
 #include "life/kernels.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* Reads the classic patterns from data/patterns/library.ini on first use, and describes them. */
 #include "life/library.h"
 
 #include "base/text.h"

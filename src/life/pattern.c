@@ -1,3 +1,4 @@
+/* Chooses a board for a pattern, and the pattern's place on it. */
 #include "life/pattern.h"
 
 #include "base/errors.h"

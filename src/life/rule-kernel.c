@@ -1,3 +1,4 @@
+/* Puts a rule's own circuit into the tuned kernel's source, and compiles that with NVRTC. */
 #include "life/rule-kernel.h"
 
 #include "base/text.h"

@@ -1,3 +1,5 @@
+/* Reads and writes B/S rules with Golly's suffix for a board, and refuses other families by name.
+ */
 #include "life/rule.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* A session's state, shared by session.c and session-run.c. */
 #pragma once
 
 #include "life/history.h"

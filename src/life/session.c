@@ -1,3 +1,5 @@
+/* Keeps a session's sides in step with its setup, and takes edits and history to both. Running and
+ * comparing them is in session-run.c. */
 #include "life/session-private.h"
 
 #include "base/errors.h"

@@ -1,3 +1,5 @@
+/* Each thing that a side does, on the host's memory or through a device's queue. Long runs are cut
+ * into short turns, so that Cancel is prompt. */
 #include "life/side.h"
 
 #include "base/host-memory.h"

@@ -1,3 +1,5 @@
+/* Plans the tuned kernel's launches, by estimating the cost of each shape of tile or strip, and
+ * runs the plan. */
 #include "life/tuned-step.h"
 
 #include "life/rule-kernel.h"

@@ -1,3 +1,4 @@
+/* A pane's gestures and keys, each turned into a call on the editor. life-drawing.c paints it. */
 #include "life/life-canvas.h"
 
 #include "base/stopwatch.h"

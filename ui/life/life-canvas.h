@@ -1,8 +1,8 @@
+/* One side's board: draws it, and turns pointer, touch and arrow keys into edits. */
 #pragma once
 
 #include "life/life-editor.h"
 
-/* One side's board: draws it, and turns pointer, touch and arrow keys into edits. */
 #define LIFE_TYPE_CANVAS (life_canvas_get_type())
 G_DECLARE_FINAL_TYPE(LifeCanvas, life_canvas, LIFE, CANVAS, GtkDrawingArea)
 

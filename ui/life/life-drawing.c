@@ -1,3 +1,5 @@
+/* Paints a pane: the worker's picture at device pixels, then with Cairo whatever marks lie over it.
+ */
 #include "life/life-drawing.h"
 
 #include "palette.h"

@@ -1,3 +1,4 @@
+/* Paints boards, for the panes and for the library's thumbnails. */
 #pragma once
 
 #include "life/life-editor.h"

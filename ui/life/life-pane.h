@@ -1,9 +1,9 @@
+/* One side of the tab: its board, under a bar with its device, kernel and rate. */
 #pragma once
 
 #include "life/life-editor.h"
 #include "timing-bar.h"
 
-/* One side of the tab: its board, under a bar with its device, kernel and rate. */
 #define LIFE_TYPE_PANE (life_pane_get_type())
 G_DECLARE_FINAL_TYPE(LifePane, life_pane, LIFE, PANE, GtkBox)
 

@@ -1,3 +1,4 @@
+/* Keeps a bounded number of points, and draws them as a line with a tooltip. */
 #include "life/life-plot.h"
 
 #include "base/text.h"

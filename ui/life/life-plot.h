@@ -1,8 +1,8 @@
+/* A small plot of the population over the generations that have been seen. */
 #pragma once
 
 #include <gtk/gtk.h>
 
-/* A small plot of the population over the generations that have been seen. */
 #define LIFE_TYPE_PLOT (life_plot_get_type())
 G_DECLARE_FINAL_TYPE(LifePlot, life_plot, LIFE, PLOT, GtkDrawingArea)
 

@@ -1,3 +1,4 @@
+/* The arithmetic between a pane's pixels and the board's cells. */
 #include "life/life-view.h"
 
 #include <math.h>

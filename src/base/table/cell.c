@@ -1,3 +1,4 @@
+/* Splits a line into cells, and reads a cell's number whatever its decimal and thousands marks. */
 #include "base/table/cell.h"
 
 #include "base/number.h"

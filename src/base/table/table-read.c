@@ -1,3 +1,4 @@
+/* Tells a table's format from its content, and hands it to that format's reader. */
 #include "base/file.h"
 #include "base/table/readers.h"
 

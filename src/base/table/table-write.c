@@ -1,3 +1,4 @@
+/* Saves a table as delimited text, Matrix Market or NumPy's .npy, by the file's extension. */
 #include "base/errors.h"
 #include "base/file.h"
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* Makes, shares and copies tables. */
 #include "base/table/table.h"
 
 #include "base/errors.h"

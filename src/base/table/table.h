@@ -1,9 +1,9 @@
+/* A rectangle of numbers, row after row. It is reference-counted from any thread, and must not be
+ * changed while it is shared. */
 #pragma once
 
 #include "base/float-format.h"
 
-/* A rectangle of numbers, row after row. It is reference-counted from any thread, and must not be
- * changed while it is shared. */
 typedef struct {
     gsize rows, columns;
     FloatFormat format;    /* FLOAT_F32 or FLOAT_F64: what `values` holds */

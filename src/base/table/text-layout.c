@@ -1,3 +1,5 @@
+/* Works out from a sample of lines how delimited text is laid out: its separator, and which lines
+ * and columns are titles, labels or footers rather than numbers. */
 #include "base/table/text-layout.h"
 
 #include <glib/gi18n.h>

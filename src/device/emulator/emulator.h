@@ -1,3 +1,5 @@
+/* Runs a kernel that was compiled for the CPU, one block at a time, and lets a checker watch its
+ * threads synchronise. */
 #pragma once
 
 #include "device/launch.h"

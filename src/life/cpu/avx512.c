@@ -1,3 +1,5 @@
+/* The tile step of tile-step.h, compiled for 512-bit vectors. Any three-input gate is then one
+ * instruction. */
 #include <immintrin.h>
 
 #define VECTOR_BYTES 64

@@ -1,3 +1,4 @@
+/* The plain step, one cell at a time, against which the faster ones are checked. */
 #include "life/cpu/cpu.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,5 @@
+/* Tells a board file's format from its content, and reads it twice: once to learn where the live
+ * cells are, and once to set them. */
 #include "life/files/reader.h"
 
 #include "base/errors.h"

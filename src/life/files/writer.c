@@ -1,3 +1,5 @@
+/* Saves a board as RLE, as plain text or as a grid of digits, and chooses the format by extension.
+ */
 #include "life/files/writer.h"
 
 #include "base/errors.h"

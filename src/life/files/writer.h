@@ -1,3 +1,4 @@
+/* Private to this folder: what the writers of boards share. */
 #pragma once
 
 #include "life/files/files.h"
