@@ -1,4 +1,4 @@
-/* Takes turns at the device and keeps count of a queue's memory, for a card and the emulator alike.
+/* Takes turns at the device and keeps track of a queue's memory, for a card and the emulator alike.
  */
 #include "device/queue.h"
 
