@@ -36,9 +36,9 @@ typedef struct {
 } LifeFrameTask;
 
 /* Make each with g_atomic_rc_box_new0(). Running one returns another reference to it. */
-gpointer life_job_task_run(gpointer task, Progress *progress, GError **unused);
+gpointer life_job_task_run(gpointer data, Progress *progress, GError **unused);
 void life_job_task_release(gpointer task);
-gpointer life_frame_task_run(gpointer task, Progress *progress, GError **unused);
+gpointer life_frame_task_run(gpointer data, Progress *progress, GError **unused);
 void life_frame_task_release(gpointer task);
 
 void life_frame_clear(LifeFrame *frame);
