@@ -1,3 +1,4 @@
+# Compiles each kernel for the card and for the emulator.
 # Each lab adds its .cu files, relative to this folder.
 kernel_files = []
 # A file's own nvcc options, where it has any. `architectures` replaces the common list.
@@ -15,7 +16,10 @@ foreach kernel : kernel_files
     output: kernel.underscorify() + '.cpp',
     configuration: {'KERNEL': kernel},
   )
-  if have_cuda
+  # No sanitizer changes what nvcc makes, so a sanitized build need not make it again.
+  if have_cuda and get_option('reuse_kernels') != ''
+    kernel_objects += files(get_option('reuse_kernels') / 'kernels' / kernel.underscorify() + '.o')
+  elif have_cuda
     options = kernel_options.get(kernel, {})
     kernel_objects += custom_target(
       input: kernel,

@@ -1,3 +1,5 @@
+"""The life command, checked against Golly where it can be."""
+
 import gzip
 import random
 import re
@@ -7,7 +9,7 @@ import unittest
 
 from PIL import Image
 
-from support.cli import CLI, CliTest, decimal_comma_locale, has_gpu, is_sanitized
+from support.cli import CLI, CliTest, decimal_comma_locale, has_gpu
 
 GLIDER = "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!\n"
 DEVICES = ["cpu", "emulator"] + ["gpu"] * has_gpu()
@@ -61,7 +63,7 @@ class AgainstGolly(LifeTest):
     def test_soups_agree_cell_for_cell(self):
         dice = random.Random(1)
         sides = [1, 2, 3, 5, 16, 31, 32, 33, 64, 65, 97, 127, 128, 130]
-        for seed in range(12 if is_sanitized() else 40):
+        for seed in range(40):
             birth = "".join(n for n in "12345678" if dice.random() < 0.3) or "3"
             survival = "".join(n for n in "012345678" if dice.random() < 0.4)
             rule = f"B{birth}/S{survival}" if seed % 4 > 1 else "B3/S23"
@@ -75,8 +77,7 @@ class AgainstGolly(LifeTest):
                 self.assertEqual(grid_cells(self.read("out.txt")), expected, (board, device))
 
     def test_a_large_torus_from_a_file(self):
-        size = "500x500" if is_sanitized() else "2000x2000"
-        self.life("--random", 0.3, "--size", size, "-n", 0, "-o", "in.rle")
+        self.life("--random", 0.3, "--size", "2000x2000", "-n", 0, "-o", "in.rle")
         expected = runs_of(self.golly("in.rle", 100, "golly.rle"))
         for device in DEVICES:
             self.life("in.rle", "-n", 100, "-o", "out.rle", device=device)

@@ -1,3 +1,5 @@
+"""The matmul command."""
+
 import io
 import resource
 import subprocess
@@ -26,12 +28,11 @@ class Matmul(CliTest):
         self.assertEqual(report["gpu"]["emulated"], not has_gpu())
 
     def test_twos_times_threes(self):
-        rows = 100 if is_sanitized() else 1000
-        self.write("a.txt", ("2 " * 500 + "\n") * rows)
+        self.write("a.txt", ("2 " * 500 + "\n") * 1000)
         self.write("b.txt", ("3 " * 500 + "\n") * 500)
         done = self.cli("matmul", "a.txt", "b.txt", "-o", "c.tsv")
-        self.assertIn(f"{rows}×500, with entries from 3000 to 3000", done.stdout)
-        self.assertEqual((self.folder / "c.tsv").read_text(), ("3000\t" * 499 + "3000\n") * rows)
+        self.assertIn("1000×500, with entries from 3000 to 3000", done.stdout)
+        self.assertEqual((self.folder / "c.tsv").read_text(), ("3000\t" * 499 + "3000\n") * 1000)
 
     def test_streams(self):
         done = self.cli("matmul", "-", "r.csv", "-o", "-", stdin="[1 0 0.5]")
