@@ -1,3 +1,4 @@
+/* Every Life kernel against the plain reference, bit for bit, on every device. */
 #include "kernels/kernel-tests.h"
 
 #include "base/seeded.h"
@@ -113,11 +114,7 @@ static void test_kernel(const Device *device, gconstpointer data)
         g_test_skip("this CPU lacks the instructions");
         return;
     }
-    /* The emulator is slow at the tuned kernels, so there the edges and rules take turns. */
-    gboolean is_slow = device->kind == DEVICE_EMULATOR && subject->kernel->step == life_step_tuned;
     for (guint64 i = 0; i < 4 * G_N_ELEMENTS(sizes); i++) {
-        if (is_slow && !g_test_slow() && i % 4 != (i / 4 + subject->shape) % 4)
-            continue;
         LifeRule any = {seeded_bits(i, 0) & 0x1FE, seeded_bits(i, 1) & 0x1FF};
         LifeGrid grid = {sizes[i / 4][0], sizes[i / 4][1], i % 2, i & 2 ? any : LIFE_CONWAY};
         check_runs(device, subject, grid, i);
@@ -136,8 +133,6 @@ static void test_larger(const Device *device, gconstpointer data)
     int scale = device->kind == DEVICE_GPU ? 8 : 1;
     /* On a card, the last two get a kernel compiled for their rule. */
     for (int i = 0; i < (device->kind == DEVICE_GPU ? 6 : 4); i++) {
-        if (device->kind == DEVICE_EMULATOR && !g_test_slow() && i % 3 == 0)
-            continue;
         g_autoptr(GError) error = NULL;
         LifeGrid grid = {(i & 2 ? 384 : 371) * scale, 229 * scale + i, i % 2, LIFE_CONWAY};
         if (i >= 4)

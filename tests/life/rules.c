@@ -1,3 +1,4 @@
+/* Rules as text, and the circuits that the fast kernels compute them with. */
 #include "life-tests.h"
 
 #include "base/errors.h"
@@ -68,7 +69,7 @@ static int run_circuit(const LifeCircuit *circuit, guint square)
 
 static void test_circuits(void)
 {
-    for (guint64 seed = 0; seed < (g_test_slow() ? 500 : 3); seed++) {
+    for (guint64 seed = 0; seed < (g_test_slow() ? 500 : 6); seed++) {
         LifeRule rule = {seeded_bits(seed, 0) & 0x1FE, seeded_bits(seed, 1) & 0x1FF};
         LifeCircuit circuit = life_circuit_find(rule);
         g_assert_cmpint(circuit.count, <=, 5);
