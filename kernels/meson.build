@@ -18,7 +18,8 @@ foreach kernel : kernel_files
   )
   # No sanitizer changes what nvcc makes, so a sanitized build need not make it again.
   if have_cuda and get_option('reuse_kernels') != ''
-    kernel_objects += files(get_option('reuse_kernels') / 'kernels' / kernel.underscorify() + '.o')
+    kernel_objects += files(
+      meson.project_source_root() / get_option('reuse_kernels') / 'kernels' / kernel.underscorify() + '.o')
   elif have_cuda
     options = kernel_options.get(kernel, {})
     kernel_objects += custom_target(

@@ -4,6 +4,7 @@
 #include "device/sandbox/build.h"
 #include "diagnosis-tests.h"
 #include "matrix/diagnosis/binding.h"
+#include "support/slow.h"
 
 #include <math.h>
 
@@ -161,7 +162,7 @@ static void test_damaged_programs(void)
                                          "\n#if ", "\n#define ", "template"};
     g_autoptr(GPtrArray) texts = correct_programs();
     double values[KERNEL_MAX_PARAMETERS];
-    for (guint64 seed = 0; seed < (g_test_slow() ? 200000 : 1500); seed++) {
+    for (guint64 seed = 0; seed < slow_case_count(1500, 200000); seed++) {
         g_autoptr(GString) text = g_string_new(texts->pdata[seed % texts->len]);
         for (guint64 edit = 0; edit <= seed % 5; edit++) {
             gsize place = seeded_bits(seed, 3 * edit) % (text->len + 1),

@@ -5,6 +5,7 @@
 #include "base/seeded.h"
 #include "life/rule-circuit.h"
 #include "life/rule-kernel.h"
+#include "support/slow.h"
 
 static void test_spellings(void)
 {
@@ -69,7 +70,7 @@ static int run_circuit(const LifeCircuit *circuit, guint square)
 
 static void test_circuits(void)
 {
-    for (guint64 seed = 0; seed < (g_test_slow() ? 500 : 6); seed++) {
+    for (guint64 seed = 0; seed < slow_case_count(6, 500); seed++) {
         LifeRule rule = {seeded_bits(seed, 0) & 0x1FE, seeded_bits(seed, 1) & 0x1FF};
         LifeCircuit circuit = life_circuit_find(rule);
         g_assert_cmpint(circuit.count, <=, 5);

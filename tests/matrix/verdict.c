@@ -6,6 +6,7 @@
 #include "matrix/judge.h"
 #include "matrix/matmul-run.h"
 #include "support/each-device.h"
+#include "support/slow.h"
 
 #include <math.h>
 
@@ -87,7 +88,7 @@ static void judge_seeded_case(const Device *device, const MatmulKernel *kernel, 
 static void test_no_false_wrong(const Device *device, gconstpointer data)
 {
     const MatmulKernel *kernel = data;
-    guint64 cases = 0, each = (guint64)DATA_COUNT * (g_test_slow() ? 150 : 12);
+    guint64 cases = 0, each = (guint64)DATA_COUNT * slow_case_count(12, 150);
     for (FloatFormat type = FLOAT_F16; type <= FLOAT_F64; type++)
         if (type != FLOAT_TF32 && matmul_kernel_check(kernel, type, device, NULL))
             for (guint64 i = 0; i < each; i++)

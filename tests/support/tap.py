@@ -30,4 +30,5 @@ def main(path, *name_parts):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    # Meson hands `-m slow` to every test, and only those in C have a slow mode.
+    sys.exit(main(*(word for word in sys.argv[1:] if word not in ("-m", "slow"))))
