@@ -35,7 +35,7 @@ static void job_free(gpointer data)
 {
     Job *job = data;
     for (int side = 0; side < 2; side++) {
-        source_clear(&job->sources[side]);
+        pane_source_clear(&job->sources[side]);
         g_clear_pointer(&job->request.content[side], g_bytes_unref);
     }
     g_free(job);

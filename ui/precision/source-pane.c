@@ -162,7 +162,7 @@ GBytes *source_read(const Source *source, Progress *progress, GError **error)
     return g_bytes_new_take(g_strdup(source->text), strlen(source->text));
 }
 
-void source_clear(Source *source)
+void pane_source_clear(Source *source)
 {
     g_free(source->name);
     g_free(source->path);

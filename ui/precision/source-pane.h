@@ -28,4 +28,4 @@ Source source_pane_get(SourcePane *self);
 
 /* Worker thread. */
 GBytes *source_read(const Source *source, Progress *progress, GError **error);
-void source_clear(Source *source);
+void pane_source_clear(Source *source);

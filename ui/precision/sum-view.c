@@ -43,7 +43,7 @@ typedef struct {
 
 static void job_free(gpointer job)
 {
-    source_clear(&((Job *)job)->given);
+    pane_source_clear(&((Job *)job)->given);
     g_free(job);
 }
 
