@@ -10,6 +10,8 @@ subdir('precision')
 
 emulated_sources = []
 kernel_objects = []
+reused_objects = []
+reused_folder = meson.project_source_root() / get_option('reuse_kernels') / 'kernels'
 foreach kernel : kernel_files
   emulated_sources += configure_file(
     input: 'emulated.cpp.in',
@@ -18,8 +20,7 @@ foreach kernel : kernel_files
   )
   # No sanitizer changes what nvcc makes, so a sanitized build need not make it again.
   if have_cuda and get_option('reuse_kernels') != ''
-    kernel_objects += files(
-      meson.project_source_root() / get_option('reuse_kernels') / 'kernels' / kernel.underscorify() + '.o')
+    reused_objects += files(reused_folder / kernel.underscorify() + '.o')
   elif have_cuda
     options = kernel_options.get(kernel, {})
     kernel_objects += custom_target(
@@ -42,5 +43,6 @@ kernel_library = static_library(
   'kernels',
   emulated_sources,
   kernel_objects,
+  objects: reused_objects,
   cpp_args: ['-Wno-unknown-pragmas', '-fno-strict-aliasing'] + (have_cuda ? ['-DHAVE_CUDA'] : []),
 )
