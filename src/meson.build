@@ -48,3 +48,6 @@ core = declare_dependency(
 )
 
 subdir('cli')
+if is_variable('ptx_library')
+  subdir('runtime')
+endif

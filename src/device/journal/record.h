@@ -4,9 +4,10 @@
  * string as valid UTF-8, never NULL, and every enumeration within its range; numbers may be
  * anything. Allocations, launches and failures are numbered from 1, so that 0 means none.
  *
- * Only the first JOURNAL_LISTED of each of allocations, releases, copies and launches are listed,
- * and after that each kernel's first launch and whatever another record refers to. A record
- * follows the allocation and the launch that it names. JournalStatus counts them all. */
+ * Only the first JOURNAL_LISTED allocations, copies and launches are listed, and after those each
+ * kernel's first launch and whatever another record names. JournalStatus counts them all. A listed
+ * allocation comes before all that names it, and its release is listed too. What is found in a
+ * launch is written at once, before the launch's own record, which a kill may prevent. */
 #pragma once
 
 #include "device/ptx/run.h"

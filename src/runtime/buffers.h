@@ -1,0 +1,10 @@
+/* The allocations that a launch's arguments point into. */
+#pragma once
+
+#include "runtime/launch.h"
+
+/* What the kernel's signature says that one holds. */
+JournalElement buffers_find_element(const Running *running, const Allocation *allocation);
+
+/* Records the start of each, while the settings' room for that lasts. */
+void buffers_record_snapshots(const Running *running);

@@ -1,0 +1,22 @@
+/* One run of a launch on the emulator, and the records of what it met. */
+#pragma once
+
+#include "runtime/launch.h"
+
+typedef enum {
+    EMULATION_REAL,
+    EMULATION_TRIAL,  /* leaves no trace */
+    EMULATION_BESIDE, /* changes the emulator's copy of a card's memory, and prints nothing */
+} EmulationKind;
+
+/* `blocks` holds guint64, or is NULL for all. PTX_CANCELLED if a card's memory cannot be copied. */
+PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind kind,
+                         const GArray *blocks);
+
+/* What it costs to run this launch at all, in the time of so many warp instructions. */
+guint64 emulation_overhead(const Running *running);
+
+/* Each leaves out what has been recorded for the same line before. */
+void emulation_record_strays(Running *running, const PtxOutcome *outcome);
+void emulation_record_stop(Running *running, const PtxOutcome *outcome, gboolean is_from_check);
+void emulation_record_lack(Running *running, const PtxOutcome *outcome, gboolean is_passed_over);

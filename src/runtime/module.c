@@ -1,0 +1,396 @@
+/* Registration, and loading a module for the emulator, for its checks and for the card. */
+#include "runtime/module.h"
+
+#include "runtime/card.h"
+#include "runtime/fat-binary.h"
+#include "runtime/profile.h"
+#include "runtime/signature.h"
+
+/* The emulator has no limit on them. This many let a multiprocessor hold all the threads it can. */
+#define EMULATED_REGISTERS 32
+#define LINK_PTX 1 /* CU_JIT_INPUT_PTX */
+
+struct Module {
+    const FatBinary *binary;
+    GPtrArray *texts;       /* NULL if there is no plain PTX */
+    GPtrArray *kernels;     /* Kernel */
+    GHashTable *managed;    /* a variable's name, and where the host keeps its address */
+    GPtrArray *debug_texts; /* NULL until they have been looked for */
+
+    /* While it is loaded. */
+    PtxProgram *program, *debug_program;
+    GHashTable *variables; /* a name, and its Allocation */
+    void *on_card;
+};
+
+typedef struct {
+    Module *module;
+    const char *name;
+} Symbol;
+
+static GPtrArray *modules;
+static GHashTable *kernels, *symbols;
+static GHashTable *debug_files_taken;
+static gboolean any_uses_heap;
+static int cuda_version = 13000;
+
+__attribute__((constructor)) static void prepare(void)
+{
+    modules = g_ptr_array_new();
+    kernels = g_hash_table_new(NULL, NULL);
+    symbols = g_hash_table_new(NULL, NULL);
+    debug_files_taken = g_hash_table_new(NULL, NULL);
+}
+
+/* PTX 8.0 came with CUDA 12.0 and 9.0 with 13.0. From 12.6, which had no PTX of its own, CUDA 12's
+ * minor number is one ahead. */
+static void note_version(const char *text)
+{
+    const char *version = strstr(text, "\n.version ");
+    if (!version)
+        return;
+    char *rest;
+    int major = g_ascii_strtoll(version + strlen("\n.version "), &rest, 10);
+    int minor = g_ascii_strtoll(rest + 1, NULL, 10);
+    cuda_version = (major + 4) * 1000 + (minor + (major == 8 && minor > 5)) * 10;
+}
+
+int module_cuda_version(void)
+{
+    return cuda_version;
+}
+
+Module *__cudaRegisterFatBinary(const FatBinary *binary)
+{
+    BEGIN_CALL();
+    Module *module = g_new(Module, 1);
+    *module = (Module){
+        .binary = binary,
+        .texts = fat_binary_find_ptx(binary),
+        .kernels = g_ptr_array_new(),
+        .managed = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    if (module->texts && module->texts->len > 0)
+        note_version(module->texts->pdata[0]);
+    g_ptr_array_add(modules, module);
+    return module;
+}
+
+/* Also __cudaUnregisterFatBinary, since the program's destructors may yet launch something. */
+void __cudaRegisterFatBinaryEnd(Module *module)
+{
+}
+
+void __cudaRegisterFunction(Module *module, const void *function, const char *unused,
+                            const char *name)
+{
+    BEGIN_CALL();
+    Kernel *kernel = g_new(Kernel, 1);
+    *kernel = (Kernel){.module = module, .host_function = function, .mangled = name};
+    g_ptr_array_add(module->kernels, kernel);
+    g_hash_table_insert(kernels, kernel, kernel);
+    /* A template may be in several files. */
+    if (!g_hash_table_contains(kernels, function))
+        g_hash_table_insert(kernels, (gpointer)function, kernel);
+}
+
+void __cudaRegisterVar(Module *module, const void *shadow, const char *unused, const char *name)
+{
+    BEGIN_CALL();
+    Symbol symbol = {.module = module, .name = name};
+    if (!g_hash_table_contains(symbols, shadow))
+        g_hash_table_insert(symbols, (gpointer)shadow, g_memdup2(&symbol, sizeof symbol));
+}
+
+void __cudaRegisterManagedVar(Module *module, void **pointer, const char *unused, const char *name)
+{
+    BEGIN_CALL();
+    g_hash_table_insert(module->managed, (gpointer)name, pointer);
+}
+
+static CudaError link_on_card(Module *module, const Card *card, void *link)
+{
+    for (guint i = 0; i < module->texts->len; i++) {
+        const char *text = module->texts->pdata[i];
+        TRY(card->cuLinkAddData_v2(link, LINK_PTX, text, strlen(text) + 1, NULL, 0, NULL, NULL));
+    }
+    void *image;
+    gsize size;
+    TRY(card->cuLinkComplete(link, &image, &size));
+    return card->cuModuleLoadData(&module->on_card, image);
+}
+
+static CudaError load_on_card(Module *module, const Card *card)
+{
+    if (!fat_binary_is_linked(module->binary))
+        return card->cuModuleLoadData(&module->on_card, module->binary->data);
+    void *link;
+    TRY(card->cuLinkCreate_v2(0, NULL, NULL, &link));
+    CudaError error = link_on_card(module, card, link);
+    card->cuLinkDestroy(link);
+    return error;
+}
+
+/* Strings and tables that the compiler numbers, and numbers otherwise with -G. */
+static gboolean is_compilers_own(const char *name)
+{
+    return strchr(name, '$') || g_str_has_prefix(name, "__unnamed") ||
+           g_str_has_prefix(name, "__cudart");
+}
+
+/* Finds room for one of the program's own variables. Leaves `*placed` NULL for any other. */
+static CudaError place_variable(Module *module, const PtxVariable *variable, Allocation **placed)
+{
+    JournalAllocation about = {.kind = JOURNAL_MEMORY_VARIABLE, .bytes = MAX(variable->size, 1)};
+    const Card *card = card_get();
+    if (is_compilers_own(variable->name) ||
+        (card && card->cuModuleGetGlobal_v2(&about.address, NULL, module->on_card, variable->name)))
+        return SUCCESS;
+    g_autofree char *name = signature_local_name(variable->name);
+    about.name = g_intern_string(name);
+    TRY(allocation_new(about, variable->is_managed, placed));
+    g_hash_table_insert(module->variables, (gpointer)variable->name, *placed);
+    void **on_host = g_hash_table_lookup(module->managed, variable->name);
+    if (on_host)
+        *on_host = pointer_to((*placed)->about.address);
+    return SUCCESS;
+}
+
+/* The -G program shares the optimised one's variables, and has its own where that has none. */
+static CudaError place_variables(Module *module, PtxProgram *program)
+{
+    guint count = ptx_program_count_variables(program);
+    g_autofree guint8 **to_initialize = g_new0(guint8 *, count);
+    for (guint i = 0; i < count; i++) {
+        PtxVariable *variable = ptx_program_get_variable(program, i);
+        Allocation *placed = NULL;
+        if (program == module->debug_program)
+            placed = g_hash_table_lookup(module->variables, variable->name);
+        if (placed && placed->about.bytes >= variable->size) {
+            variable->address = placed->about.address;
+            continue;
+        }
+        placed = NULL;
+        if (program != module->debug_program)
+            TRY(place_variable(module, variable, &placed));
+        if (!placed) {
+            g_autofree char *name = signature_local_name(variable->name);
+            placed = allocation_new_private(JOURNAL_MEMORY_VARIABLE, g_intern_string(name),
+                                            MAX(variable->size, 1));
+        }
+        REQUIRE(placed, ERROR_OUT_OF_MEMORY);
+        variable->address = placed->about.address;
+        to_initialize[i] = placed->is_on_card ? NULL : placed->bytes;
+    }
+    for (guint i = 0; i < count; i++)
+        if (to_initialize[i])
+            ptx_program_initialize_variable(program, i, to_initialize[i]);
+    return SUCCESS;
+}
+
+static gboolean has_kernels_of(const char *text, const Module *module)
+{
+    for (guint i = 0; i < module->kernels->len; i++) {
+        const Kernel *kernel = module->kernels->pdata[i];
+        g_autofree char *entry = g_strdup_printf(".entry %s(", kernel->mangled);
+        if (!strstr(text, entry))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The first file's name as PTX gives it, which is enough to tell apart files with like kernels. */
+static gboolean is_from_same_source(const char *text, const char *debug_text)
+{
+    const char *file = strstr(text, ".file\t1 \"");
+    const char *start = file ? strchr(file, '"') : NULL,
+               *end = file ? strchr(start + 1, '"') : NULL;
+    g_autofree char *quoted = end ? g_strndup(start, end + 1 - start) : NULL;
+    return !quoted || strstr(debug_text, quoted);
+}
+
+/* All the -G files if the module is linked; else the first that is its own. */
+static GPtrArray *find_debug_texts(const Module *module)
+{
+    GPtrArray *found = g_ptr_array_new();
+    gboolean is_linked = fat_binary_is_linked(module->binary);
+    for (char **path = recorder_settings()->debug_ptx; *path && (is_linked || !found->len);
+         path++) {
+        g_autofree char *text = NULL;
+        if (g_hash_table_contains(debug_files_taken, path) ||
+            !g_file_get_contents(*path, &text, NULL, NULL))
+            continue;
+        if (is_linked ||
+            (has_kernels_of(text, module) && is_from_same_source(module->texts->pdata[0], text))) {
+            g_hash_table_add(debug_files_taken, path);
+            g_ptr_array_add(found, g_steal_pointer(&text));
+        }
+    }
+    return found;
+}
+
+/* Without it, launches are recorded as unchecked. */
+static void load_debug_program(Module *module)
+{
+    if (recorder_settings()->check == JOURNAL_CHECK_NONE || module->kernels->len == 0)
+        return;
+    if (!module->debug_texts)
+        module->debug_texts = find_debug_texts(module);
+    if (module->debug_texts->len > 0)
+        module->debug_program = ptx_program_read((const char *const *)module->debug_texts->pdata,
+                                                 module->debug_texts->len, NULL);
+}
+
+static void unload(Module *module)
+{
+    g_clear_pointer(&module->variables, g_hash_table_unref);
+    g_clear_pointer(&module->program, ptx_program_free);
+    g_clear_pointer(&module->debug_program, ptx_program_free);
+    for (guint i = 0; i < module->kernels->len; i++)
+        ((Kernel *)module->kernels->pdata[i])->code = NULL;
+}
+
+static CudaError load(Module *module)
+{
+    if (module->program)
+        return SUCCESS;
+    profile_announce();
+    if (!module->texts)
+        call_lack("cubin");
+    if (card_get())
+        TRY(refuse(load_on_card(module, card_get())));
+
+    g_autoptr(GError) error = NULL;
+    module->program =
+        ptx_program_read((const char *const *)module->texts->pdata, module->texts->len, &error);
+    if (!module->program)
+        call_lack(error->message);
+    for (guint i = 0; i < module->texts->len; i++)
+        any_uses_heap |= strstr(module->texts->pdata[i], ") malloc") != NULL;
+
+    module->variables = g_hash_table_new(g_str_hash, g_str_equal);
+    CudaError placing = place_variables(module, module->program);
+    if (placing == SUCCESS)
+        load_debug_program(module);
+    if (module->debug_program)
+        placing = place_variables(module, module->debug_program);
+    if (placing != SUCCESS)
+        unload(module);
+    return placing;
+}
+
+/* Comes before the host's first use of a __managed__ variable. */
+char __cudaInitModule(Module *module)
+{
+    BEGIN_CALL();
+    return load(module) == SUCCESS;
+}
+
+void module_unload_all(void)
+{
+    for (guint i = 0; i < modules->len; i++) {
+        Module *module = modules->pdata[i];
+        gboolean is_held_by_host = module->program && g_hash_table_size(module->managed) > 0;
+        unload(module);
+        if (is_held_by_host)
+            load(module);
+    }
+}
+
+gboolean module_any_uses_heap(void)
+{
+    return any_uses_heap;
+}
+
+static CudaError describe_on_card(Kernel *kernel, const Card *card)
+{
+    TRY(card->cuModuleGetFunction(&kernel->on_card, kernel->module->on_card, kernel->mangled));
+    int values[FUNCTION_SHARED_CARVEOUT + 1];
+    for (int i = 0; i <= FUNCTION_SHARED_CARVEOUT; i++)
+        TRY(card->cuFuncGetAttribute(&values[i], i, kernel->on_card));
+    kernel->attributes = (CudaFunctionAttributes){
+        .shared_bytes = values[FUNCTION_SHARED_BYTES],
+        .constant_bytes = values[FUNCTION_CONSTANT_BYTES],
+        .local_bytes = values[FUNCTION_LOCAL_BYTES],
+        .most_threads = values[FUNCTION_MOST_THREADS],
+        .registers = values[FUNCTION_REGISTERS],
+        .ptx_version = values[FUNCTION_PTX_VERSION],
+        .binary_version = values[FUNCTION_BINARY_VERSION],
+        .most_dynamic_shared = values[FUNCTION_MOST_DYNAMIC_SHARED],
+        .shared_carveout = values[FUNCTION_SHARED_CARVEOUT],
+    };
+    return SUCCESS;
+}
+
+static void describe_in_emulator(Kernel *kernel, const PtxKernel *code)
+{
+    const char *target = strstr(kernel->module->texts->pdata[0], ".target sm_");
+    int capability = profile_get(ATTRIBUTE_MAJOR) * 10 + profile_get(ATTRIBUTE_MINOR);
+    kernel->attributes = (CudaFunctionAttributes){
+        .shared_bytes = code->shared_bytes,
+        .local_bytes = code->local_bytes,
+        .most_threads =
+            code->most_threads ? (int)code->most_threads : profile_get(ATTRIBUTE_BLOCK_THREADS),
+        .registers = EMULATED_REGISTERS,
+        .ptx_version = target ? g_ascii_strtoll(target + strlen(".target sm_"), NULL, 10) : 0,
+        .binary_version = capability,
+        .most_dynamic_shared =
+            MAX(profile_get(ATTRIBUTE_BLOCK_SHARED) - (int)code->shared_bytes, 0),
+        .shared_carveout = -1, /* no preference */
+    };
+}
+
+static CudaError load_kernel(Kernel *kernel)
+{
+    Module *module = kernel->module;
+    TRY(load(module));
+    g_autoptr(GError) error = NULL;
+    const PtxKernel *code = ptx_program_get_kernel(module->program, kernel->mangled, &error);
+    if (!code)
+        call_lack(error->message);
+    if (card_get())
+        TRY(refuse(describe_on_card(kernel, card_get())));
+    else
+        describe_in_emulator(kernel, code);
+
+    kernel->code = code;
+    kernel->debug = module->debug_program
+                        ? ptx_program_get_kernel(module->debug_program, kernel->mangled, NULL)
+                        : NULL;
+    if (!kernel->name) {
+        kernel->name = signature_name(kernel->mangled);
+        kernel->elements = signature_elements(kernel->mangled);
+    }
+    return SUCCESS;
+}
+
+CudaError module_find_kernel(const void *function, Kernel **found)
+{
+    *found = g_hash_table_lookup(kernels, function);
+    REQUIRE(*found, ERROR_INVALID_FUNCTION);
+    return (*found)->code ? SUCCESS : load_kernel(*found);
+}
+
+/* Also __cudaGetKernel, which CUDA 13 calls before a kernel's first <<<>>>. */
+CudaError cudaGetKernel(Kernel **kernel, const void *function)
+{
+    BEGIN_CALL();
+    REQUIRE(kernel, ERROR_INVALID_VALUE);
+    *kernel = g_hash_table_lookup(kernels, function);
+    return refuse(*kernel ? SUCCESS : ERROR_INVALID_FUNCTION);
+}
+
+CudaError module_find_variable(const void *symbol, Allocation **found)
+{
+    const Symbol *known = g_hash_table_lookup(symbols, symbol);
+    if (known) {
+        TRY(load(known->module));
+        *found = g_hash_table_lookup(known->module->variables, known->name);
+        return refuse(*found ? SUCCESS : ERROR_INVALID_SYMBOL);
+    }
+    /* A __managed__ variable has no shadow. */
+    *found = allocation_find(address_of(symbol));
+    REQUIRE(*found && (*found)->about.kind == JOURNAL_MEMORY_VARIABLE && (*found)->flags,
+            ERROR_INVALID_SYMBOL);
+    return SUCCESS;
+}
