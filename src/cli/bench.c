@@ -162,7 +162,7 @@ static Report *report_bench(const Bench *bench)
 static gboolean run_jobs(Bench *bench, const char *name, GError **error)
 {
     static const BenchJob *const tables[] = {matrix_bench_jobs, life_bench_jobs,
-                                             precision_bench_jobs};
+                                             precision_bench_jobs, program_bench_jobs};
     gboolean found = FALSE;
     for (gsize lab = 0; lab < G_N_ELEMENTS(tables); lab++) {
         for (const BenchJob *job = tables[lab]; job->name; job++) {
@@ -174,7 +174,7 @@ static gboolean run_jobs(Bench *bench, const char *name, GError **error)
         }
     }
     return found || fail(error, LOCKSTEP_ERROR_INPUT,
-                         _("There is no such benchmark. Use life, matmul, sum or files."));
+                         _("There is no such benchmark. Use life, matmul, sum, files or emulator."));
 }
 
 Status bench_command(const Command *command, char **arguments)

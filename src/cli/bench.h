@@ -21,7 +21,8 @@ typedef struct {
 } BenchJob;
 
 /* A row with no name ends a table. */
-extern const BenchJob matrix_bench_jobs[], life_bench_jobs[], precision_bench_jobs[];
+extern const BenchJob matrix_bench_jobs[], life_bench_jobs[], precision_bench_jobs[],
+    program_bench_jobs[];
 
 #define BENCH_MOST_FIGURES 4
 

@@ -22,7 +22,7 @@ typedef struct Command {
 } Command;
 
 /* Each lab's commands. A row with no name ends a table. */
-extern const Command matrix_commands[], life_commands[], precision_commands[];
+extern const Command matrix_commands[], life_commands[], precision_commands[], program_commands[];
 
 typedef struct {
     char *device; /* "auto" unless --device was given */

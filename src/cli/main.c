@@ -19,15 +19,15 @@ static const Command general_commands[] = {
     },
     {
         .name = "bench",
-        .parameters = "[life|matmul|sum|files]",
+        .parameters = "[life|matmul|sum|files|emulator]",
         .summary = N_("Check, then time, the kernels on this computer"),
         .run = bench_command,
     },
     {0},
 };
 
-static const Command *const tables[] = {matrix_commands, life_commands, precision_commands,
-                                        general_commands};
+static const Command *const tables[] = {program_commands, matrix_commands, life_commands,
+                                        precision_commands, general_commands};
 
 static void print_usage(void)
 {

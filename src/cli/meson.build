@@ -3,3 +3,4 @@ cli_sources = files('bench.c', 'cli.c', 'devices.c', 'json.c', 'kernel-names.c',
 subdir('matrix')
 subdir('life')
 subdir('precision')
+subdir('program')

@@ -19,7 +19,8 @@ typedef struct {
     JournalCheck check;
     double seconds; /* how long it may run; 0 for PROGRAM_DEFAULT_SECONDS */
     gboolean is_unconfined;
-    gboolean keeps_buffers; /* fills ProgramResult.buffers */
+    gboolean keeps_buffers;      /* fills ProgramResult.buffers */
+    gboolean is_compiled_afresh; /* leaves the cache out, for timing */
 } ProgramInputs;
 
 ProgramInputs program_inputs_copy(const ProgramInputs *inputs);

@@ -1,3 +1,20 @@
 core_sources += files(
+  'events.c',
+  'findings/accesses.c',
+  'findings/calls.c',
+  'findings/differences.c',
+  'findings/endings.c',
+  'findings/findings.c',
+  'findings/output.c',
+  'findings/stops.c',
   'inputs.c',
+  'notes.c',
+  'program.c',
+  'report.c',
+  'result.c',
+  'run.c',
+  'self-check.c',
+  'verdict.c',
+  'workplace.c',
 )
+core_resources += files('program.gresource.xml')

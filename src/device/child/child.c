@@ -59,8 +59,9 @@ static GStrv warden_command(const ChildRequest *request)
     g_strv_builder_add_many(command, warden, memory, NULL);
     for (guint i = 0; request->confinement && i < request->confinement->rules->len; i++)
         g_strv_builder_add(command, request->confinement->rules->pdata[i]);
-    g_strv_builder_add(command, "--");
-    g_strv_builder_addv(command, (const char **)request->arguments);
+    const char *program = request->arguments[0];
+    g_strv_builder_add_many(command, "--", program, request->name ? request->name : program, NULL);
+    g_strv_builder_addv(command, (const char **)request->arguments + 1);
     return g_strv_builder_end(command);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     const char *const *arguments;
+    const char *name; /* what it is told that it is called; NULL for the first argument */
     const char *const *environment;
     const char *folder;
     const Confinement *confinement; /* NULL for none */

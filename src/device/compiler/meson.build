@@ -1,5 +1,20 @@
 core_sources += files(
+  'cache.c',
+  'commands.c',
+  'compilation.c',
+  'diagnostics.c',
   'fetch.c',
+  'host-lines.c',
+  'libraries.c',
+  'mend/editor.c',
+  'mend/legacy.c',
+  'mend/lexer.c',
+  'mend/web-page.c',
   'nvcc.c',
+  'options.c',
+  'ptx-lines.c',
   'source.c',
+  'steps.c',
+  'tree.c',
 )
+core_resources += files('compiler.gresource.xml')

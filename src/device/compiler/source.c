@@ -12,12 +12,22 @@ static void file_free(gpointer data)
     g_free(file);
 }
 
+GPtrArray *source_files_new(void)
+{
+    return g_ptr_array_new_with_free_func(file_free);
+}
+
+void source_files_add(GPtrArray *files, const char *path, const char *text)
+{
+    SourceFile file = {.path = g_strdup(path), .text = g_strdup(text)};
+    g_ptr_array_add(files, g_memdup2(&file, sizeof file));
+}
+
 void source_add_file(Source *source, const char *path, const char *text)
 {
     if (!source->files)
-        source->files = g_ptr_array_new_with_free_func(file_free);
-    SourceFile file = {.path = g_strdup(path), .text = g_strdup(text)};
-    g_ptr_array_add(source->files, g_memdup2(&file, sizeof file));
+        source->files = source_files_new();
+    source_files_add(source->files, path, text);
 }
 
 Source source_copy(const Source *source)
@@ -96,6 +106,14 @@ void messages_add(GPtrArray *messages, MessageKind kind, const char *file, guint
     SourceMessage message = {
         .kind = kind, .file = g_strdup(file), .line = line, .text = g_steal_pointer(&text)};
     g_ptr_array_insert(messages, (int)position, g_memdup2(&message, sizeof message));
+}
+
+void messages_add_all(GPtrArray *messages, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++) {
+        const SourceMessage *message = more->pdata[i];
+        messages_add(messages, message->kind, message->file, message->line, "%s", message->text);
+    }
 }
 
 const SourceMessage *messages_first(const GPtrArray *messages, MessageKind kind)

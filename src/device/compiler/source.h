@@ -17,8 +17,12 @@ typedef struct {
     char *folder;      /* that relative paths start from; NULL for the current one */
 } Source;
 
-/* Copies both strings. */
+GPtrArray *source_files_new(void);
+
+/* Both copy their strings. */
+void source_files_add(GPtrArray *files, const char *path, const char *text);
 void source_add_file(Source *source, const char *path, const char *text);
+
 Source source_copy(const Source *source);
 void source_clear(Source *source);
 
@@ -48,6 +52,7 @@ GPtrArray *messages_new(void);
 /* One that is already there is dropped. */
 void messages_add(GPtrArray *messages, MessageKind kind, const char *file, guint line,
                   const char *format, ...) G_GNUC_PRINTF(5, 6);
+void messages_add_all(GPtrArray *messages, const GPtrArray *more);
 
 /* NULL if there is none of this kind. */
 const SourceMessage *messages_first(const GPtrArray *messages, MessageKind kind);

@@ -52,7 +52,7 @@ static _Noreturn void become_command(char **rules, char **command, WardenReport 
         report->gaps = confine_files(rules);
         report->gaps |= confine_system_calls();
     }
-    execvp(command[0], command);
+    execvp(command[0], command + 1);
     report->start_error = errno;
     _exit(EXIT_FAILURE);
 }
@@ -95,7 +95,8 @@ static WardenEnding watch(pid_t command, int signals, uint64_t most_memory, int 
 int main(int argc, char **argv)
 {
     char **command = argc > 2 ? find_command(argv + 2) : NULL;
-    if (!command || !command[0] || fcntl(WARDEN_LIFELINE_FD, F_SETFD, FD_CLOEXEC) != 0) {
+    if (!command || !command[0] || !command[1] ||
+        fcntl(WARDEN_LIFELINE_FD, F_SETFD, FD_CLOEXEC) != 0) {
         fputs("lockstep-warden is started by Lockstep, and has no use on its own.\n", stderr);
         return EXIT_FAILURE;
     }

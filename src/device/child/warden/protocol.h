@@ -1,7 +1,8 @@
 /* What Lockstep and the warden agree on. The warden is a small program that stands between
  * Lockstep and each child, and is started as
  *
- *     lockstep-warden MEMORY_BYTES [confine] [card] [read PATH]... [write PATH]... -- COMMAND...
+ *     lockstep-warden MEMORY_BYTES [confine] [card] [read PATH]... [write PATH]...
+ *         -- PROGRAM NAME [ARGUMENT]...
  *
  * It ends all that the command started once the command ends or the lifeline closes, which that
  * does even if Lockstep is killed. Its last act is to write a WardenReport to the lifeline. */

@@ -1,0 +1,1 @@
+cli_sources += files('bench.c', 'commands.c', 'run.c')

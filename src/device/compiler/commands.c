@@ -1,0 +1,242 @@
+/* Spells nvcc's command lines. nvcc passes its arguments through a shell and splits them at commas,
+ * so whatever the user named goes to GCC in a file of options instead. */
+#include "device/compiler/commands.h"
+
+#include "device/compiler/cache.h"
+#include "device/compiler/libraries.h"
+
+#define PREPROCESSOR_OPTIONS "preprocessor.options"
+#define LINKER_OPTIONS "linker.options"
+#define DEVICE_LINK_OBJECT "device-link.o"
+
+static const TreeFile *file_at(const Compilation *compilation, guint file)
+{
+    return compilation->tree->files->pdata[file];
+}
+
+char *product_name(guint file, const char *extension)
+{
+    return g_strdup_printf("unit%u.%s", file, extension);
+}
+
+static char *unit_name(const Compilation *compilation, guint file)
+{
+    static const char *const extensions[] = {
+        [LANGUAGE_CUDA] = "cu", [LANGUAGE_CPP] = "cpp", [LANGUAGE_C] = "c"};
+    return product_name(file, extensions[file_at(compilation, file)->language]);
+}
+
+/* nvcc names a file's static kernels after its first external symbol, or at random if it has none,
+ * and they must have the same names with -G and without. */
+static char *unit_text(const Compilation *compilation, guint file)
+{
+    return g_strdup_printf("int lockstep_unit_%u = 0;\n%s#include \"%s\"\n", file,
+                           compilation->tree->needs_legacy_header ? "#include <lockstep-legacy.h>\n"
+                                                                  : "",
+                           file_at(compilation, file)->copy_name);
+}
+
+/* In a file of GCC's options, a backslash makes any character plain. */
+static void add_option(GString *options, const char *name, const char *value)
+{
+    g_string_append(options, name);
+    for (const char *at = value; *at; at++) {
+        if (!g_ascii_isalnum(*at))
+            g_string_append_c(options, '\\');
+        g_string_append_c(options, *at);
+    }
+    g_string_append_c(options, '\n');
+}
+
+static void add_options(GString *options, const char *name, const GPtrArray *values)
+{
+    for (guint i = 0; i < values->len; i++)
+        add_option(options, name, values->pdata[i]);
+}
+
+static char *preprocessor_options(const Compilation *compilation)
+{
+    /* -H lists the headers, for the cache. Calls are kept as calls, to be found on the stack. */
+    GString *options = g_string_new("-H -g1 -fno-optimize-sibling-calls -Wformat\n"
+                                    "-fno-diagnostics-show-caret -fno-diagnostics-show-option\n"
+                                    "-idirafter " TREE_STAND_INS "\n");
+    add_options(options, "-D", compilation->options.definitions);
+    add_options(options, "-I", compilation->options.include_folders);
+    /* For a header that a macro names, which has no copy. */
+    for (guint i = 0; compilation->tree->is_open_ended && i < compilation->tree->files->len; i++) {
+        g_autofree char *folder = g_path_get_dirname(file_at(compilation, i)->path);
+        if (file_at(compilation, i)->language != LANGUAGE_HEADER)
+            add_option(options, "-iquote", folder);
+    }
+    return g_string_free(options, FALSE);
+}
+
+static char *linker_options(const Compilation *compilation)
+{
+    GString *options = g_string_new(NULL);
+    add_options(options, "-L", compilation->options.library_folders);
+    add_options(options, "-Xlinker -rpath=", compilation->options.library_folders);
+    if (compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA) {
+        g_autofree char *folder = g_build_filename(
+            compilation->nvcc->folder, compilation->nvcc->is_fetched ? "lib" : "lib64", NULL);
+        add_option(options, "-L", folder);
+        add_option(options, "-Xlinker -rpath=", folder);
+    }
+    return g_string_free(options, FALSE);
+}
+
+static gboolean write_hashed(const Compilation *compilation, const char *name, const char *text,
+                             GChecksum *checksum, GError **error)
+{
+    g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+    return folder_write(compilation->folder, name, text, error);
+}
+
+/* The tools, and the folders in which a new header would hide one that was read before. */
+static void hash_surroundings(const Compilation *compilation, GChecksum *checksum)
+{
+    static const char *const variables[] = {
+        "CPATH",      "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",
+        "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
+        g_autofree char *setting = g_strconcat("\n", g_getenv(variables[i]), NULL);
+        g_checksum_update(checksum, (const guchar *)setting, -1);
+    }
+    g_autofree char *gcc = g_find_program_in_path("gcc");
+    /* Lockstep itself holds the stand-ins. */
+    const char *const paths[] = {compilation->nvcc->path, gcc ? gcc : "", "/proc/self/exe",
+                                 "/usr/include", "/usr/local/include"};
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
+        checksum_add_stamp(checksum, paths[i]);
+    for (guint i = 0; i < compilation->options.include_folders->len; i++)
+        checksum_add_stamp(checksum, compilation->options.include_folders->pdata[i]);
+}
+
+char *compilation_prepare(const Compilation *compilation, GError **error)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_surroundings(compilation, checksum);
+    for (guint i = 0; i < compilation->tree->files->len; i++) {
+        const TreeFile *file = file_at(compilation, i);
+        g_checksum_update(checksum, (const guchar *)file->name, (gssize)strlen(file->name) + 1);
+        g_checksum_update(checksum, (const guchar *)file->copy, (gssize)strlen(file->copy) + 1);
+        if (file->language == LANGUAGE_HEADER)
+            continue;
+        g_autofree char *name = unit_name(compilation, i), *text = unit_text(compilation, i);
+        if (!write_hashed(compilation, name, text, checksum, error))
+            return NULL;
+    }
+    g_autofree char *preprocessing = preprocessor_options(compilation);
+    g_autofree char *linking = linker_options(compilation);
+    if (!write_hashed(compilation, PREPROCESSOR_OPTIONS, preprocessing, checksum, error) ||
+        !folder_write(compilation->folder, LINKER_OPTIONS, linking, error) ||
+        !source_tree_write(compilation->tree, compilation->folder, error))
+        return NULL;
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
+/* Lockstep's runtime reads PTX, and has the driver assemble it for a card. */
+static char *target_option(const Compilation *compilation, gboolean is_assembled)
+{
+    int capability = compilation->settings.capability;
+    if (compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA)
+        is_assembled = TRUE;
+    else
+        capability = MIN(capability, EMULATED_CAPABILITY);
+    gboolean is_specific =
+        compilation->options.wants_specific_target && capability >= EMULATED_CAPABILITY;
+    return g_strdup_printf("-arch=%s_%d%s", is_assembled ? "sm" : "compute", capability,
+                           is_specific ? "a" : "");
+}
+
+static GStrvBuilder *begin_command(const Compilation *compilation, gboolean is_assembled)
+{
+    g_autofree char *target = target_option(compilation, is_assembled);
+    GStrvBuilder *command = g_strv_builder_new();
+    g_strv_builder_add_many(command, compilation->nvcc->path, target, "-Wno-deprecated-gpu-targets",
+                            NULL);
+    g_strv_builder_addv(command, (const char **)compilation->options.others->pdata);
+    if (compilation->options.is_relocatable)
+        g_strv_builder_add(command, "-rdc=true");
+    return command;
+}
+
+Step *step_to_compile(const Compilation *compilation, guint file)
+{
+    g_autofree char *unit = unit_name(compilation, file);
+    g_autofree char *object = product_name(file, "o"), *ptx = product_name(file, "ptx");
+    g_autoptr(GStrvBuilder) command = begin_command(compilation, FALSE);
+    g_strv_builder_add_many(command, "-c", unit, "-o", object, "-Xcompiler=@" PREPROCESSOR_OPTIONS,
+                            compilation->options.is_debug ? "-G" : "-lineinfo",
+                            "-Xfatbin=-compress=false", "--keep", NULL);
+    gboolean has_ptx = file_at(compilation, file)->language == LANGUAGE_CUDA;
+    return step_new(g_strv_builder_end(command),
+                    g_strdupv((char *[]){object, has_ptx ? ptx : NULL, NULL}));
+}
+
+Step *step_to_make_debug_ptx(const Compilation *compilation, guint file)
+{
+    g_autofree char *unit = unit_name(compilation, file);
+    g_autofree char *ptx = product_name(file, DEBUG_PTX_EXTENSION);
+    g_autoptr(GStrvBuilder) command = begin_command(compilation, FALSE);
+    g_strv_builder_add_many(command, "-ptx", "-G", unit, "-o", ptx,
+                            "-Xcompiler=@" PREPROCESSOR_OPTIONS, NULL);
+    return step_new(g_strv_builder_end(command), g_strdupv((char *[]){ptx, NULL}));
+}
+
+Step *step_to_assemble(const Compilation *compilation, guint file)
+{
+    g_autofree char *ptx = product_name(file, "ptx");
+    g_autoptr(GStrvBuilder) command = begin_command(compilation, TRUE);
+    g_strv_builder_add_many(command, "-cubin", ptx, NULL);
+    return step_new(g_strv_builder_end(command), NULL);
+}
+
+static void add_objects(GStrvBuilder *command, const Compilation *compilation)
+{
+    for (guint i = 0; i < compilation->tree->files->len; i++) {
+        g_autofree char *object = product_name(i, "o");
+        if (file_at(compilation, i)->language != LANGUAGE_HEADER)
+            g_strv_builder_add(command, object);
+    }
+}
+
+Step *step_to_link_device_code(const Compilation *compilation)
+{
+    g_autoptr(GStrvBuilder) command = begin_command(compilation, FALSE);
+    add_objects(command, compilation);
+    g_strv_builder_add_many(command, "-dlink", "--cudadevrt", "none", "-o", DEVICE_LINK_OBJECT,
+                            NULL);
+    return step_new(g_strv_builder_end(command), NULL);
+}
+
+static void add_library(GStrvBuilder *command, const Compilation *compilation, const char *name)
+{
+    const ForeignLibrary *library = library_of_link_name(name);
+    gboolean is_replaced = library && library->is_nvidias &&
+                           (compilation->settings.runtime == JOURNAL_RUNTIME_LOCKSTEP ||
+                            g_str_equal(library->link_name, "cudart"));
+    if (!is_replaced)
+        g_strv_builder_add_many(command, "-l", name, NULL);
+}
+
+Step *step_to_link(const Compilation *compilation, const GPtrArray *libraries)
+{
+    JournalRuntime runtime = compilation->settings.runtime;
+    g_autoptr(GStrvBuilder) command = begin_command(compilation, FALSE);
+    add_objects(command, compilation);
+    if (compilation->options.is_relocatable && runtime == JOURNAL_RUNTIME_LOCKSTEP)
+        g_strv_builder_add(command, DEVICE_LINK_OBJECT);
+    g_strv_builder_add_many(command, "-o", EXECUTABLE_NAME, "-Xcompiler=@" LINKER_OPTIONS, "-L.",
+                            NULL);
+    g_auto(GStrv) journal_options = journal_link_options(runtime);
+    g_strv_builder_addv(command, (const char **)journal_options);
+    for (guint i = 0; i < compilation->options.libraries->len; i++)
+        add_library(command, compilation, compilation->options.libraries->pdata[i]);
+    for (guint i = 0; i < libraries->len; i++) {
+        const ForeignLibrary *library = libraries->pdata[i];
+        if (library->link_name)
+            add_library(command, compilation, library->link_name);
+    }
+    return step_new(g_strv_builder_end(command), NULL);
+}

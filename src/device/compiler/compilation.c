@@ -1,0 +1,334 @@
+/* Orders a build: each file and its -G twin side by side, then the link. Where the tools' messages
+ * show that an option was missing, it is added and the build is made again. */
+#include "device/compiler/compilation.h"
+
+#include "base/errors.h"
+#include "device/compiler/commands.h"
+#include "device/compiler/diagnostics.h"
+#include "device/compiler/ptx-lines.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+/* What ptxas allows of static shared memory. It allows more constant memory than this. */
+#define MOST_STATIC_BYTES (48 << 10)
+
+/* One try at building, whose messages are kept only if it is the last. */
+typedef struct {
+    Compilation *compilation;
+    Workshop workshop;
+    Progress *progress;
+    BuildHints hints;
+    GPtrArray *messages;
+} Attempt;
+
+static const TreeFile *file_at(const Compilation *compilation, guint file)
+{
+    return compilation->tree->files->pdata[file];
+}
+
+static gboolean is_failing(const Attempt *attempt)
+{
+    return messages_first(attempt->messages, MESSAGE_ERROR) ||
+           messages_first(attempt->messages, MESSAGE_LACK);
+}
+
+static void read_log(Attempt *attempt, const Step *step, const char *ptx)
+{
+    Diagnostics diagnostics = {.tree = attempt->compilation->tree,
+                               .messages = attempt->messages,
+                               .hints = &attempt->hints};
+    diagnostics_read(&diagnostics, step->log->str, ptx, !step->has_succeeded);
+}
+
+/* Takes `step`. */
+static gboolean run_alone(Attempt *attempt, Step *step, const char *ptx, GError **error)
+{
+    g_autoptr(Step) owned = step;
+    if (!steps_run(&attempt->workshop, &step, 1, attempt->progress, error))
+        return FALSE;
+    read_log(attempt, step, ptx);
+    return TRUE;
+}
+
+static char *path_of_product(const Compilation *compilation, guint file, const char *extension)
+{
+    g_autofree char *name = product_name(file, extension);
+    return g_build_filename(compilation->folder, name, NULL);
+}
+
+/* NULL if the compiler did not get that far. */
+static char *read_ptx(const Compilation *compilation, guint file)
+{
+    g_autofree char *path = path_of_product(compilation, file, "ptx"), *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? ptx_name_files(text, compilation->tree)
+                                                        : NULL;
+}
+
+/* Assembling for a card takes as long again, and is not needed. But only that finds a function
+ * that is in another file, or too large an array; so it is done where there may be one. */
+static gboolean may_not_assemble(const char *ptx)
+{
+    if (g_regex_match_simple("^\\.extern \\.func.* (?!vprintf|malloc|free|__assertfail)\\w+$", ptx,
+                             G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        return TRUE;
+    g_autoptr(GRegex) arrays = g_regex_new(
+        "\\.(?:shared|const) \\.align \\d+ \\.b8 \\S+\\[(\\d+)\\]", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    guint64 bytes = 0;
+    for (g_regex_match(arrays, ptx, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *size = g_match_info_fetch(match, 1);
+        bytes += g_ascii_strtoull(size, NULL, 10);
+    }
+    return bytes > MOST_STATIC_BYTES;
+}
+
+static void find_launch_from_kernel(const PtxLine *line, gpointer attempt)
+{
+    if (span_has_prefix(line->text, "__cudaCDP") || span_has_prefix(line->text, "cudaLaunchDevice"))
+        messages_add(((Attempt *)attempt)->messages, MESSAGE_LACK, line->file, line->line, "%s",
+                     _("Lockstep does not have dynamic parallelism: CUDA calls and launches from "
+                       "within a kernel."));
+}
+
+static gboolean take_in_object(Attempt *attempt, guint file, const Step *step, GError **error)
+{
+    Compilation *compilation = attempt->compilation;
+    char *ptx = read_ptx(compilation, file);
+    read_log(attempt, step, ptx);
+    if (!ptx)
+        return TRUE;
+    g_ptr_array_add(compilation->ptx, ptx);
+    if (!step->has_succeeded || compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA ||
+        !may_not_assemble(ptx))
+        return TRUE;
+    ptx_walk_lines(ptx, find_launch_from_kernel, attempt);
+    return is_failing(attempt) ||
+           run_alone(attempt, step_to_assemble(compilation, file), ptx, error);
+}
+
+static gboolean compile_files(Attempt *attempt, GError **error)
+{
+    Compilation *compilation = attempt->compilation;
+    guint count = compilation->tree->files->len;
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    for (guint i = 0; i < count; i++)
+        if (file_at(compilation, i)->language != LANGUAGE_HEADER)
+            g_ptr_array_add(steps, step_to_compile(compilation, i));
+    g_autoptr(GStrvBuilder) debug_ptx = g_strv_builder_new();
+    for (guint i = 0; i < count && compilation->settings.wants_debug_ptx; i++) {
+        if (file_at(compilation, i)->language != LANGUAGE_CUDA)
+            continue;
+        g_ptr_array_add(steps, step_to_make_debug_ptx(compilation, i));
+        g_autofree char *path = path_of_product(compilation, i, DEBUG_PTX_EXTENSION);
+        g_strv_builder_add(debug_ptx, path);
+    }
+    if (!steps_run(&attempt->workshop, (Step **)steps->pdata, steps->len, attempt->progress, error))
+        return FALSE;
+
+    guint next = 0;
+    g_ptr_array_set_size(compilation->ptx, 0);
+    for (guint i = 0; i < count; i++)
+        if (file_at(compilation, i)->language != LANGUAGE_HEADER &&
+            !take_in_object(attempt, i, steps->pdata[next++], error))
+            return FALSE;
+    gboolean has_debug_ptx = compilation->settings.wants_debug_ptx;
+    for (; next < steps->len; next++)
+        has_debug_ptx &= ((Step *)steps->pdata[next])->has_succeeded;
+    g_strfreev(compilation->debug_ptx);
+    compilation->debug_ptx = has_debug_ptx ? g_strv_builder_end(debug_ptx) : NULL;
+    return TRUE;
+}
+
+static gboolean link_files(Attempt *attempt, GError **error)
+{
+    Compilation *compilation = attempt->compilation;
+    if (compilation->options.is_relocatable &&
+        compilation->settings.runtime == JOURNAL_RUNTIME_LOCKSTEP &&
+        !run_alone(attempt, step_to_link_device_code(compilation), NULL, error))
+        return FALSE;
+    if (is_failing(attempt))
+        return TRUE;
+    if (!run_alone(attempt, step_to_link(compilation, attempt->hints.libraries), NULL, error))
+        return FALSE;
+    if (!is_failing(attempt)) {
+        compilation->executable = g_build_filename(compilation->folder, EXECUTABLE_NAME, NULL);
+        /* A confined linker cannot. */
+        g_chmod(compilation->executable, 0700);
+    }
+    return TRUE;
+}
+
+/* Returns whether that changed anything. `libraries` is how many the last link was given. */
+static gboolean follow_hints(Compilation *compilation, const BuildHints *hints, guint libraries)
+{
+    CompilerOptions *options = &compilation->options;
+    gboolean is_changed = (hints->needs_relocation && !options->is_relocatable) ||
+                          (hints->needs_specific_target && !options->wants_specific_target) ||
+                          (hints->libraries->len > libraries &&
+                           compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA);
+    if (hints->needs_relocation && !options->is_relocatable)
+        messages_add(compilation->messages, MESSAGE_MEND, NULL, 0, "%s",
+                     _("The device code has to be linked, so -rdc=true is added."));
+    options->is_relocatable |= hints->needs_relocation;
+    options->wants_specific_target |= hints->needs_specific_target;
+    return is_changed;
+}
+
+static gboolean build(Compilation *compilation, Progress *progress, GError **error)
+{
+    g_autofree char *fingerprint = compilation_prepare(compilation, error);
+    if (!fingerprint)
+        return FALSE;
+    g_autoptr(GPtrArray) messages = messages_new(), libraries = g_ptr_array_new();
+    Attempt attempt = {
+        .compilation = compilation,
+        .workshop = {.folder = compilation->folder,
+                     .confinement = compilation->confinement,
+                     .fingerprint =
+                         compilation->tree->is_open_ended || compilation->settings.skips_cache
+                             ? NULL
+                             : fingerprint},
+        .progress = progress,
+        .hints = {.libraries = libraries},
+        .messages = messages,
+    };
+    for (gboolean is_changed = TRUE; is_changed;) {
+        guint library_count = libraries->len;
+        g_ptr_array_set_size(messages, 0);
+        if (!compile_files(&attempt, error))
+            return FALSE;
+        if (follow_hints(compilation, &attempt.hints, library_count))
+            continue;
+        if (!link_files(&attempt, error))
+            return FALSE;
+        is_changed = follow_hints(compilation, &attempt.hints, library_count);
+    }
+    messages_add_all(compilation->messages, messages);
+    return TRUE;
+}
+
+static void allow_listed_folders(Confinement *confinement, const char *variable)
+{
+    const char *list = g_getenv(variable);
+    g_auto(GStrv) folders = g_strsplit(list ? list : "", ":", -1);
+    for (char **folder = folders; *folder; folder++)
+        if (g_path_is_absolute(*folder))
+            confinement_allow_reading(confinement, *folder);
+}
+
+void compilation_allow_running(const Compilation *compilation, Confinement *confinement)
+{
+    g_autofree char *runtime = journal_runtime_folder();
+    confinement_allow_reading(confinement, runtime);
+    confinement_allow_reading(confinement, compilation->folder);
+    /* Of a compiler in ~/.local, that would be all the user's programs' data. */
+    static const char *const parts[] = {"bin",     "include", "lib",    "lib64",
+                                        "libexec", "nvvm",    "targets"};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *part = g_build_filename(compilation->nvcc->folder, parts[i], NULL);
+        confinement_allow_reading(confinement, part);
+    }
+    allow_listed_folders(confinement, "LD_LIBRARY_PATH");
+    for (guint i = 0; i < compilation->options.library_folders->len; i++)
+        confinement_allow_reading(confinement, compilation->options.library_folders->pdata[i]);
+}
+
+static Confinement *confine_tools(const Compilation *compilation, const Source *source,
+                                  const char *host_compiler)
+{
+    Confinement *confinement = confinement_new();
+    compilation_allow_running(compilation, confinement);
+    confinement_allow_writing(confinement, compilation->folder);
+    /* One from conda or a cluster's modules has its parts all over its prefix. */
+    g_autofree char *resolved = path_resolve(host_compiler);
+    g_autofree char *prefix = g_canonicalize_filename("../..", resolved);
+    if (!g_str_has_suffix(prefix, "/.local"))
+        confinement_allow_reading(confinement, prefix);
+    allow_listed_folders(confinement, "CPATH");
+    allow_listed_folders(confinement, "CPLUS_INCLUDE_PATH");
+    allow_listed_folders(confinement, "LIBRARY_PATH");
+    for (guint i = 0; i < compilation->options.include_folders->len; i++)
+        confinement_allow_reading(confinement, compilation->options.include_folders->pdata[i]);
+    g_autofree char *working_folder = source_locate(source, ".");
+    if (compilation->tree->is_open_ended)
+        confinement_allow_reading(confinement, working_folder);
+    return confinement;
+}
+
+/* The wheel has the library only under its numbered name. */
+static void offer_fetched_runtime(const Compilation *compilation)
+{
+    g_autofree char *library = g_strdup_printf("%s/lib/libcudart.so.%u", compilation->nvcc->folder,
+                                               compilation->nvcc->major);
+    g_autoptr(GFile) link = g_file_new_build_filename(compilation->folder, "libcudart.so", NULL);
+    g_file_make_symbolic_link(link, library, NULL, NULL);
+}
+
+static gboolean read_files(Compilation *compilation, const Source *source, GError **error)
+{
+    if (!compiler_options_read(&compilation->options, source, error))
+        return FALSE;
+    TreeSettings settings = {
+        .include_folders = (const char *const *)compilation->options.include_folders->pdata,
+        .definitions = (const char *const *)compilation->options.definitions->pdata,
+        .cuda_major = compilation->nvcc->major,
+        .is_unconfined = compilation->settings.is_unconfined,
+    };
+    compilation->tree = source_tree_read(source, &settings, compilation->messages, error);
+    for (guint i = 0; compilation->tree && i < compilation->tree->files->len; i++)
+        if (file_at(compilation, i)->language != LANGUAGE_HEADER)
+            return TRUE;
+    return compilation->tree &&
+           fail(error, LOCKSTEP_ERROR_INPUT,
+                _("There are only headers here. Give the .cu file that includes them."));
+}
+
+Compilation *compilation_new(const Source *source, const CompileSettings *settings,
+                             Progress *progress, GError **error)
+{
+    g_autoptr(Compilation) compilation = g_new(Compilation, 1);
+    *compilation = (Compilation){
+        .messages = messages_new(),
+        .ptx = g_ptr_array_new_with_free_func(g_free),
+        .settings = *settings,
+        .nvcc = nvcc_find(error),
+    };
+    if (!compilation->nvcc || !read_files(compilation, source, error))
+        return NULL;
+    g_autofree char *host_compiler = g_find_program_in_path("g++");
+    if (!host_compiler) {
+        fail(error, LOCKSTEP_ERROR_UNAVAILABLE,
+             _("nvcc needs g++ for a program’s host code. Install it (“sudo apt install g++”)."));
+        return NULL;
+    }
+    compilation->root = temporary_folder_new(error);
+    if (!compilation->root)
+        return NULL;
+    compilation->folder = g_build_filename(compilation->root, TREE_FOLDER, NULL);
+    g_mkdir(compilation->folder, 0700);
+    if (compilation->nvcc->is_fetched)
+        offer_fetched_runtime(compilation);
+    if (!settings->is_unconfined)
+        compilation->confinement = confine_tools(compilation, source, host_compiler);
+    return build(compilation, progress, error) ? g_steal_pointer(&compilation) : NULL;
+}
+
+void compilation_free(Compilation *compilation)
+{
+    if (!compilation)
+        return;
+    g_free(compilation->executable);
+    g_ptr_array_unref(compilation->messages);
+    g_ptr_array_unref(compilation->ptx);
+    g_strfreev(compilation->debug_ptx);
+    source_tree_free(compilation->tree);
+    nvcc_free(compilation->nvcc);
+    compiler_options_clear(&compilation->options);
+    temporary_folder_free(compilation->root);
+    g_free(compilation->folder);
+    confinement_free(compilation->confinement);
+    g_free(compilation);
+}

@@ -1,0 +1,45 @@
+/* Builds a user's program into an executable that writes a journal. */
+#pragma once
+
+#include "device/child/folders.h"
+#include "device/compiler/nvcc.h"
+#include "device/compiler/options.h"
+#include "device/compiler/steps.h"
+#include "device/compiler/tree.h"
+#include "device/journal/linking.h"
+
+/* The emulated card's compute capability, and the newest that its PTX is made for. */
+#define EMULATED_CAPABILITY 90
+
+typedef struct {
+    JournalRuntime runtime;
+    int capability; /* the card's, or EMULATED_CAPABILITY */
+    gboolean wants_debug_ptx;
+    gboolean is_unconfined;
+    gboolean skips_cache;
+} CompileSettings;
+
+typedef struct {
+    char *executable;    /* NULL if it could not be built */
+    GPtrArray *messages; /* of SourceMessage; then it has an error or a lack */
+    GPtrArray *ptx;      /* of each CUDA file, from ptx_name_files() */
+    GStrv debug_ptx;     /* paths; NULL if that was not wanted, or could not be made */
+    SourceTree *tree;
+    Nvcc *nvcc;
+
+    CompileSettings settings;
+    CompilerOptions options;
+    TemporaryFolder *root;
+    char *folder;             /* of the build, within `root` */
+    Confinement *confinement; /* of the tools; NULL for none */
+} Compilation;
+
+/* A program that does not compile is no failure. Any thread but the main one. */
+Compilation *compilation_new(const Source *source, const CompileSettings *settings,
+                             Progress *progress, GError **error);
+void compilation_free(Compilation *compilation);
+
+/* Lets a child read what the executable needs in order to start. */
+void compilation_allow_running(const Compilation *compilation, Confinement *confinement);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilation, compilation_free)

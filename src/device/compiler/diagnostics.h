@@ -1,0 +1,25 @@
+/* Turns what nvcc's tools print into messages at the user's own lines. */
+#pragma once
+
+#include "device/compiler/tree.h"
+
+/* What the logs say of how the program could be built after all. */
+typedef struct {
+    gboolean needs_relocation;      /* -rdc */
+    gboolean needs_specific_target; /* sm_90a and its like */
+    GPtrArray *libraries;           /* of ForeignLibrary, whose functions are missing */
+} BuildHints;
+
+typedef struct {
+    const SourceTree *tree;
+    GPtrArray *messages;
+    BuildHints *hints;
+} Diagnostics;
+
+/* `ptx` is what ptxas's lines refer to, from ptx_name_files(); it may be NULL. A tool that
+ * `has_failed` always leaves an error or a lack. */
+void diagnostics_read(const Diagnostics *diagnostics, const char *log, const char *ptx,
+                      gboolean has_failed);
+
+/* The paths that the preprocessor's -H lists in a log, each once. */
+GHashTable *log_list_headers(const char *log);

@@ -1,0 +1,91 @@
+/* Hands each record to its family, and holds what the families share. */
+#include "program/findings/findings.h"
+
+#include <glib/gi18n.h>
+
+void finding_file(const ProgramRun *run, Finding finding, SourceLine where)
+{
+    finding.file = g_strdup(where.file);
+    finding.line = where.line;
+    findings_add(run->result->findings, finding);
+}
+
+void finding_file_for_thread(const ProgramRun *run, Finding finding, const JournalPlace *place,
+                             guint64 launch)
+{
+    finding.has_thread = TRUE;
+    finding.block = place->block;
+    finding.thread = place->thread;
+    const JournalLaunch *launched = program_run_find_launch(run, launch);
+    SourceLine site = launched ? host_lines_find(run->lines, &launched->site) : (SourceLine){0};
+    if (site.file) {
+        g_autofree char *shape = launch_describe(launched->grid, launched->block);
+        g_autofree char *words =
+            g_strdup_printf(_("%s is launched with %s."), launched->kernel, shape);
+        finding_add_place(&finding, site.file, site.line, words);
+    }
+    finding_file(run, finding, program_run_locate_thread(run, place, launch));
+}
+
+void finding_add_allocation(Finding *finding, const KnownAllocation *allocation)
+{
+    if (allocation && allocation->where.file) {
+        guint64 bytes = allocation->record->bytes;
+        g_autofree char *count = text_count(bytes);
+        g_autofree char *words = g_strdup_printf(
+            ngettext("%s byte is allocated.", "%s bytes are allocated.", bytes), count);
+        finding_add_place(finding, allocation->where.file, allocation->where.line, words);
+    }
+    if (allocation && allocation->freed_at.file && finding->kind == FINDING_USE_AFTER_FREE)
+        finding_add_place(finding, allocation->freed_at.file, allocation->freed_at.line,
+                          _("the memory is freed."));
+}
+
+static char *format_index(Dim3 index)
+{
+    if (index.z)
+        return g_strdup_printf("(%u, %u, %u)", index.x, index.y, index.z);
+    return index.y ? g_strdup_printf("(%u, %u)", index.x, index.y) : g_strdup_printf("%u", index.x);
+}
+
+char *thread_describe(const JournalPlace *place)
+{
+    g_autofree char *thread = format_index(place->thread), *block = format_index(place->block);
+    return g_strdup_printf(_("thread %s of block %s"), thread, block);
+}
+
+/* The emulated card has less memory than a real one, so what follows from this is not the user's.
+ */
+static gboolean has_filled_the_emulator(const ProgramRun *run, const JournalRecord *record)
+{
+    return record->kind == JOURNAL_FAILURE &&
+           record->failure.reason == JOURNAL_REASON_OUT_OF_MEMORY && !program_run_is_on_card(run);
+}
+
+static void find_in_record(const ProgramRun *run, const JournalRecord *record)
+{
+    const JournalStray *stray = &record->stray;
+    if (record->kind == JOURNAL_STRAY)
+        finding_file_for_thread(
+            run, finding_of_access(run, &stray->access, &stray->place, MAX(stray->count, 1)),
+            &stray->place, stray->launch);
+    else if (record->kind == JOURNAL_STOP)
+        find_in_stop(run, &record->stop);
+    else if (record->kind == JOURNAL_FAILURE)
+        find_in_failure(run, &record->failure);
+    else if (record->kind == JOURNAL_DIFFERENCE)
+        find_in_difference(run, &record->difference);
+}
+
+void program_gather_findings(const ProgramRun *run)
+{
+    for (guint i = 0; i < run->records->len; i++) {
+        find_in_record(run, run->records->pdata[i]);
+        if (has_filled_the_emulator(run, run->records->pdata[i])) {
+            run->result->ending = PROGRAM_UNSUPPORTED;
+            return;
+        }
+    }
+    find_in_ending(run);
+    find_in_output(run);
+}

@@ -1,0 +1,32 @@
+/* Turns a run's evidence into findings, in a beginner's words. There is a file for each family. */
+#pragma once
+
+#include "program/events.h"
+
+/* Fills the result's findings, the earliest cause first, and sets its ending. */
+void program_gather_findings(const ProgramRun *run);
+
+/* The rest is for the families. Each takes the finding that it is given. */
+
+/* Puts the finding at `where`, and adds it to the result. */
+void finding_file(const ProgramRun *run, Finding finding, SourceLine where);
+
+/* The same for what a thread did: it is put at the thread's line, and mentions the launch. */
+void finding_file_for_thread(const ProgramRun *run, Finding finding, const JournalPlace *place,
+                             guint64 launch);
+
+/* Mentions where it was allocated and freed, if that is known. `allocation` may be NULL. */
+void finding_add_allocation(Finding *finding, const KnownAllocation *allocation);
+
+/* "thread 3 of block (1, 2)". */
+char *thread_describe(const JournalPlace *place);
+
+/* `count` is of the accesses that were let pass, and 0 for one that stopped its kernel. */
+Finding finding_of_access(const ProgramRun *run, const JournalAccess *access,
+                          const JournalPlace *place, guint64 count);
+
+void find_in_stop(const ProgramRun *run, const JournalStop *stop);
+void find_in_failure(const ProgramRun *run, const JournalFailure *failure);
+void find_in_difference(const ProgramRun *run, const JournalDifference *difference);
+void find_in_ending(const ProgramRun *run);
+void find_in_output(const ProgramRun *run);
