@@ -5,6 +5,7 @@
 #include "runtime/site.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 static JournalSettings settings;
 static JournalWriter *writer;
@@ -60,8 +61,11 @@ __attribute__((constructor)) static void open_journal(void)
     for (int kind = 0; kind < JOURNAL_KINDS; kind++)
         seen[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     site_prepare();
-    if (settings.journal_fd >= 0)
-        catch_crashes();
+    if (settings.journal_fd < 0)
+        return;
+    catch_crashes();
+    /* Though it goes to a pipe, output should arrive as it is written, and outlive a crash. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
 const JournalSettings *recorder_settings(void)
