@@ -21,7 +21,7 @@ OPTIONS = "fuzz=true cuda=disabled window=false b_sanitize=address,undefined b_l
 SEEDS = {
     "matrix": ["data/examples/first/*", "tests/base/table.c", "tests/matrix/test_matmul_cli.py"],
     "board": ["data/examples/life/*", "tests/life/files.c", "tests/life/rules.c"],
-    "expression": ["tests/precision/expression.c", "ui/precision/examples.c"],
+    "expression": ["tests/precision/expression.c", "src/precision/examples.c"],
     "log": ["data/examples/precision/*", "tests/precision/test_compare.py", "tests/base/table.c"],
     "kernel": ["data/examples/kernels/*", "tests/diagnosis/*/*.cu", "tests/diagnosis/programs.c"],
     "lab": ["tests/lab/*.lockstep", "tests/lab/lab.c"],

@@ -44,6 +44,11 @@ Worker *lab_page_get_worker(LabPage *self)
     return private_of(self)->worker;
 }
 
+const Device *lab_page_get_device(LabPage *self)
+{
+    return private_of(self)->device;
+}
+
 const char *lab_page_get_device_id(LabPage *self)
 {
     return private_of(self)->device ? private_of(self)->device->id : "auto";

@@ -58,6 +58,9 @@ struct _LabPageClass {
 /* Valid until LabPage's own dispose has run. */
 Worker *lab_page_get_worker(LabPage *self);
 
+/* The device that is chosen, or NULL while CUDA is still starting. */
+const Device *lab_page_get_device(LabPage *self);
+
 /* For a job to pass to device_find() on the worker: a GPU or the emulator, or "auto" while CUDA
  * is still starting. */
 const char *lab_page_get_device_id(LabPage *self);

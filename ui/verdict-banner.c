@@ -21,16 +21,6 @@ static const struct {
     [TONE_BAD] = {"bad", "lockstep-wrong-symbolic"},
 };
 
-Tone tone_of_verdict(Verdict verdict)
-{
-    static const Tone by_verdict[] = {
-        [VERDICT_IDENTICAL] = TONE_GOOD,    [VERDICT_CLEAN] = TONE_GOOD,
-        [VERDICT_ROUNDING] = TONE_ROUNDING, [VERDICT_LOWER_PRECISION] = TONE_CAUTION,
-        [VERDICT_UNDECIDED] = TONE_CAUTION, [VERDICT_WRONG] = TONE_BAD,
-    };
-    return by_verdict[verdict];
-}
-
 void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail)
 {
     gtk_widget_set_css_classes(GTK_WIDGET(self), (const char *[]){tones[tone].css_class, NULL});

@@ -1,16 +1,12 @@
 #pragma once
 
-#include "base/verdict.h"
+#include "report/tone.h"
 
 #include <gtk/gtk.h>
 
 /* The one sentence that a run ends in, with an icon, a smaller line of detail and a button. */
 #define VERDICT_TYPE_BANNER (verdict_banner_get_type())
 G_DECLARE_FINAL_TYPE(VerdictBanner, verdict_banner, VERDICT, BANNER, GtkBox)
-
-typedef enum { TONE_NEUTRAL, TONE_GOOD, TONE_ROUNDING, TONE_CAUTION, TONE_BAD } Tone;
-
-Tone tone_of_verdict(Verdict verdict);
 
 /* Plain text. `detail` may be NULL. */
 void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail);

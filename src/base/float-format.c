@@ -21,6 +21,15 @@ const FloatTraits *float_traits(FloatFormat format)
     return &formats[format];
 }
 
+const char *float_type_name(FloatFormat format)
+{
+    static const char *const names[] = {
+        [FLOAT_F16] = "f16",   [FLOAT_BF16] = "bf16",  [FLOAT_TF32] = "TF32",
+        [FLOAT_F32] = "float", [FLOAT_F64] = "double",
+    };
+    return names[format];
+}
+
 gboolean float_format_parse(const char *name, FloatFormat *format, GError **error)
 {
     for (FloatFormat each = FLOAT_F16; each <= FLOAT_F64; each++) {

@@ -3,7 +3,6 @@
 
 #include <glib.h>
 
-/* The binary floating-point formats. A value of any of them travels as a double. */
 typedef enum { FLOAT_F16, FLOAT_BF16, FLOAT_TF32, FLOAT_F32, FLOAT_F64 } FloatFormat;
 
 typedef struct {
@@ -16,6 +15,9 @@ typedef struct {
 } FloatTraits;
 
 const FloatTraits *float_traits(FloatFormat format);
+
+/* As a sentence has it: "float", "double", "bf16". */
+const char *float_type_name(FloatFormat format);
 
 /* Reads the value of a --type option: f32, f64, f16 or bf16. */
 gboolean float_format_parse(const char *name, FloatFormat *format, GError **error);

@@ -116,6 +116,27 @@ char *number_format(char buffer[NUMBER_BUFFER_SIZE], FloatFormat format, double 
     return buffer;
 }
 
+char *ulps_format(char buffer[NUMBER_BUFFER_SIZE], double ulps)
+{
+    if (!isfinite(ulps) || ulps == 0 || ulps < 0.005)
+        g_strlcpy(buffer,
+                  isnan(ulps)   ? "–"
+                  : isinf(ulps) ? "∞"
+                  : ulps == 0   ? "0"
+                                : "<0.01",
+                  NUMBER_BUFFER_SIZE);
+    else if (ulps == rint(ulps) && ulps < 1e6)
+        g_ascii_formatd(buffer, NUMBER_BUFFER_SIZE, "%.0f", ulps);
+    else
+        g_ascii_formatd(buffer, NUMBER_BUFFER_SIZE,
+                        ulps < 10    ? "%.2f"
+                        : ulps < 100 ? "%.1f"
+                        : ulps < 1e6 ? "%.0f"
+                                     : "%.2e",
+                        ulps);
+    return buffer;
+}
+
 int number_parse_size(const char *text, guint64 *sizes, int most)
 {
     g_auto(GStrv) parts = g_regex_split_simple("\\s*[xX×]\\s*", text, 0, 0);

@@ -25,6 +25,10 @@ char *number_format_digits(char buffer[NUMBER_BUFFER_SIZE], int digits, double v
 #define NUMBER_DIGITS(digits, value)                                                               \
     number_format_digits((char[NUMBER_BUFFER_SIZE]){0}, digits, value)
 
+/* An error in ULP to three figures; "–" for NaN. Returns `buffer`. */
+char *ulps_format(char buffer[NUMBER_BUFFER_SIZE], double ulps);
+#define ULPS_TEXT(ulps) ulps_format((char[NUMBER_BUFFER_SIZE]){0}, ulps)
+
 /* Reads up to `most` whole numbers from 1 up, joined by "x": "640x480". Returns how many there
  * were, or 0 if the text is anything else. */
 int number_parse_size(const char *text, guint64 *sizes, int most);

@@ -2,3 +2,5 @@ core_sources += files(
   'finding-report.c',
   'finding.c',
 )
+
+subdir('compare')

@@ -18,13 +18,16 @@ void report_add_device(ReportPart *parent, const Device *device)
 
 void report_add_setup(Report *report, const Device *device)
 {
-    g_autofree char *description = device_describe(device);
-    g_autofree char *named = g_strdup_printf("%s. %s", device->name, description);
     g_autofree char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
     ReportPart *setup = report_section(report_body(report), NULL, _("Set-up"));
     report_only_in(setup, REPORT_MARKDOWN);
-    report_fact(setup, NULL, _("Device"), value_text(named));
-    report_fact(setup, NULL, _("Driver"), value_text(device->driver ? device->driver : _("none")));
+    if (device) {
+        g_autofree char *description = device_describe(device);
+        g_autofree char *named = g_strdup_printf("%s. %s", device->name, description);
+        report_fact(setup, NULL, _("Device"), value_text(named));
+        report_fact(setup, NULL, _("Driver"),
+                    value_text(device->driver ? device->driver : _("none")));
+    }
     report_fact(setup, NULL, "CPU", value_text(device_cpu()->name));
     report_fact(setup, NULL, _("System"), value_text(system));
     report_paragraph(report_list(setup, NULL, NULL), NULL, "Lockstep " VERSION);

@@ -7,7 +7,8 @@
 /* For programs: "device" (its name), "device_id" and "emulated". */
 void report_add_device(ReportPart *parent, const Device *device);
 
-/* For a forum, as the last section of the Markdown: the device, driver, CPU, system and version. */
+/* For a forum, as the last section of the Markdown: the device, driver, CPU, system and version.
+ * `device` is NULL if none took part. */
 void report_add_setup(Report *report, const Device *device);
 
 /* For programs: the object "error", with `kind` and `message`, and for a device fault its `code`,

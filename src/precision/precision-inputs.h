@@ -1,5 +1,5 @@
 /* What the user has put into the Precision tab's four views, as a lab keeps it. Texts are as
- * typed. The lab owns every member. */
+ * typed. A lab, or a view, owns every member. */
 #pragma once
 
 #include "base/float-format.h"
@@ -60,3 +60,33 @@ typedef struct {
     SweepInputs sweep;
     CompareInputs compare;
 } PrecisionInputs;
+
+/* Each replaces what `to` holds with a copy of `from` in which nothing is left out: what `from`
+ * lacks is as the view opens. Such a copy is cleared by its owner, unless that is a lab. */
+void expression_inputs_copy(ExpressionInputs *to, const ExpressionInputs *from);
+void sum_inputs_copy(SumInputs *to, const SumInputs *from);
+void sweep_inputs_copy(SweepInputs *to, const SweepInputs *from);
+void compare_inputs_copy(CompareInputs *to, const CompareInputs *from);
+
+void expression_inputs_clear(ExpressionInputs *inputs);
+void sum_inputs_clear(SumInputs *inputs);
+void sweep_inputs_clear(SweepInputs *inputs);
+void compare_inputs_clear(CompareInputs *inputs);
+
+/* Of whole ExpressionInputs or SweepInputs. */
+#define INPUTS_FOCUS(inputs)                                                                       \
+    ((EvalFocus){                                                                                  \
+        .row = (inputs)->row.value, .cpu = (inputs)->cpu.value, .gpu = (inputs)->gpu.value})
+
+/* Either takes the place of the other. */
+void number_input_set_text(NumberInput *input, const char *text);
+void number_input_set_file(NumberInput *input, const char *path);
+
+gboolean number_input_has_file(const NumberInput *input);
+gboolean number_input_is_empty(const NumberInput *input);
+
+/* For messages: the file's name without its folder, or `title` for what was typed. */
+char *number_input_name(const NumberInput *input, const char *title);
+
+/* Worker thread. */
+GBytes *number_input_read(const NumberInput *input, Progress *progress, GError **error);

@@ -130,7 +130,7 @@ static void put_children(Page *page, const ReportPart *parent)
 
 static void put_part(Page *page, const ReportPart *part, int label_width)
 {
-    gboolean has_title = part->words && part->kind != PART_FACT;
+    gboolean has_title = part->words && part->kind != PART_FACT && !part->hides_title_in_text;
     if (has_title || part->kind == PART_SECTION || part->kind == PART_TABLE)
         page->owes_blank_line = TRUE;
     if (has_title)

@@ -22,6 +22,7 @@ struct ReportPart {
     const char *words;   /* its title or label */
     ReportValue value;   /* of a fact, a paragraph, a lead or code */
     GPtrArray *children; /* ReportPart, of a section or a list */
+    gboolean hides_title_in_text;
 
     const char *language;
     guint most_lines;

@@ -187,6 +187,12 @@ ReportPart *report_only_in(ReportPart *part, ReportForm forms)
     return part;
 }
 
+ReportPart *report_hide_title_in_text(ReportPart *part)
+{
+    part->hides_title_in_text = TRUE;
+    return part;
+}
+
 void report_place_sentence(ReportPart *parent)
 {
     ReportValue sentence = value_text(parent->report->sentence);

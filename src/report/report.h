@@ -72,6 +72,9 @@ void report_row(ReportPart *table, const ReportValue *cells);
  * that they were typed into does not. Returns `part`. */
 ReportPart *report_only_in(ReportPart *part, ReportForm forms);
 
+/* Leaves a title to the Markdown, where the terminal needs none. Returns `part`. */
+ReportPart *report_hide_title_in_text(ReportPart *part);
+
 /* In the terminal the sentence comes here, instead of first. */
 void report_place_sentence(ReportPart *parent);
 

@@ -1,6 +1,6 @@
 /* Two outputs to compare, with a form feed between them, or one to compare with itself. The first
  * is also read as a list to sum. */
-#include "precision/compare/compare.h"
+#include "precision/compare/outputs.h"
 #include "precision/sum/sum-source.h"
 #include "targets.h"
 
@@ -16,17 +16,18 @@ static void check_sum(GBytes *list)
         g_free(fuzz_refusal(error));
 }
 
-static void check_report(const CompareReport *report)
+static void check_comparison(const Comparison *comparison)
 {
-    g_autofree char *place = compare_place(report, report->worst);
+    g_autofree char *place = pairing_place(&comparison->pairing, comparison->worst);
     fuzz_check_message(place);
-    fuzz_check_message(report->sentence);
-    fuzz_check_message(report->threshold);
-    if (report->verdict != VERDICT_IDENTICAL)
-        fuzz_check_message(report->explanation);
-    fuzz_check_notes(report->notes);
-    for (guint i = 0; i < report->structures->len; i++)
-        fuzz_check_message(g_array_index(report->structures, Structure, i).text);
+    fuzz_check_message(comparison->sentence);
+    fuzz_check_message(comparison->threshold);
+    if (comparison->verdict != VERDICT_IDENTICAL)
+        fuzz_check_message(comparison->explanation);
+    if (comparison->pairing.notes)
+        fuzz_check_notes(comparison->pairing.notes);
+    for (guint i = 0; i < comparison->structures->len; i++)
+        fuzz_check_message(g_array_index(comparison->structures, CompareStructure, i).text);
 }
 
 char *fuzz_log(GBytes *input)
@@ -38,13 +39,13 @@ char *fuzz_log(GBytes *input)
     check_sum(first);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(CompareReport) report =
-        compare_run(&(CompareRequest){{first, second}, {"first", "second"}}, NULL, &error);
-    if (!report)
+    g_autoptr(Comparison) comparison = compare_run(
+        &(CompareRequest){.content = {first, second}, .names = {"first", "second"}}, NULL, &error);
+    if (!comparison)
         return fuzz_refusal(error);
     g_assert_no_error(error);
-    check_report(report);
+    check_comparison(comparison);
     if (!other)
-        g_assert_cmpint(report->verdict, ==, VERDICT_IDENTICAL);
-    return g_strdup(report->sentence);
+        g_assert_cmpint(comparison->verdict, ==, VERDICT_IDENTICAL);
+    return g_strdup(comparison->sentence);
 }

@@ -2,11 +2,11 @@
 #include "base/errors.h"
 #include "base/float-format.h"
 #include "base/seeded.h"
+#include "precision/examples.h"
 #include "precision/expression/cuda-source.h"
 #include "precision/expression/eval.h"
 #include "precision/expression/operation.h"
 #include "precision/expression/rewrite.h"
-#include "ui/precision/examples.h"
 
 #define HOPPER 90
 
@@ -329,18 +329,16 @@ static void test_generated_source(void)
 
 static void test_examples(void)
 {
-    for (const Example *example = precision_examples; example->id; example++) {
-        g_autoptr(GVariant) inputs =
-            g_variant_parse(G_VARIANT_TYPE_VARDICT, example->inputs, NULL, NULL, NULL);
-        g_assert_nonnull(inputs);
-        const char *text, *variables = NULL;
-        g_variant_lookup(inputs, "variables", "&s", &variables);
-        if (g_variant_lookup(inputs, "expression", "&s", &text))
-            expression_free(parse(text, variables, g_str_equal(example->view, "sweep")));
-        const Example *next = precision_examples;
-        while (example->next && next->id && !g_str_equal(next->id, example->next))
-            next++;
-        g_assert_nonnull(next->id);
+    for (const PrecisionExample *example = precision_examples; example->id; example++) {
+        const PrecisionInputs *inputs = &example->inputs;
+        g_assert_true(inputs->view.is_given);
+        if (inputs->view.value == VIEW_EXPRESSION)
+            expression_free(
+                parse(inputs->expression.expression, inputs->expression.variables, FALSE));
+        if (inputs->view.value == VIEW_SWEEP)
+            expression_free(parse(inputs->sweep.expression, inputs->sweep.variables, TRUE));
+        if (example->next)
+            g_assert_nonnull(precision_example_find(example->next));
     }
 }
 

@@ -1,3 +1,3 @@
-c_tests += {'precision-expression': files('expression.c', '../../ui/precision/examples.c')}
+c_tests += {'precision-expression': files('expression.c')}
 cli_tests += files('test_compare.py', 'test_eval.py', 'test_sum.py', 'test_sweep.py')
 window_tests += files('test_precision_window.py')

@@ -1,6 +1,8 @@
+/* Shows a number bit by bit, and follows as the user flips them or steps to a neighbour. */
 #include "precision/bit-inspector.h"
 
 #include "base/number.h"
+#include "config.h"
 #include "precision/parts.h"
 
 #include <glib/gi18n.h>
@@ -10,10 +12,15 @@
 
 struct _BitInspector {
     GtkBox parent_instance;
-    GtkWidget *title, *sides, *side[2], *bits[MAX_BITS], *fields, *decimal, *neighbours[2];
+    GtkLabel *title, *fields, *decimal;
+    GtkWidget *sides, *cpu, *gpu, *down, *up;
+    GtkBox *upper_bits, *lower_bits;
+    GtkWidget *bits[MAX_BITS]; /* from the sign down */
+
     char *subject;
     FloatFormat format;
-    guint64 shown, of_side[2];
+    guint64 of_side[2]; /* the CPU's bits and the GPU's */
+    guint64 shown;
 };
 
 G_DEFINE_FINAL_TYPE(BitInspector, bit_inspector, GTK_TYPE_BOX)
@@ -78,9 +85,19 @@ static void update_bits(BitInspector *self)
                                                 : place <= exponent_bits ? _("Exponent, bit %d")
                                                                          : _("Fraction, bit %d"),
                                                 width_of(self->format) - 1 - place);
-        parts_name(button, name, name);
+        parts_name(button, name);
+        gtk_widget_set_tooltip_text(button, name);
         gtk_accessible_update_state(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_STATE_PRESSED, set, -1);
     }
+}
+
+static void show_neighbour(BitInspector *self, GtkWidget *button, int direction)
+{
+    double next = neighbour(self, direction);
+    NumberReading reading = number_reading_new((ValueType)self->format, slot_of(next), NULL);
+    g_autofree char *label = g_strdup_printf(direction > 0 ? "%s ›" : "‹ %s", reading.text);
+    gtk_button_set_label(GTK_BUTTON(button), label);
+    gtk_widget_set_sensitive(button, !isnan(next));
 }
 
 static void show_bits(BitInspector *self, guint64 bits)
@@ -92,17 +109,12 @@ static void show_bits(BitInspector *self, guint64 bits)
         g_strdup_printf(is_original ? _("Bits of %s") : _("Bits of %s, changed"), self->subject);
     g_autofree char *fields = describe_fields(self, value), *digits = digits_in_full(value);
     g_autofree char *decimal = g_strconcat("= ", digits, NULL);
-    gtk_label_set_text(GTK_LABEL(self->title), title);
-    gtk_label_set_text(GTK_LABEL(self->fields), fields);
-    gtk_label_set_text(GTK_LABEL(self->decimal), decimal);
+    gtk_label_set_text(self->title, title);
+    gtk_label_set_text(self->fields, fields);
+    gtk_label_set_text(self->decimal, decimal);
     update_bits(self);
-    for (int i = 0; i < 2; i++) {
-        double next = neighbour(self, 2 * i - 1);
-        NumberReading reading = number_reading_new((ValueType)self->format, slot_of(next), NULL);
-        g_autofree char *label = g_strdup_printf(i ? "%s ›" : "‹ %s", reading.text);
-        gtk_button_set_label(GTK_BUTTON(self->neighbours[i]), label);
-        gtk_widget_set_sensitive(self->neighbours[i], !isnan(next));
-    }
+    show_neighbour(self, self->down, -1);
+    show_neighbour(self, self->up, 1);
 }
 
 void bit_inspector_show(BitInspector *self, const char *title, FloatFormat format, double cpu,
@@ -115,20 +127,24 @@ void bit_inspector_show(BitInspector *self, const char *title, FloatFormat forma
     self->of_side[1] =
         gpu && !(isnan(cpu) && isnan(*gpu)) ? float_bits(format, *gpu) : self->of_side[0];
     gtk_widget_set_visible(self->sides, self->of_side[0] != self->of_side[1]);
-    show_bits(self, self->of_side[gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->side[1]))]);
+    show_bits(self, self->of_side[gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->gpu))]);
 }
 
-static void on_clicked(BitInspector *self, GtkWidget *button)
+static void on_bit(BitInspector *self, GtkWidget *button)
 {
     for (int place = 0; place < MAX_BITS; place++)
         if (button == self->bits[place])
             show_bits(self, self->shown ^ bit_at(self, place));
-    for (int i = 0; i < 2; i++) {
-        if (button == self->side[i])
-            show_bits(self, self->of_side[i]);
-        else if (button == self->neighbours[i])
-            show_bits(self, float_bits(self->format, neighbour(self, 2 * i - 1)));
-    }
+}
+
+static void on_side(BitInspector *self, GtkWidget *button)
+{
+    show_bits(self, self->of_side[button == self->gpu]);
+}
+
+static void on_neighbour(BitInspector *self, GtkWidget *button)
+{
+    show_bits(self, float_bits(self->format, neighbour(self, button == self->up ? 1 : -1)));
 }
 
 static void on_use(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -142,12 +158,6 @@ static void on_use(GtkWidget *widget, const char *action, GVariant *parameter)
     g_signal_emit(self, use_signal, 0, text);
 }
 
-static GtkWidget *clickable(BitInspector *self, GtkWidget *button)
-{
-    g_signal_connect_object(button, "clicked", G_CALLBACK(on_clicked), self, G_CONNECT_SWAPPED);
-    return button;
-}
-
 static void bit_inspector_finalize(GObject *object)
 {
     g_free(BIT_INSPECTOR(object)->subject);
@@ -157,47 +167,42 @@ static void bit_inspector_finalize(GObject *object)
 static void bit_inspector_class_init(BitInspectorClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = bit_inspector_finalize;
-    gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(klass), "bitinspector");
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "bits.use", NULL, on_use);
     use_signal = g_signal_new("use", BIT_TYPE_INSPECTOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 1, G_TYPE_STRING);
+
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_css_name(widget, "bitinspector");
+    gtk_widget_class_install_action(widget, "bits.use", NULL, on_use);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/precision/bit-inspector.ui");
+    gtk_widget_class_bind_template_child(widget, BitInspector, title);
+    gtk_widget_class_bind_template_child(widget, BitInspector, fields);
+    gtk_widget_class_bind_template_child(widget, BitInspector, decimal);
+    gtk_widget_class_bind_template_child(widget, BitInspector, sides);
+    gtk_widget_class_bind_template_child(widget, BitInspector, cpu);
+    gtk_widget_class_bind_template_child(widget, BitInspector, gpu);
+    gtk_widget_class_bind_template_child(widget, BitInspector, down);
+    gtk_widget_class_bind_template_child(widget, BitInspector, up);
+    gtk_widget_class_bind_template_child(widget, BitInspector, upper_bits);
+    gtk_widget_class_bind_template_child(widget, BitInspector, lower_bits);
+    gtk_widget_class_bind_template_callback(widget, on_side);
+    gtk_widget_class_bind_template_callback(widget, on_neighbour);
 }
 
 static void bit_inspector_init(BitInspector *self)
 {
-    GtkWidget *lines[] = {gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0),
-                          gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0)};
+    gtk_widget_init_template(GTK_WIDGET(self));
     for (int place = 0; place < MAX_BITS; place++) {
-        self->bits[place] =
-            clickable(self, g_object_new(GTK_TYPE_BUTTON, "child", gtk_label_new("0"), NULL));
-        gtk_box_append(GTK_BOX(lines[place / BITS_IN_A_LINE]), self->bits[place]);
+        GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", gtk_label_new("0"), NULL);
+        g_signal_connect_object(button, "clicked", G_CALLBACK(on_bit), self, G_CONNECT_SWAPPED);
+        gtk_box_append(place < BITS_IN_A_LINE ? self->upper_bits : self->lower_bits, button);
+        self->bits[place] = button;
     }
-    for (int i = 0; i < 2; i++) {
-        self->side[i] = clickable(self, gtk_toggle_button_new_with_label(i ? "GPU" : "CPU"));
-        self->neighbours[i] = parts_style(clickable(self, gtk_button_new()), "flat neighbour");
-        gtk_widget_set_tooltip_text(self->neighbours[i],
-                                    i ? _("The next number up") : _("The next number down"));
-    }
-    gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(self->side[1]), GTK_TOGGLE_BUTTON(self->side[0]));
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->side[0]), TRUE);
-    g_object_set(self->neighbours[1], "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
-    self->sides = parts_style(ROW(0, self->side[0], self->side[1]), "linked");
-    self->title = parts_label("", "heading");
-    g_object_set(self->title, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                 "max-width-chars", 1, NULL);
-    self->fields = parts_paragraph("caption dim-label");
-    self->decimal = parts_paragraph("monospace caption");
-    g_object_set(self->fields, "max-width-chars", 1, NULL);
-    g_object_set(self->decimal, "max-width-chars", 1, "wrap-mode", PANGO_WRAP_CHAR, NULL);
+    parts_make_prose(self->fields);
+    parts_make_prose(self->decimal);
+    /* A long decimal breaks anywhere, and a hyphen in it would read as a minus sign. */
+    gtk_label_set_wrap_mode(self->decimal, PANGO_WRAP_CHAR);
     g_autoptr(PangoAttrList) plain = pango_attr_list_new();
     pango_attr_list_insert(plain, pango_attr_insert_hyphens_new(FALSE));
-    gtk_label_set_attributes(GTK_LABEL(self->decimal), plain);
-
-    GtkWidget *use = parts_style(parts_button(_("Use"), "bits.use"), "flat");
-    gtk_widget_set_tooltip_text(use, _("Put this number into the expression, at the cursor"));
-    gtk_box_append(GTK_BOX(self),
-                   COLUMN(5, ROW(6, self->title, self->sides, use),
-                          parts_style(COLUMN(2, lines[0], lines[1]), "bits"), self->fields,
-                          self->decimal, ROW(0, self->neighbours[0], self->neighbours[1])));
-    gtk_widget_set_hexpand(GTK_WIDGET(self), FALSE);
+    gtk_label_set_attributes(self->decimal, plain);
 }

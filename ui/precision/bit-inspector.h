@@ -1,11 +1,12 @@
+/* One number's sign, exponent and fraction, its exact decimal and its neighbours. Each bit is a
+ * button that flips it. */
 #pragma once
 
 #include "base/float-format.h"
 
 #include <gtk/gtk.h>
 
-/* One number's sign, exponent and fraction, its exact decimal and its neighbours. Each bit is a
- * button that flips it. "use" (const char *text) offers the number as part of an expression. */
+/* "use" (const char *text) offers the number as part of an expression. */
 #define BIT_TYPE_INSPECTOR (bit_inspector_get_type())
 G_DECLARE_FINAL_TYPE(BitInspector, bit_inspector, BIT, INSPECTOR, GtkBox)
 

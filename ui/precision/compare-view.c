@@ -1,67 +1,74 @@
+/* Compares two pasted or opened outputs, and shows them aligned, with where and how far they
+ * differ. */
 #include "precision/compare-view.h"
 
-#include "base/markdown.h"
+#include "choice.h"
+#include "config.h"
 #include "grid/number-grid.h"
 #include "plot/export.h"
 #include "plot/plot-view.h"
-#include "precision/compare/compare.h"
+#include "precision/compare/compare-report.h"
+#include "precision/compare/outputs.h"
 #include "precision/parts.h"
-#include "precision/source-pane.h"
 
 #include <glib/gi18n.h>
 
+/* With more entries, a bar of one would vanish on a linear axis. */
+#define MOST_FOR_LINEAR_BARS 200
+/* A grid's titles and three rows. */
+#define LEAST_GRID_HEIGHT 110
+
 struct _CompareView {
     PrecisionView parent_instance;
-    SourcePane *sources[2];
-    GtkWidget *type, *tolerance, *threshold, *entry;
+    SourcePane *first, *second;
+    GtkDropDown *type;
+    GtkEntry *tolerance;
+    VerdictBanner *banner;
+    GtkWidget *evidence;
+    GtkBox *first_column, *second_column, *map_column, *lower_row;
+    GtkLabel *selected, *threshold;
     NumberGrid *grids[2], *map;
     PlotView *histogram;
-    CompareReport *report;
-    int next_side; /* the one that Open fills */
-    gboolean is_selecting;
+
+    CompareInputs inputs;
+    Comparison *comparison;
+    gboolean opened_second; /* the last file went to that side */
+    gboolean is_selecting;  /* one grid is following another */
 };
 
 G_DEFINE_FINAL_TYPE(CompareView, compare_view, PRECISION_TYPE_VIEW)
 
-/* The drop-down's rows after the first. */
-static const FloatFormat formats[] = {FLOAT_F32, FLOAT_F64, FLOAT_F16, FLOAT_BF16};
-
 typedef struct {
-    CompareRequest request;
-    Source sources[2];
-} Job;
+    CompareInputs inputs;
+    CompareOptions options;
+} CompareJob;
 
-static void job_free(gpointer data)
+static void job_free(gpointer job)
 {
-    Job *job = data;
-    for (int side = 0; side < 2; side++) {
-        pane_source_clear(&job->sources[side]);
-        g_clear_pointer(&job->request.content[side], g_bytes_unref);
-    }
+    compare_inputs_clear(&((CompareJob *)job)->inputs);
     g_free(job);
 }
 
 static gpointer run_job(gpointer data, Progress *progress, GError **error)
 {
-    Job *job = data;
-    for (int side = 0; side < 2; side++) {
-        job->request.names[side] = job->sources[side].name;
-        if (!(job->request.content[side] = source_read(&job->sources[side], progress, error)))
-            return NULL;
-    }
-    return compare_run(&job->request, progress, error);
+    const CompareJob *job = data;
+    g_autofree char *first = number_input_name(&job->inputs.first, _("First"));
+    g_autofree char *second = number_input_name(&job->inputs.second, _("Second"));
+    return compare_inputs_run(&job->inputs, (const char *[]){first, second}, &job->options,
+                              progress, error);
 }
 
 static void restyle(gpointer data, GridPlace place, GridCell *cell)
 {
-    const CompareReport *report = data;
-    cell->flagged = report->is_beyond[place.row * report->differences->columns + place.column];
+    const Comparison *comparison = data;
+    cell->flagged =
+        comparison->is_beyond[place.row * comparison->differences->columns + place.column];
 }
 
 static void on_selected(CompareView *self, GridView *view)
 {
-    const CompareReport *report = self->report;
-    if (self->is_selecting || !report || !view->has_selection)
+    const Comparison *comparison = self->comparison;
+    if (self->is_selecting || !comparison || !view->has_selection)
         return;
     self->is_selecting = TRUE;
     GridView *other =
@@ -69,100 +76,102 @@ static void on_selected(CompareView *self, GridView *view)
     grid_view_select(other, (gssize)view->cursor.row, (gssize)view->cursor.column, FALSE);
     self->is_selecting = FALSE;
 
-    gsize index = view->cursor.row * report->differences->columns + view->cursor.column;
-    g_autofree char *place = compare_place(report, index);
-    double part = table_at(report->differences, index);
-    g_autofree char *text = g_strdup_printf(
-        part == 0 ? _("At %s they are the same.")
-        : report->is_beyond[index]
-            ? _("At %s they differ by %s of the scale, which is beyond the threshold.")
-            : _("At %s they differ by %s of the scale."),
-        place, NUMBER_DIGITS(2, part));
-    gtk_label_set_text(GTK_LABEL(self->entry), text);
+    gsize index = view->cursor.row * comparison->differences->columns + view->cursor.column;
+    g_autofree char *text = comparison_describe_entry(comparison, index);
+    gtk_label_set_text(self->selected, text);
 }
 
-static Plot *new_histogram(const CompareReport *report)
+static Plot *new_histogram(const Comparison *comparison)
 {
-    g_autofree char *unit = g_strdup_printf("%s ULP", float_traits(report->format)->name);
-    Plot *plot =
-        plot_new(_("Sizes of the differences"),
-                 (PlotAxis){_("Difference"), unit, .categories = compare_bucket_names},
-                 (PlotAxis){_("Entries"), NULL,
-                            table_count(report->differences) > 200 ? PLOT_LOG : PLOT_LINEAR,
-                            .is_count = TRUE});
+    g_autofree char *unit = g_strdup_printf("%s ULP", float_traits(comparison->format)->name);
+    Plot *plot = plot_new(
+        _("Sizes of the differences"),
+        (PlotAxis){.title = _("Difference"), .unit = unit, .categories = compare_bucket_names},
+        (PlotAxis){.title = _("Entries"),
+                   .unit = NULL,
+                   .scale = table_count(comparison->differences) > MOST_FOR_LINEAR_BARS
+                                ? PLOT_LOG
+                                : PLOT_LINEAR,
+                   .is_count = TRUE});
     for (int beyond = 0; beyond < 2; beyond++) {
         plot_add_series(plot, beyond ? _("Beyond it") : _("Within the threshold"), PLOT_BARS,
                         beyond ? COLOR_BAD : COLOR_ACCENT);
         for (int bucket = 0; bucket < COMPARE_BUCKETS; bucket++)
-            plot_add_point(plot, (PlotPoint){bucket, (double)report->histogram[beyond][bucket]});
+            plot_add_point(
+                plot, (PlotPoint){.x = bucket, .y = (double)comparison->histogram[beyond][bucket]});
     }
     return plot;
 }
 
-static void show_evidence(CompareView *self, CompareReport *report)
+static void show_evidence(CompareView *self, Comparison *comparison)
 {
     GridView *view = number_grid_get_view(self->grids[0]);
+    /* The grids borrow the comparison, so they let go of it first. */
     for (int side = 0; side < 2; side++)
         number_grid_set_content(self->grids[side], NULL);
-    g_clear_pointer(&self->report, compare_report_free);
+    g_clear_pointer(&self->comparison, comparison_free);
     grid_view_set_characters(view, 0);
     for (int side = 0; side < 2; side++)
         number_grid_set_content(self->grids[side],
-                                &(GridContent){report->pairing.tables[side],
-                                               report->pairing.tables[!side], .restyle = restyle,
-                                               .data = report});
-    number_grid_set_content(self->map,
-                            &(GridContent){report->differences, .unit = _("of the scale")});
+                                &(GridContent){.table = comparison->pairing.tables[side],
+                                               .other = comparison->pairing.tables[!side],
+                                               .restyle = restyle,
+                                               .data = comparison});
+    number_grid_set_content(
+        self->map, &(GridContent){.table = comparison->differences, .unit = _("of the scale")});
     grid_view_set_zoom(number_grid_get_view(self->map), 1);
-    self->report = report;
-    gsize columns = report->differences->columns;
-    grid_view_select(view, (gssize)(report->worst / columns), (gssize)(report->worst % columns),
-                     FALSE);
+    self->comparison = comparison;
+    gsize columns = comparison->differences->columns;
+    grid_view_select(view, (gssize)(comparison->worst / columns),
+                     (gssize)(comparison->worst % columns), FALSE);
     on_selected(self, view);
-    plot_view_set_plot(self->histogram, new_histogram(report));
-    gtk_label_set_text(GTK_LABEL(self->threshold), report->threshold);
-    gtk_entry_set_placeholder_text(GTK_ENTRY(self->tolerance), NUMBER_DIGITS(3, report->tolerance));
+    plot_view_set_plot(self->histogram, new_histogram(comparison));
+    gtk_label_set_text(self->threshold, comparison->threshold);
+    gtk_entry_set_placeholder_text(self->tolerance, NUMBER_DIGITS(3, comparison->tolerance));
 }
 
 static void on_done(gpointer self, gpointer result, const GError *error)
 {
-    CompareReport *report = result;
+    Comparison *comparison = result;
     if (error) {
         precision_view_show_error(self, _("Could Not Compare"), error);
         return;
     }
-    g_autoptr(GString) detail = g_string_new(NULL);
-    for (guint i = 0; i < report->structures->len; i++)
-        g_string_append_printf(detail, "%s ", g_array_index(report->structures, Structure, i).text);
-    g_string_append(detail, report->explanation ? report->explanation : "");
-    for (guint i = 0; i < report->notes->len; i++)
-        g_string_append_printf(detail, " %s", (char *)report->notes->pdata[i]);
-    precision_view_show_verdict(self, tone_of_verdict(report->verdict), report->sentence,
-                                g_strstrip(detail->str));
-    show_evidence(self, report);
+    g_autofree char *detail = compare_detail(comparison);
+    precision_view_show_verdict(self, tone_of_verdict(comparison->verdict), comparison->sentence,
+                                detail);
+    show_evidence(self, comparison);
+}
+
+static gboolean read_options(const CompareInputs *inputs, CompareOptions *options, GError **error)
+{
+    options->has_format = inputs->type.value != COMPARED_DETECT;
+    if (options->has_format)
+        options->format = (FloatFormat)inputs->type.value;
+    options->has_tolerance = span_trim(span_of(inputs->tolerance)).length > 0;
+    return !options->has_tolerance ||
+           compare_parse_tolerance(inputs->tolerance, &options->tolerance, error);
 }
 
 static void compare_view_run(PrecisionView *view)
 {
-    static const WorkerTask task = {run_job, on_done, job_free,
-                                    (GDestroyNotify)compare_report_free};
+    static const WorkerTask task = {
+        .run = run_job,
+        .done = on_done,
+        .free_job = job_free,
+        .free_result = (GDestroyNotify)comparison_free,
+    };
     CompareView *self = COMPARE_VIEW(view);
-    guint type = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->type));
-    const char *tolerance = gtk_editable_get_text(GTK_EDITABLE(self->tolerance));
-    Job job = {{.has_format = type > 0,
-                .format = formats[type ? type - 1 : 0],
-                .has_tolerance = span_trim(span_of(tolerance)).length > 0}};
+    CompareJob job = {0};
     g_autoptr(GError) error = NULL;
-    parts_set_faulty(self->tolerance,
-                     job.request.has_tolerance &&
-                         !compare_parse_tolerance(tolerance, &job.request.tolerance, &error));
+    parts_set_faulty(self->tolerance, !read_options(&self->inputs, &job.options, &error));
     if (error) {
         on_done(self, NULL, error);
-    } else if (source_pane_is_empty(self->sources[0]) || source_pane_is_empty(self->sources[1])) {
+    } else if (number_input_is_empty(&self->inputs.first) ||
+               number_input_is_empty(&self->inputs.second)) {
         precision_view_show_prompt(view, _("Paste or open both outputs"));
     } else {
-        job.sources[0] = source_pane_get(self->sources[0]);
-        job.sources[1] = source_pane_get(self->sources[1]);
+        compare_inputs_copy(&job.inputs, &self->inputs);
         precision_view_submit(view, &task, g_memdup2(&job, sizeof job));
     }
 }
@@ -170,10 +179,9 @@ static void compare_view_run(PrecisionView *view)
 /* Files go to the two sides in turn. */
 static SourcePane *next_source(CompareView *self)
 {
-    gboolean has_first = source_pane_has_file(self->sources[0]);
-    self->next_side =
-        has_first && (!source_pane_has_file(self->sources[1]) || self->next_side == 0);
-    return self->sources[self->next_side];
+    self->opened_second = number_input_has_file(&self->inputs.first) &&
+                          (!number_input_has_file(&self->inputs.second) || !self->opened_second);
+    return self->opened_second ? self->second : self->first;
 }
 
 static void compare_view_open(PrecisionView *view)
@@ -186,7 +194,7 @@ static void compare_view_open_file(PrecisionView *view, const char *path)
     source_pane_set_file(next_source(COMPARE_VIEW(view)), path);
 }
 
-static void compare_view_save(PrecisionView *view)
+static void compare_view_export_plot(PrecisionView *view)
 {
     plot_view_export(COMPARE_VIEW(view)->histogram);
 }
@@ -205,104 +213,97 @@ static void on_export_map(GtkWidget *self, const char *action, GVariant *paramet
     export_view(GTK_WIDGET(COMPARE_VIEW(self)->map), "differences", draw_map);
 }
 
-static void write_inputs(PrecisionView *view, GString *document)
+static void compare_view_load(PrecisionView *view, const PrecisionInputs *from)
 {
-    CompareView *self = COMPARE_VIEW(view);
-    markdown_item(document, _("Type"), parts_chosen_text(self->type));
-    markdown_item(document, _("Tolerance"), gtk_editable_get_text(GTK_EDITABLE(self->tolerance)));
-    for (int side = 0; side < 2; side++)
-        source_pane_write(self->sources[side], document);
+    compare_inputs_copy(&COMPARE_VIEW(view)->inputs, &from->compare);
 }
 
-static void write_evidence(PrecisionView *view, GString *document)
+static void compare_view_store(PrecisionView *view, PrecisionInputs *to)
+{
+    compare_inputs_copy(&to->compare, &COMPARE_VIEW(view)->inputs);
+}
+
+static Report *compare_view_make_report(PrecisionView *view)
 {
     CompareView *self = COMPARE_VIEW(view);
-    markdown_item(document, NULL, gtk_label_get_text(GTK_LABEL(self->entry)));
-    markdown_item(document, NULL, self->report->threshold);
+    return compare_report_new(&self->inputs, self->comparison);
+}
+
+static void compare_view_add_inputs(PrecisionView *view, Report *report)
+{
+    compare_report_add_inputs(report, &COMPARE_VIEW(view)->inputs);
 }
 
 static void compare_view_finalize(GObject *object)
 {
-    compare_report_free(COMPARE_VIEW(object)->report);
+    compare_inputs_clear(&COMPARE_VIEW(object)->inputs);
+    comparison_free(COMPARE_VIEW(object)->comparison);
     G_OBJECT_CLASS(compare_view_parent_class)->finalize(object);
 }
 
 static void compare_view_class_init(CompareViewClass *klass)
 {
+    G_OBJECT_CLASS(klass)->finalize = compare_view_finalize;
     PrecisionViewClass *view = PRECISION_VIEW_CLASS(klass);
+    view->load = compare_view_load;
+    view->store = compare_view_store;
     view->run = compare_view_run;
-    view->write_inputs = write_inputs;
-    view->write_evidence = write_evidence;
+    view->make_report = compare_view_make_report;
+    view->add_inputs = compare_view_add_inputs;
     view->open = compare_view_open;
     view->open_file = compare_view_open_file;
-    view->save = compare_view_save;
-    G_OBJECT_CLASS(klass)->finalize = compare_view_finalize;
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "compare.export-map", NULL,
-                                    on_export_map);
+    view->export_plot = compare_view_export_plot;
+
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_install_action(widget, "compare.export-map", NULL, on_export_map);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/precision/compare-view.ui");
+    gtk_widget_class_bind_template_child(widget, CompareView, first);
+    gtk_widget_class_bind_template_child(widget, CompareView, second);
+    gtk_widget_class_bind_template_child(widget, CompareView, type);
+    gtk_widget_class_bind_template_child(widget, CompareView, tolerance);
+    gtk_widget_class_bind_template_child(widget, CompareView, banner);
+    gtk_widget_class_bind_template_child(widget, CompareView, evidence);
+    gtk_widget_class_bind_template_child(widget, CompareView, first_column);
+    gtk_widget_class_bind_template_child(widget, CompareView, second_column);
+    gtk_widget_class_bind_template_child(widget, CompareView, map_column);
+    gtk_widget_class_bind_template_child(widget, CompareView, lower_row);
+    gtk_widget_class_bind_template_child(widget, CompareView, selected);
+    gtk_widget_class_bind_template_child(widget, CompareView, threshold);
 }
 
-static GtkWidget *titled(NumberGrid *grid, const char *title, const char *classes,
-                         GtkWidget *button)
+/* With a `leader` it scrolls and selects together with that grid. */
+static NumberGrid *add_grid(CompareView *self, GtkBox *column, NumberGrid *leader, const char *name)
 {
-    GtkWidget *heading = parts_style(ROW(0, parts_label(title, classes), button), "grid-title");
+    NumberGrid *grid = number_grid_new(leader ? number_grid_get_view(leader) : NULL, name);
     GtkWidget *frame = number_grid_frame(grid);
-    g_object_set(frame, "hexpand", TRUE, "vexpand", TRUE, "height-request", 110, NULL);
-    return COLUMN(2, heading, frame);
-}
-
-static GtkWidget *new_evidence(CompareView *self)
-{
-    self->grids[0] = number_grid_new(NULL, _("First, aligned"));
-    self->grids[1] = number_grid_new(number_grid_get_view(self->grids[0]), _("Second, aligned"));
-    self->map = number_grid_new(NULL, _("Heat map of the differences"));
-    g_signal_connect_object(number_grid_get_view(self->grids[0]), "selected",
-                            G_CALLBACK(on_selected), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(number_grid_get_view(self->map), "selected", G_CALLBACK(on_selected),
-                            self, G_CONNECT_SWAPPED);
-    self->histogram = plot_view_new(_("Histogram of the differences"), "histogram");
-    self->entry = parts_paragraph("notes");
-    self->threshold = parts_paragraph("notes dim-label");
-
-    GtkWidget *export =
-        parts_name(parts_style(parts_button(_("Export…"), "compare.export-map"), "flat caption"),
-                   _("Export the Heat Map"), NULL);
-    g_object_set(export, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
-    GtkWidget *grids = ROW(8, titled(self->grids[0], _("First"), "heading cpu", NULL),
-                           titled(self->grids[1], _("Second"), "heading gpu", NULL),
-                           titled(self->map, _("Where they differ"), "heading", export));
-    gtk_box_set_homogeneous(GTK_BOX(grids), TRUE);
-    gtk_widget_set_size_request(grids, -1, 138);
-
-    const char *types[] = {_("Detect"), "float", "double", "f16", "bf16", NULL};
-    self->type = parts_name(gtk_drop_down_new_from_strings(types), _("Computed in"),
-                            _("The type that the programs compute in"));
-    self->tolerance =
-        parts_name(parts_entry("", "", "", 9), _("Tolerance"),
-                   _("The part of the data’s scale that counts as rounding, such as 1e-4"));
-    GtkWidget *settings = COLUMN(8, self->entry,
-                                 ROW(8, parts_label(_("Type"), "dim-label"), self->type,
-                                     parts_label(_("Tolerance"), "dim-label"), self->tolerance),
-                                 self->threshold);
-    GtkWidget *lower = ROW(8, settings, GTK_WIDGET(self->histogram));
-    gtk_box_set_homogeneous(GTK_BOX(lower), TRUE);
-    g_object_set(self->entry, "max-width-chars", 1, NULL);
-    g_object_set(self->threshold, "max-width-chars", 1, NULL);
-    return parts_scroller(COLUMN(8, grids, lower));
+    gtk_widget_set_size_request(frame, -1, LEAST_GRID_HEIGHT);
+    gtk_box_append(column, frame);
+    if (!leader)
+        g_signal_connect_object(number_grid_get_view(grid), "selected", G_CALLBACK(on_selected),
+                                self, G_CONNECT_SWAPPED);
+    return grid;
 }
 
 static void compare_view_init(CompareView *self)
 {
+    static const ComparedType types[] = {COMPARED_DETECT, COMPARED_F32, COMPARED_F64, COMPARED_F16,
+                                         COMPARED_BF16};
+    gtk_widget_init_template(GTK_WIDGET(self));
+    parts_make_prose(self->selected);
+    parts_make_prose(self->threshold);
+    for (gsize i = 0; i < G_N_ELEMENTS(types); i++)
+        choice_add(self->type, compared_type_title(types[i]), (int)types[i]);
+    self->grids[0] = add_grid(self, self->first_column, NULL, _("First, aligned"));
+    self->grids[1] = add_grid(self, self->second_column, self->grids[0], _("Second, aligned"));
+    self->map = add_grid(self, self->map_column, NULL, _("Heat map of the differences"));
+    self->histogram = plot_view_new(_("Histogram of the differences"), "histogram");
+    gtk_box_append(self->lower_row, GTK_WIDGET(self->histogram));
+
     PrecisionView *view = PRECISION_VIEW(self);
-    const char *hint = _("Paste a matrix or a program’s output, or drop a file");
-    self->sources[0] =
-        source_pane_new(view, "first", "first-file", _("First"),
-                        text_from_resource("data/examples/precision/table-cpu.txt"), hint);
-    self->sources[1] =
-        source_pane_new(view, "second", "second-file", _("Second"),
-                        text_from_resource("data/examples/precision/table-gpu.txt"), hint);
-    GtkWidget *sources = ROW(8, GTK_WIDGET(self->sources[0]), GTK_WIDGET(self->sources[1]));
-    gtk_box_set_homogeneous(GTK_BOX(sources), TRUE);
-    precision_view_lay_out(view, sources, new_evidence(self));
-    precision_view_add_input(view, "type", self->type, "selected");
-    precision_view_add_input(view, "tolerance", self->tolerance, "text");
+    precision_view_bind_numbers(view, self->first, &self->inputs.first);
+    precision_view_bind_numbers(view, self->second, &self->inputs.second);
+    precision_view_bind_choice(view, self->type, &self->inputs.type.value);
+    precision_view_bind_text(view, self->tolerance, &self->inputs.tolerance);
+    precision_view_set_up(view, self->banner, self->evidence);
 }

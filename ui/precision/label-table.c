@@ -1,6 +1,6 @@
+/* A list box whose rows are boxes of labels, below one such box of titles. */
 #include "precision/label-table.h"
 
-#include "base/markdown.h"
 #include "precision/parts.h"
 
 #include <glib/gi18n.h>
@@ -27,7 +27,9 @@ static GtkWidget *new_line(LabelTable *self)
             g_object_new(GTK_TYPE_LABEL, "xalign", column->align, "hexpand", column->expands,
                          "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", column->width,
                          "max-width-chars", column->width, NULL);
-        gtk_box_append(GTK_BOX(line), parts_style(label, column->classes ? column->classes : ""));
+        for (const char *const *name = column->classes; *name; name++)
+            gtk_widget_add_css_class(label, *name);
+        gtk_box_append(GTK_BOX(line), label);
     }
     return line;
 }
@@ -110,46 +112,30 @@ void label_table_select(LabelTable *self, int row)
         gtk_widget_add_tick_callback(GTK_WIDGET(self->list), scroll_to_selection, NULL, NULL);
 }
 
-static void write_line(GtkWidget *line, GString *document, const char *const *titles,
-                       gboolean is_heading)
-{
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (GtkWidget *cell = gtk_widget_get_first_child(line); cell;
-         cell = gtk_widget_get_next_sibling(cell))
-        g_ptr_array_add(
-            cells, (char *)(GTK_IS_LABEL(cell) ? gtk_label_get_text(GTK_LABEL(cell)) : *titles++));
-    markdown_table_row(document, (const char *const *)cells->pdata, is_heading);
-}
-
-void label_table_write(LabelTable *self, GString *document, const char *const *titles)
-{
-    write_line(self->titles, document, titles, TRUE);
-    for (guint row = 0; row < self->rows; row++)
-        write_line(gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(label_table_get_row(self, row))),
-                   document, titles, FALSE);
-}
-
 static void on_row_selected(LabelTable *self, GtkListBoxRow *row)
 {
     if (row && !self->is_selecting)
         g_signal_emit(self, chosen_signal, 0, (guint)gtk_list_box_row_get_index(row));
 }
 
-LabelTable *label_table_new(const char *name, const LabelColumn *columns, gboolean scrolls)
+void label_table_set_up(LabelTable *self, const char *name, const LabelColumn *columns,
+                        gboolean scrolls)
 {
-    LabelTable *self =
-        g_object_new(LABEL_TYPE_TABLE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
     self->columns = columns;
-    self->titles = parts_style(new_line(self), "titles");
+    self->titles = new_line(self);
+    gtk_widget_add_css_class(self->titles, "titles");
     for (guint i = 0; columns[i].width; i++)
         label_table_set_title(self, i, columns[i].title ? _(columns[i].title) : "");
-    self->list = GTK_LIST_BOX(parts_name(gtk_list_box_new(), name, NULL));
+    self->list = GTK_LIST_BOX(gtk_list_box_new());
+    parts_name(GTK_WIDGET(self->list), name);
     g_signal_connect_object(self->list, "row-selected", G_CALLBACK(on_row_selected), self,
                             G_CONNECT_SWAPPED);
     gtk_box_append(GTK_BOX(self), self->titles);
-    gtk_box_append(GTK_BOX(self),
-                   scrolls ? parts_scroller(GTK_WIDGET(self->list)) : GTK_WIDGET(self->list));
-    return self;
+    GtkWidget *rows = GTK_WIDGET(self->list);
+    /* Sideways too, or a wide font would make the window wider than a small screen. */
+    if (scrolls)
+        rows = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", rows, "vexpand", TRUE, NULL);
+    gtk_box_append(GTK_BOX(self), rows);
 }
 
 static void label_table_class_init(LabelTableClass *klass)
@@ -161,4 +147,5 @@ static void label_table_class_init(LabelTableClass *klass)
 
 static void label_table_init(LabelTable *self)
 {
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
 }

@@ -1,9 +1,9 @@
+/* Rows of text in aligned columns, of which one can be selected. */
 #pragma once
 
 #include <gtk/gtk.h>
 
-/* Rows of text in aligned columns, of which one can be selected. "chosen" (guint row) says that
- * the user selected one. */
+/* "chosen" (guint row) says that the user selected a row. */
 #define LABEL_TYPE_TABLE (label_table_get_type())
 G_DECLARE_FINAL_TYPE(LabelTable, label_table, LABEL, TABLE, GtkBox)
 
@@ -11,12 +11,14 @@ typedef struct {
     const char *title; /* untranslated, or NULL */
     int width;         /* the least, in characters; longer text is cut short */
     gboolean expands;
-    float align;
-    const char *classes;
+    float align;            /* 0 is left, and 1 right */
+    const char *classes[3]; /* of CSS; up to two */
 } LabelColumn;
 
-/* Keeps `columns`, which a row with no width ends. If it `scrolls`, the titles stay put. */
-LabelTable *label_table_new(const char *name, const LabelColumn *columns, gboolean scrolls);
+/* Call it once, before anything else. It keeps `columns`, which a row with no width ends. If it
+ * `scrolls`, the titles stay put. */
+void label_table_set_up(LabelTable *self, const char *name, const LabelColumn *columns,
+                        gboolean scrolls);
 
 void label_table_set_title(LabelTable *self, guint column, const char *title);
 
@@ -34,6 +36,3 @@ GtkWidget *label_table_get_row(LabelTable *self, guint row);
 
 /* Scrolls to the row too, and does not emit "chosen". −1 selects none. */
 void label_table_select(LabelTable *self, int row);
-
-/* Appends the rows as a Markdown table. `titles` stand in for those that are widgets. */
-void label_table_write(LabelTable *self, GString *document, const char *const *titles);

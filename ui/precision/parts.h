@@ -1,49 +1,29 @@
-/* Small widgets that the four views are put together from. */
+/* Small things that several of the four views do to their widgets. */
 #pragma once
 
-#include "precision/expression/eval.h"
+#include "precision/expression/focus.h"
+#include "precision/expression/reading.h"
 
 #include <gtk/gtk.h>
 
-/* A result this far from the truth has lost most of a float's digits, whatever the other side says.
- */
-#define POOR_ULPS 1e4
+/* Its name for screen readers. */
+void parts_name(GtkWidget *widget, const char *name);
 
-/* The children end with NULL. */
-GtkWidget *parts_box(GtkOrientation orientation, int spacing, ...) G_GNUC_NULL_TERMINATED;
-#define ROW(spacing, ...) parts_box(GTK_ORIENTATION_HORIZONTAL, spacing, __VA_ARGS__, NULL)
-#define COLUMN(spacing, ...) parts_box(GTK_ORIENTATION_VERTICAL, spacing, __VA_ARGS__, NULL)
+/* Makes a template's label behave as one from prose_new(). */
+void parts_make_prose(GtkLabel *label);
 
-/* Adds blank-separated CSS classes, and returns the widget. */
-GtkWidget *parts_style(gpointer widget, const char *classes);
+/* The format is markup, and the arguments are plain text. */
+void parts_set_markup(GtkLabel *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Gives it an accessible name and a tooltip, which may be NULL, and returns it. */
-GtkWidget *parts_name(gpointer widget, const char *name, const char *tooltip);
+/* Fills two drop-downs with each side's builds. */
+void parts_offer_builds(GtkDropDown *cpu, GtkDropDown *gpu);
 
-GtkWidget *parts_label(const char *text, const char *classes);
-GtkWidget *parts_paragraph(const char *classes);
-GtkWidget *parts_button(const char *label, const char *action);
-GtkWidget *parts_scroller(GtkWidget *child);
+void parts_set_faulty(GtkEntry *entry, gboolean is_faulty);
 
-/* With no `width`, in characters, it takes the room that there is. */
-GtkWidget *parts_entry(const char *name, const char *text, const char *placeholder, int width);
-
-/* A drop-down of the three builds from `first` on. */
-GtkWidget *parts_build_choice(EvalBuild first);
-
-void parts_set_faulty(GtkWidget *entry, gboolean is_faulty);
-
-/* Parses what two entries hold, and underlines the place of an error. */
-Expression *parts_parse(GtkWidget *text, GtkWidget *variables, gboolean has_argument,
-                        GError **error);
+/* Underlines the place of a fault in one of the two entries. NULL clears both. */
+void parts_show_fault(GtkEntry *text, GtkEntry *variables, const ExpressionPlace *place);
 
 /* Pango markup of the value with its wrong digits underlined, and of bits with those that differ
  * from `other` (or NULL) underlined. */
 char *parts_mark_value(const NumberReading *reading);
 char *parts_mark_bits(const char *bits, const char *other);
-
-/* The title of a drop-down's choice. */
-const char *parts_chosen_text(GtkWidget *drop_down);
-
-/* Appends an expression and its variables, as two entries hold them, to a Markdown document. */
-void parts_write_expression(GString *document, GtkWidget *text, GtkWidget *variables);

@@ -1,7 +1,7 @@
+/* Holds the four views, passes the window's commands to the one in sight, and loads examples. */
 #include "precision/precision-page.h"
 
-#include "base/markdown.h"
-#include "lab/fields.h"
+#include "config.h"
 #include "precision/compare-view.h"
 #include "precision/examples.h"
 #include "precision/expression-view.h"
@@ -13,31 +13,36 @@
 
 struct _PrecisionPage {
     LabPage parent_instance;
-    GtkStack *views;
-    GtkWidget *lesson, *lesson_text, *next;
-    const Example *example;
+    GtkStack *stack;
+    PrecisionView *expression, *sum, *sweep, *compare;
+    GtkWidget *lesson, *next;
+    GtkLabel *lesson_text;
+
+    const PrecisionExample *example; /* whose lesson is shown, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(PrecisionPage, precision_page, LAB_TYPE_PAGE)
 
-static const struct {
-    const char *name, *title;
-    GType (*get_type)(void);
-} views[] = {
-    {"expression", N_("Expression"), expression_view_get_type},
-    {"sum", N_("Sum"), sum_view_get_type},
-    {"sweep", N_("Sweep"), sweep_view_get_type},
-    {"compare", N_("Compare"), compare_view_get_type},
+/* The sections of a lab's file: one for each view, then the tab's own. */
+static const char *const sections[] = {
+    [VIEW_EXPRESSION] = "expression", [VIEW_SUM] = "sum",         [VIEW_SWEEP] = "sweep",
+    [VIEW_COMPARE] = "compare",       [VIEW_COUNT] = "precision", NULL,
 };
 
-static PrecisionView *view_named(PrecisionPage *self, const char *name)
+static PrecisionView *view_of(PrecisionPage *self, PrecisionViewId id)
 {
-    return PRECISION_VIEW(gtk_stack_get_child_by_name(self->views, name));
+    PrecisionView *const views[VIEW_COUNT] = {
+        [VIEW_EXPRESSION] = self->expression,
+        [VIEW_SUM] = self->sum,
+        [VIEW_SWEEP] = self->sweep,
+        [VIEW_COMPARE] = self->compare,
+    };
+    return views[id];
 }
 
 static PrecisionView *view_in_sight(LabPage *page)
 {
-    return PRECISION_VIEW(gtk_stack_get_visible_child(PRECISION_PAGE(page)->views));
+    return PRECISION_VIEW(gtk_stack_get_visible_child(PRECISION_PAGE(page)->stack));
 }
 
 static void end_lesson(PrecisionPage *self)
@@ -46,26 +51,28 @@ static void end_lesson(PrecisionPage *self)
     gtk_widget_set_visible(self->lesson, FALSE);
 }
 
-void precision_page_show(PrecisionPage *self, const char *view, GVariant *inputs)
+static void bring_into_sight(PrecisionPage *self, PrecisionView *view)
 {
-    precision_view_set_inputs(view_named(self, view), inputs);
-    gtk_stack_set_visible_child_name(self->views, view);
+    gtk_stack_set_visible_child(self->stack, GTK_WIDGET(view));
     end_lesson(self);
+}
+
+void precision_page_show(PrecisionPage *self, const PrecisionInputs *inputs)
+{
+    PrecisionView *view = view_of(self, inputs->view.value);
+    precision_view_load(view, inputs, TRUE);
+    bring_into_sight(self, view);
 }
 
 static void load_example(LabPage *page, const char *id)
 {
     PrecisionPage *self = PRECISION_PAGE(page);
-    const Example *example = precision_examples;
-    while (example->id && !g_str_equal(example->id, id))
-        example++;
-    if (!example->id)
+    const PrecisionExample *example = precision_example_find(id);
+    if (!example)
         return;
-    g_autoptr(GVariant) inputs =
-        g_variant_parse(G_VARIANT_TYPE_VARDICT, example->inputs, NULL, NULL, NULL);
-    precision_page_show(self, example->view, inputs);
+    precision_page_show(self, &example->inputs);
     self->example = example;
-    gtk_label_set_text(GTK_LABEL(self->lesson_text), _(example->lesson));
+    gtk_label_set_text(self->lesson_text, _(example->lesson));
     gtk_button_set_label(GTK_BUTTON(self->next), example->next ? _(example->next_label) : "");
     gtk_widget_set_visible(self->next, example->next != NULL);
     gtk_widget_set_visible(self->lesson, TRUE);
@@ -73,7 +80,7 @@ static void load_example(LabPage *page, const char *id)
 
 static void on_next(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    const Example *example = PRECISION_PAGE(widget)->example;
+    const PrecisionExample *example = PRECISION_PAGE(widget)->example;
     if (example && example->next)
         load_example(LAB_PAGE(widget), example->next);
 }
@@ -81,7 +88,7 @@ static void on_next(GtkWidget *widget, const char *action, GVariant *parameter)
 static void list_examples(LabPage *page, GMenu *menu)
 {
     g_autoptr(GMenu) more = g_menu_new();
-    for (const Example *example = precision_examples; example->id; example++)
+    for (const PrecisionExample *example = precision_examples; example->id; example++)
         if (example->title)
             lab_page_offer_example(page,
                                    example - precision_examples < EXAMPLES_IN_FRONT ? menu : more,
@@ -89,19 +96,21 @@ static void list_examples(LabPage *page, GMenu *menu)
     g_menu_append_submenu(menu, _("More on Precision"), G_MENU_MODEL(more));
 }
 
+/* Compare runs on no device. */
 static void device_changed(LabPage *page)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
-        if (!g_str_equal(views[i].name, "compare"))
-            precision_view_run(view_named(PRECISION_PAGE(page), views[i].name));
+    PrecisionPage *self = PRECISION_PAGE(page);
+    precision_view_run(self->expression);
+    precision_view_run(self->sum);
+    precision_view_run(self->sweep);
 }
 
 /* Expression and Sweep read no files, so from those a file goes to Compare. */
 static PrecisionView *show_file_view(LabPage *page)
 {
-    if (!PRECISION_VIEW_GET_CLASS(view_in_sight(page))->open)
-        gtk_stack_set_visible_child_name(PRECISION_PAGE(page)->views, "compare");
-    end_lesson(PRECISION_PAGE(page));
+    PrecisionPage *self = PRECISION_PAGE(page);
+    PrecisionView *view = view_in_sight(page);
+    bring_into_sight(self, PRECISION_VIEW_GET_CLASS(view)->open ? view : self->compare);
     return view_in_sight(page);
 }
 
@@ -120,51 +129,51 @@ static void open_file(LabPage *page, const char *path)
 static void save(LabPage *page)
 {
     PrecisionView *view = view_in_sight(page);
-    if (PRECISION_VIEW_GET_CLASS(view)->save)
-        PRECISION_VIEW_GET_CLASS(view)->save(view);
+    if (PRECISION_VIEW_GET_CLASS(view)->export_plot)
+        PRECISION_VIEW_GET_CLASS(view)->export_plot(view);
     else
         lab_page_toast(page, _("This view has no plot to export"));
 }
 
 static void save_state(LabPage *page, Lab *lab)
 {
-    PrecisionPage *self = PRECISION_PAGE(page);
-    field_set_text(field_find(lab_fields, "precision/view"), lab,
-                   gtk_stack_get_visible_child_name(self->views));
-    for (gsize i = 0; i < G_N_ELEMENTS(views); i++)
-        precision_view_save(view_named(self, views[i].name), lab, views[i].name);
+    for (PrecisionViewId id = 0; id < VIEW_COUNT; id++) {
+        PrecisionView *view = view_of(PRECISION_PAGE(page), id);
+        precision_view_store(view, &lab->precision);
+        if (view == view_in_sight(page))
+            OPTIONAL_SET(lab->precision.view, id);
+    }
 }
 
+/* A view that the lab leaves out stays as it is. Unless the lab says, its first comes into sight.
+ */
 static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
 {
     PrecisionPage *self = PRECISION_PAGE(page);
-    const char *in_sight = field_get_text(field_find(lab_fields, "precision/view"), lab);
-    for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
-        if (!lab_has_section(lab, views[i].name))
+    PrecisionView *shown =
+        lab->precision.view.is_given ? view_of(self, lab->precision.view.value) : NULL;
+    for (PrecisionViewId id = 0; id < VIEW_COUNT; id++) {
+        if (!lab_has_section(lab, sections[id]))
             continue;
-        precision_view_restore(view_named(self, views[i].name), lab, views[i].name, may_run);
-        in_sight = in_sight ? in_sight : views[i].name;
+        precision_view_load(view_of(self, id), &lab->precision, may_run);
+        shown = shown ? shown : view_of(self, id);
     }
-    gtk_stack_set_visible_child_name(self->views, in_sight);
-    end_lesson(self);
+    bring_into_sight(self, shown ? shown : view_in_sight(page));
 }
 
-static gboolean write_report(LabPage *page, GString *document)
+static Report *get_report(LabPage *page)
 {
-    markdown_heading(document, 2, _("Floating point on the CPU and the GPU"));
-    return precision_view_write_report(view_in_sight(page), document);
+    return precision_view_get_report(view_in_sight(page));
 }
 
 static void precision_page_class_init(PrecisionPageClass *klass)
 {
     static const char *const extensions[] = {"log", "out", NULL};
-    static const char *const sections[] = {"precision", "expression", "sum",
-                                           "sweep",     "compare",    NULL};
     static const LabShortcut shortcuts[] = {
-        {N_("Go from Point to Point in a Plot"), "Left Right"},
-        {N_("Go to Another Series"), "Up Down"},
-        {N_("Zoom a Plot"), "plus minus 0"},
-        {N_("Open a Sweep’s Point in Expression"), "Return"},
+        {.title = N_("Go from Point to Point in a Plot"), .keys = "Left Right"},
+        {.title = N_("Go to Another Series"), .keys = "Up Down"},
+        {.title = N_("Zoom a Plot"), .keys = "plus minus 0"},
+        {.title = N_("Open a Sweep’s Point in Expression"), .keys = "Return"},
         {0},
     };
     LabPageClass *page = LAB_PAGE_CLASS(klass);
@@ -176,30 +185,34 @@ static void precision_page_class_init(PrecisionPageClass *klass)
     page->list_examples = list_examples;
     page->load_example = load_example;
     page->sections = sections;
-    page->write_report = write_report;
+    page->get_report = get_report;
     page->save_state = save_state;
     page->restore_state = restore_state;
     page->shortcuts = shortcuts;
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "precision.next", NULL, on_next);
+
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_install_action(widget, "precision.next", NULL, on_next);
+    g_type_ensure(EXPRESSION_TYPE_VIEW);
+    g_type_ensure(SUM_TYPE_VIEW);
+    g_type_ensure(SWEEP_TYPE_VIEW);
+    g_type_ensure(COMPARE_TYPE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/precision/precision-page.ui");
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, stack);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, expression);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, sum);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, sweep);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, compare);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, lesson);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, next);
+    gtk_widget_class_bind_template_child(widget, PrecisionPage, lesson_text);
+    gtk_widget_class_bind_template_callback(widget, end_lesson);
 }
 
 static void precision_page_init(PrecisionPage *self)
 {
-    self->views = g_object_new(GTK_TYPE_STACK, "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
-        GtkWidget *view = g_object_new(views[i].get_type(), NULL);
-        gtk_stack_add_titled(self->views, view, views[i].name, _(views[i].title));
-        g_signal_connect_object(view, "edited", G_CALLBACK(end_lesson), self, G_CONNECT_SWAPPED);
-    }
-    self->lesson_text = parts_paragraph("");
-    self->next = parts_style(parts_button("", "precision.next"), "suggested-action");
-    self->lesson = parts_style(ROW(12, self->lesson_text, self->next), "lesson");
-    end_lesson(self);
-    g_signal_connect_object(self->views, "notify::visible-child", G_CALLBACK(end_lesson), self,
+    gtk_widget_init_template(GTK_WIDGET(self));
+    parts_make_prose(self->lesson_text);
+    g_signal_connect_object(self->stack, "notify::visible-child", G_CALLBACK(end_lesson), self,
                             G_CONNECT_SWAPPED);
-    GtkWidget *switcher = g_object_new(GTK_TYPE_STACK_SWITCHER, "stack", self->views, "hexpand",
-                                       FALSE, "valign", GTK_ALIGN_CENTER, NULL);
-    adw_bin_set_child(ADW_BIN(self), parts_style(COLUMN(8, ROW(8, switcher, self->lesson),
-                                                        GTK_WIDGET(self->views)),
-                                                 "page precision"));
 }

@@ -1,3 +1,4 @@
+/* The Precision tab: Expression, Sum, Sweep and Compare. */
 #pragma once
 
 #include "lab-page.h"
@@ -5,5 +6,5 @@
 #define PRECISION_TYPE_PAGE (precision_page_get_type())
 G_DECLARE_FINAL_TYPE(PrecisionPage, precision_page, PRECISION, PAGE, LabPage)
 
-/* Brings a view into sight with these inputs; see precision_view_set_inputs(). */
-void precision_page_show(PrecisionPage *self, const char *view, GVariant *inputs);
+/* Brings `inputs->view` into sight, and runs it on its part of the inputs. */
+void precision_page_show(PrecisionPage *self, const PrecisionInputs *inputs);

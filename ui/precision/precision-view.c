@@ -1,28 +1,35 @@
+/* What the four views share: keeping controls and inputs in step, when to run, and the banner. */
 #include "precision/precision-view.h"
 
 #include "base/errors.h"
-#include "base/markdown.h"
+#include "choice.h"
+#include "device/device-report.h"
 #include "device/fault.h"
-#include "lab/fields.h"
 
 #include <glib/gi18n.h>
 
+/* Longer than the gap between two keys of one word. */
 #define TYPING_PAUSE_MS 350
 
+/* A control, and the member that it edits. A SourcePane knows its own. */
 typedef struct {
-    const char *key, *property;
-    GObject *object;
-    GVariant *usual;
-} Input;
+    GtkWidget *control;
+    char **text;
+    guint *choice;
+} Binding;
 
 typedef struct {
     VerdictBanner *banner;
     GtkWidget *evidence;
-    GArray *inputs;
-    const WorkerTask *task;
-    guint pause;
-    gboolean is_due, is_setting;
-    gboolean has_outcome; /* the banner shows a verdict or an error */
+    GArray *bindings;
+    const WorkerTask *task; /* of the last job */
+    guint pause;            /* the timer that runs while inputs have changed and not been run */
+    gboolean is_due;        /* it has to run when it next comes into sight */
+    gboolean is_setting;    /* controls are being changed, and not by the user */
+
+    /* What came of the inputs. Neither is set while there is nothing to report. */
+    gboolean has_result;
+    GError *failure;
 } PrecisionViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(PrecisionView, precision_view, ADW_TYPE_BIN)
@@ -39,23 +46,31 @@ LabPage *precision_view_get_page(PrecisionView *self)
     return LAB_PAGE(gtk_widget_get_ancestor(GTK_WIDGET(self), LAB_TYPE_PAGE));
 }
 
-VerdictBanner *precision_view_get_banner(PrecisionView *self)
+const char *precision_view_get_device_id(PrecisionView *self)
 {
-    return private_of(self)->banner;
+    return lab_page_get_device_id(precision_view_get_page(self));
 }
 
-static void drop_job(PrecisionView *self)
+static void stop(PrecisionView *self)
 {
-    if (private_of(self)->task)
-        worker_drop(lab_page_get_worker(precision_view_get_page(self)), private_of(self)->task,
-                    self);
+    PrecisionViewPrivate *view = private_of(self);
+    g_clear_handle_id(&view->pause, g_source_remove);
+    if (view->task)
+        worker_drop(lab_page_get_worker(precision_view_get_page(self)), view->task, self);
+}
+
+static void forget_outcome(PrecisionView *self)
+{
+    PrecisionViewPrivate *view = private_of(self);
+    view->has_result = FALSE;
+    g_clear_error(&view->failure);
+    gtk_widget_add_css_class(view->evidence, "stale");
 }
 
 void precision_view_run(PrecisionView *self)
 {
     PrecisionViewPrivate *view = private_of(self);
-    g_clear_handle_id(&view->pause, g_source_remove);
-    drop_job(self);
+    stop(self);
     view->is_due = !gtk_widget_get_mapped(GTK_WIDGET(self));
     if (!view->is_due)
         PRECISION_VIEW_GET_CLASS(self)->run(self);
@@ -63,189 +78,174 @@ void precision_view_run(PrecisionView *self)
 
 void precision_view_submit(PrecisionView *self, const WorkerTask *task, gpointer job)
 {
-    drop_job(self);
+    stop(self);
+    forget_outcome(self);
     private_of(self)->task = task;
-    private_of(self)->has_outcome = FALSE;
-    gtk_widget_add_css_class(private_of(self)->evidence, "stale");
     gtk_widget_add_css_class(GTK_WIDGET(private_of(self)->banner), "stale");
     worker_submit(lab_page_get_worker(precision_view_get_page(self)), task, job, self);
+}
+
+static void show_in_banner(PrecisionView *self, Tone tone, const char *sentence, const char *detail)
+{
+    forget_outcome(self);
+    verdict_banner_show(private_of(self)->banner, tone, sentence, detail);
+    verdict_banner_set_action(private_of(self)->banner, NULL, NULL);
 }
 
 void precision_view_show_verdict(PrecisionView *self, Tone tone, const char *sentence,
                                  const char *detail)
 {
-    private_of(self)->has_outcome = TRUE;
-    verdict_banner_show(private_of(self)->banner, tone, sentence, detail);
-    verdict_banner_set_action(private_of(self)->banner, NULL, NULL);
+    show_in_banner(self, tone, sentence, detail);
+    private_of(self)->has_result = TRUE;
     gtk_widget_remove_css_class(private_of(self)->evidence, "stale");
 }
 
 void precision_view_show_prompt(PrecisionView *self, const char *sentence)
 {
-    precision_view_show_verdict(self, TONE_NEUTRAL, sentence, NULL);
-    private_of(self)->has_outcome = FALSE;
-    gtk_widget_add_css_class(private_of(self)->evidence, "stale");
+    show_in_banner(self, TONE_NEUTRAL, sentence, NULL);
 }
 
 void precision_view_show_error(PrecisionView *self, const char *doing, const GError *error)
 {
-    gboolean cancelled = error_is_cancelled(error);
-    precision_view_show_verdict(self, cancelled ? TONE_NEUTRAL : TONE_BAD,
-                                cancelled ? _("Cancelled") : error->message, NULL);
-    private_of(self)->has_outcome = !cancelled;
-    gtk_widget_add_css_class(private_of(self)->evidence, "stale");
-    if (cancelled || fault_of(error))
+    if (error_is_cancelled(error)) {
+        precision_view_show_prompt(self, _("Cancelled"));
+    } else {
+        show_in_banner(self, TONE_BAD, error->message, NULL);
+        private_of(self)->failure = g_error_copy(error);
+    }
+    if (error_is_cancelled(error) || fault_of(error))
         verdict_banner_set_action(private_of(self)->banner, _("Run Again"), "view.run");
     if (fault_of(error))
         lab_page_show_error(precision_view_get_page(self), doing, error);
 }
 
-static void on_pause(gpointer self)
+Report *precision_view_get_report(PrecisionView *self)
+{
+    PrecisionViewPrivate *view = private_of(self);
+    if (view->pause || view->is_due)
+        return NULL;
+    if (!view->failure)
+        return view->has_result ? PRECISION_VIEW_GET_CLASS(self)->make_report(self) : NULL;
+    Report *report = report_of_failure(view->failure);
+    PRECISION_VIEW_GET_CLASS(self)->add_inputs(self, report);
+    report_add_setup(report, lab_page_get_device(precision_view_get_page(self)));
+    return report;
+}
+
+static void on_pause_over(gpointer self)
 {
     private_of(self)->pause = 0;
     precision_view_run(self);
 }
 
-static void on_input_changed(PrecisionView *self, GParamSpec *property)
+static void run_after(PrecisionView *self, guint milliseconds)
+{
+    g_clear_handle_id(&private_of(self)->pause, g_source_remove);
+    private_of(self)->pause = g_timeout_add_once(milliseconds, on_pause_over, self);
+}
+
+void precision_view_note_choice(PrecisionView *self)
+{
+    run_after(self, 0);
+}
+
+static void note_typing(PrecisionView *self)
+{
+    run_after(self, TYPING_PAUSE_MS);
+    g_signal_emit(self, edited_signal, 0);
+}
+
+static void on_control_changed(PrecisionView *self, GParamSpec *property, GtkWidget *control)
 {
     PrecisionViewPrivate *view = private_of(self);
-    if (view->is_setting || !precision_view_get_page(self))
+    if (view->is_setting)
         return;
-    gboolean is_typed = property->value_type == G_TYPE_STRING;
-    g_clear_handle_id(&view->pause, g_source_remove);
-    view->pause = g_timeout_add_once(is_typed ? TYPING_PAUSE_MS : 0, on_pause, self);
-    if (is_typed)
-        g_signal_emit(self, edited_signal, 0);
+    const Binding *binding = &g_array_index(view->bindings, Binding, 0);
+    while (binding->control != control)
+        binding++;
+    if (binding->text) {
+        g_free(*binding->text);
+        *binding->text = g_strdup(gtk_editable_get_text(GTK_EDITABLE(control)));
+        note_typing(self);
+    } else {
+        *binding->choice = choice_get(GTK_DROP_DOWN(control));
+        precision_view_note_choice(self);
+    }
 }
 
-/* Inputs are text or a choice. */
-static GVariant *read_input(const Input *input)
+static void add_binding(PrecisionView *self, Binding binding, const char *signal, GCallback handler)
 {
-    g_auto(GValue) value = G_VALUE_INIT;
-    g_object_get_property(input->object, input->property, &value);
-    return g_dbus_gvalue_to_gvariant(&value, G_VALUE_HOLDS_STRING(&value) ? G_VARIANT_TYPE_STRING
-                                                                          : G_VARIANT_TYPE_UINT32);
+    g_array_append_val(private_of(self)->bindings, binding);
+    g_signal_connect_object(binding.control, signal, handler, self, G_CONNECT_SWAPPED);
 }
 
-static void input_clear(gpointer input)
+void precision_view_bind_text(PrecisionView *self, GtkEntry *entry, char **member)
 {
-    g_variant_unref(((Input *)input)->usual);
+    add_binding(self, (Binding){.control = GTK_WIDGET(entry), .text = member}, "notify::text",
+                G_CALLBACK(on_control_changed));
+    g_signal_connect_object(entry, "activate", G_CALLBACK(precision_view_run), self,
+                            G_CONNECT_SWAPPED);
 }
 
-void precision_view_add_input(PrecisionView *self, const char *key, gpointer object,
-                              const char *property)
+void precision_view_bind_choice(PrecisionView *self, GtkDropDown *drop_down, guint *member)
 {
-    Input input = {key, property, object};
-    input.usual = read_input(&input);
-    g_array_append_val(private_of(self)->inputs, input);
-    g_autofree char *signal = g_strconcat("notify::", property, NULL);
-    g_signal_connect_object(object, signal, G_CALLBACK(on_input_changed), self, G_CONNECT_SWAPPED);
-    if (GTK_IS_ENTRY(object))
-        g_signal_connect_object(object, "activate", G_CALLBACK(precision_view_run), self,
-                                G_CONNECT_SWAPPED);
+    add_binding(self, (Binding){.control = GTK_WIDGET(drop_down), .choice = member},
+                "notify::selected", G_CALLBACK(on_control_changed));
 }
 
-static void take_inputs(PrecisionView *self, GVariant *inputs)
+void precision_view_bind_numbers(PrecisionView *self, SourcePane *pane, NumberInput *member)
+{
+    source_pane_bind(pane, member);
+    add_binding(self, (Binding){.control = GTK_WIDGET(pane)}, "edited", G_CALLBACK(note_typing));
+}
+
+static void show_member(const Binding *binding)
+{
+    if (binding->text) {
+        gtk_editable_set_text(GTK_EDITABLE(binding->control), *binding->text);
+    } else if (binding->choice) {
+        /* A lab may name a choice that this menu lacks, and the menu's own then stands. */
+        choice_set(GTK_DROP_DOWN(binding->control), (int)*binding->choice);
+        *binding->choice = choice_get(GTK_DROP_DOWN(binding->control));
+    } else {
+        source_pane_show(SOURCE_PANE(binding->control));
+    }
+}
+
+static void take_inputs(PrecisionView *self, const PrecisionInputs *inputs)
 {
     PrecisionViewPrivate *view = private_of(self);
-    g_autoptr(GVariant) given = g_variant_ref_sink(inputs);
+    PRECISION_VIEW_GET_CLASS(self)->load(self, inputs);
     view->is_setting = TRUE;
-    for (guint i = 0; i < view->inputs->len; i++) {
-        const Input *input = &g_array_index(view->inputs, Input, i);
-        g_autoptr(GVariant) found =
-            g_variant_lookup_value(given, input->key, g_variant_get_type(input->usual));
-        g_auto(GValue) value = G_VALUE_INIT;
-        g_dbus_gvariant_to_gvalue(found ? found : input->usual, &value);
-        /* A drop-down would take a choice that it lacks, and select nothing. */
-        gboolean is_missing =
-            GTK_IS_DROP_DOWN(input->object) &&
-            g_value_get_uint(&value) >=
-                g_list_model_get_n_items(gtk_drop_down_get_model(GTK_DROP_DOWN(input->object)));
-        if (!is_missing)
-            g_object_set_property(input->object, input->property, &value);
-    }
+    for (guint i = 0; i < view->bindings->len; i++)
+        show_member(&g_array_index(view->bindings, Binding, i));
     view->is_setting = FALSE;
 }
 
-void precision_view_set_inputs(PrecisionView *self, GVariant *inputs)
+void precision_view_load(PrecisionView *self, const PrecisionInputs *inputs, gboolean may_run)
 {
     take_inputs(self, inputs);
-    precision_view_run(self);
-}
-
-static gboolean is_text(const Input *input)
-{
-    return g_variant_is_of_type(input->usual, G_VARIANT_TYPE_STRING);
-}
-
-void precision_view_save(PrecisionView *self, Lab *lab, const char *section)
-{
-    GArray *inputs = private_of(self)->inputs;
-    for (guint i = 0; i < inputs->len; i++) {
-        const Input *input = &g_array_index(inputs, Input, i);
-        g_autofree char *key = g_strjoin("/", section, input->key, NULL);
-        g_autoptr(GVariant) value = read_input(input);
-        const Field *field = field_find(lab_fields, key);
-        field_set_text(field, lab,
-                       is_text(input) ? g_variant_get_string(value, NULL)
-                                      : field_word(field, g_variant_get_uint32(value)).word);
-    }
-}
-
-void precision_view_restore(PrecisionView *self, const Lab *lab, const char *section,
-                            gboolean may_run)
-{
-    PrecisionViewPrivate *view = private_of(self);
-    g_auto(GVariantDict) values = G_VARIANT_DICT_INIT(NULL);
-    for (guint i = 0; i < view->inputs->len; i++) {
-        const Input *input = &g_array_index(view->inputs, Input, i);
-        g_autofree char *key = g_strjoin("/", section, input->key, NULL);
-        const Field *field = field_find(lab_fields, key);
-        const char *text = field_get_text(field, lab);
-        if (text && is_text(input))
-            g_variant_dict_insert(&values, input->key, "s", text);
-        for (guint choice = 0; text && !is_text(input) && field_word(field, choice).word; choice++)
-            if (g_str_equal(text, field_word(field, choice).word))
-                g_variant_dict_insert(&values, input->key, "u", choice);
-    }
-    take_inputs(self, g_variant_dict_end(&values));
     if (may_run) {
         precision_view_run(self);
         return;
     }
-    view->is_due = FALSE;
+    stop(self);
+    private_of(self)->is_due = FALSE;
     precision_view_show_prompt(self, _("These inputs have not been run yet."));
-    verdict_banner_set_action(view->banner, _("Run"), "view.run");
+    verdict_banner_set_action(private_of(self)->banner, _("Run"), "view.run");
 }
 
-gboolean precision_view_write_report(PrecisionView *self, GString *document)
+void precision_view_store(PrecisionView *self, PrecisionInputs *inputs)
 {
-    PrecisionViewPrivate *view = private_of(self);
-    if (view->pause || !view->has_outcome)
-        return FALSE;
-    markdown_paragraph(document, verdict_banner_get_sentence(view->banner), TRUE);
-    markdown_paragraph(document, verdict_banner_get_detail(view->banner), FALSE);
-    markdown_heading(document, 3, _("Inputs"));
-    PRECISION_VIEW_GET_CLASS(self)->write_inputs(self, document);
-    if (!gtk_widget_has_css_class(view->evidence, "stale")) {
-        markdown_heading(document, 3, _("Evidence"));
-        PRECISION_VIEW_GET_CLASS(self)->write_evidence(self, document);
-    }
-    return TRUE;
+    PRECISION_VIEW_GET_CLASS(self)->store(self, inputs);
 }
 
-void precision_view_lay_out(PrecisionView *self, GtkWidget *controls, GtkWidget *evidence)
+void precision_view_set_up(PrecisionView *self, VerdictBanner *banner, GtkWidget *evidence)
 {
-    PrecisionViewPrivate *view = private_of(self);
-    view->banner = g_object_new(VERDICT_TYPE_BANNER, NULL);
-    view->evidence = evidence;
-    verdict_banner_show(view->banner, TONE_NEUTRAL, _("Working…"), NULL);
-    gtk_widget_set_vexpand(evidence, TRUE);
-    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 8));
-    gtk_box_append(box, controls);
-    gtk_box_append(box, GTK_WIDGET(view->banner));
-    gtk_box_append(box, evidence);
-    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(box));
+    private_of(self)->banner = banner;
+    private_of(self)->evidence = evidence;
+    verdict_banner_show(banner, TONE_NEUTRAL, _("Working…"), NULL);
+    take_inputs(self, &(PrecisionInputs){0});
 }
 
 static void precision_view_map(GtkWidget *widget)
@@ -265,7 +265,8 @@ static void precision_view_dispose(GObject *object)
     PrecisionViewPrivate *view = private_of(PRECISION_VIEW(object));
     view->is_setting = TRUE;
     g_clear_handle_id(&view->pause, g_source_remove);
-    g_clear_pointer(&view->inputs, g_array_unref);
+    g_clear_pointer(&view->bindings, g_array_unref);
+    g_clear_error(&view->failure);
     G_OBJECT_CLASS(precision_view_parent_class)->dispose(object);
 }
 
@@ -274,14 +275,14 @@ static void precision_view_class_init(PrecisionViewClass *klass)
     G_OBJECT_CLASS(klass)->dispose = precision_view_dispose;
     GTK_WIDGET_CLASS(klass)->map = precision_view_map;
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "view.run", NULL, on_run);
-    /* The user typed into an input. */
     edited_signal = g_signal_new("edited", PRECISION_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+    g_type_ensure(VERDICT_TYPE_BANNER);
+    g_type_ensure(SOURCE_TYPE_PANE);
 }
 
 static void precision_view_init(PrecisionView *self)
 {
-    private_of(self)->inputs = g_array_new(FALSE, FALSE, sizeof(Input));
-    g_array_set_clear_func(private_of(self)->inputs, input_clear);
+    private_of(self)->bindings = g_array_new(FALSE, FALSE, sizeof(Binding));
     private_of(self)->is_due = TRUE;
 }

@@ -1,44 +1,53 @@
+/* One of the Precision tab's four views: a row of controls, the verdict, and the evidence.
+ *
+ * A view keeps its inputs in a plain struct. Controls are bound to the members, and the view runs
+ * again soon after one changes. Jobs, reports and labs are made from the struct alone. */
 #pragma once
 
 #include "lab-page.h"
+#include "precision/source-pane.h"
 #include "verdict-banner.h"
 
-/* One of the Precision tab's four views: a row of controls, the verdict, and the evidence. */
+/* "edited": the user typed into an input. */
 #define PRECISION_TYPE_VIEW (precision_view_get_type())
 G_DECLARE_DERIVABLE_TYPE(PrecisionView, precision_view, PRECISION, VIEW, AdwBin)
 
 struct _PrecisionViewClass {
     AdwBinClass parent_class;
 
-    /* Starts a job on what the inputs now hold. */
+    /* Copy the view's own part of the tab's inputs, in and out. */
+    void (*load)(PrecisionView *self, const PrecisionInputs *from);
+    void (*store)(PrecisionView *self, PrecisionInputs *to);
+    /* Starts a job on the inputs. */
     void (*run)(PrecisionView *self);
-    /* Both append Markdown; the evidence is of the last report. */
-    void (*write_inputs)(PrecisionView *self, GString *document);
-    void (*write_evidence)(PrecisionView *self, GString *document);
+    /* The report of the last result, which belongs to the inputs. */
+    Report *(*make_report)(PrecisionView *self);
+    /* Adds the inputs to the report of a failure. */
+    void (*add_inputs)(PrecisionView *self, Report *report);
     /* These may be NULL. */
     void (*open)(PrecisionView *self);
     void (*open_file)(PrecisionView *self, const char *path);
-    void (*save)(PrecisionView *self);
+    void (*export_plot)(PrecisionView *self);
 };
 
-/* `evidence` fades while it does not belong to the inputs. */
-void precision_view_lay_out(PrecisionView *self, GtkWidget *controls, GtkWidget *evidence);
+/* For a view's init function. Each member lives as long as the view; a choice is an enum. */
+void precision_view_bind_text(PrecisionView *self, GtkEntry *entry, char **member);
+void precision_view_bind_choice(PrecisionView *self, GtkDropDown *drop_down, guint *member);
+void precision_view_bind_numbers(PrecisionView *self, SourcePane *pane, NumberInput *member);
 
-/* Makes a property one of the view's inputs: it is saved under `key`, its present value is its
- * default, and the view runs again soon after it changes. */
-void precision_view_add_input(PrecisionView *self, const char *key, gpointer object,
-                              const char *property);
+/* Ends a view's init function, and gives it its opening inputs. `evidence` fades while it does not
+ * belong to the inputs. */
+void precision_view_set_up(PrecisionView *self, VerdictBanner *banner, GtkWidget *evidence);
 
-/* Takes an a{sv}. Inputs that it leaves out go back to their defaults. */
-void precision_view_set_inputs(PrecisionView *self, GVariant *inputs);
+/* The user chose something for which there is no bound control. */
+void precision_view_note_choice(PrecisionView *self);
 
-/* The inputs as a section of a lab. */
-void precision_view_save(PrecisionView *self, Lab *lab, const char *section);
-void precision_view_restore(PrecisionView *self, const Lab *lab, const char *section,
-                            gboolean may_run);
+/* Takes in the view's part of `inputs`; what that leaves out goes back to how the view opens. */
+void precision_view_load(PrecisionView *self, const PrecisionInputs *inputs, gboolean may_run);
+void precision_view_store(PrecisionView *self, PrecisionInputs *inputs);
 
-/* Markdown. FALSE if the inputs have no result. */
-gboolean precision_view_write_report(PrecisionView *self, GString *document);
+/* NULL if the inputs have neither a result nor an error yet. */
+Report *precision_view_get_report(PrecisionView *self);
 
 /* Runs now if the view is in sight, and else when it next is. */
 void precision_view_run(PrecisionView *self);
@@ -52,5 +61,7 @@ void precision_view_show_verdict(PrecisionView *self, Tone tone, const char *sen
 void precision_view_show_prompt(PrecisionView *self, const char *sentence);
 void precision_view_show_error(PrecisionView *self, const char *doing, const GError *error);
 
-VerdictBanner *precision_view_get_banner(PrecisionView *self);
 LabPage *precision_view_get_page(PrecisionView *self);
+
+/* For a job to pass to device_find(). */
+const char *precision_view_get_device_id(PrecisionView *self);

@@ -1,69 +1,78 @@
+/* Sums a pattern or the user's numbers, and shows each method's total, error and cost. */
 #include "precision/sum-view.h"
 
-#include "base/markdown.h"
-#include "base/text.h"
+#include "choice.h"
+#include "config.h"
 #include "plot/plot-view.h"
 #include "precision/label-table.h"
 #include "precision/parts.h"
-#include "precision/source-pane.h"
-#include "precision/sum/sum.h"
+#include "precision/sum/sum-report.h"
 
 #include <glib/gi18n.h>
 
-#define SOURCE_GIVEN PATTERN_COUNT
-
 struct _SumView {
     PrecisionView parent_instance;
-    GtkWidget *source, *count, *counting, *exact, *description;
+    GtkDropDown *source;
+    GtkEntry *count;
     SourcePane *numbers;
-    LabelTable *results;
+    VerdictBanner *banner;
+    GtkWidget *counting, *evidence;
+    GtkLabel *exact, *description;
+    LabelTable *results; /* row i is SumMethodId i */
     PlotView *plot;
-    SumResult *report;
+
+    SumInputs inputs;
+    SumResult *result;
     SumMethodId method; /* the one that is described */
 };
 
 G_DEFINE_FINAL_TYPE(SumView, sum_view, PRECISION_TYPE_VIEW)
 
-enum { COLUMN_METHOD, COLUMN_CPU, COLUMN_GPU = 4 };
+enum { COLUMN_METHOD, COLUMN_CPU, COLUMN_CPU_ERROR, COLUMN_GAP, COLUMN_GPU, COLUMN_GPU_ERROR };
 static const LabelColumn columns[] = {
-    {N_("Method"), 15},
-    {"CPU", 15, FALSE, 0, "monospace"},
-    {N_("ULP"), 8, FALSE, 1, "monospace"},
-    {NULL, 1},
-    {"GPU", 15, FALSE, 0, "monospace"},
-    {N_("ULP"), 8, FALSE, 1, "monospace"},
+    [COLUMN_METHOD] = {.title = N_("Method"), .width = 15},
+    [COLUMN_CPU] = {.title = "CPU", .width = 15, .classes = {"monospace"}},
+    [COLUMN_CPU_ERROR] = {.title = N_("ULP"), .width = 8, .align = 1, .classes = {"monospace"}},
+    [COLUMN_GAP] = {.width = 1},
+    [COLUMN_GPU] = {.title = "GPU", .width = 15, .classes = {"monospace"}},
+    [COLUMN_GPU_ERROR] = {.title = N_("ULP"), .width = 8, .align = 1, .classes = {"monospace"}},
     {0},
 };
 
 typedef struct {
-    SumRequest request;
-    Source given;
+    SumInputs inputs;
+    gsize count; /* of a pattern's numbers */
     const char *device;
-} Job;
+} SumJob;
 
 static void job_free(gpointer job)
 {
-    pane_source_clear(&((Job *)job)->given);
+    sum_inputs_clear(&((SumJob *)job)->inputs);
     g_free(job);
+}
+
+static gboolean open_source(SumSource *source, const SumJob *job, Progress *progress,
+                            GError **error)
+{
+    if (job->inputs.source.value != PATTERN_GIVEN) {
+        *source = (SumSource){
+            .pattern = job->inputs.source.value, .seed = SUM_USUAL_SEED, .count = job->count};
+        return TRUE;
+    }
+    progress_phase(progress, _("Reading"), 0, 1);
+    g_autofree char *name = number_input_name(&job->inputs.numbers, _("Numbers"));
+    g_autoptr(GBytes) bytes = number_input_read(&job->inputs.numbers, progress, error);
+    return bytes && sum_source_read(source, bytes, name, progress, error);
 }
 
 static gpointer run_job(gpointer data, Progress *progress, GError **error)
 {
-    Job *job = data;
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(Table) table = NULL;
-    if (job->given.name) {
-        progress_phase(progress, _("Reading"), 0, 1);
-        g_autoptr(GBytes) bytes = source_read(&job->given, progress, error);
-        if (!bytes || !(table = sum_read(bytes, job->given.name, notes, progress, error)))
-            return NULL;
-        job->request.source = (SumSource){table, .count = table_count(table)};
-    }
+    const SumJob *job = data;
+    g_auto(SumSource) source = {0};
+    if (!open_source(&source, job, progress, error))
+        return NULL;
     const Device *device = device_find(job->device, error);
-    SumResult *report = device ? sum_run(&job->request, device, progress, error) : NULL;
-    if (report)
-        g_ptr_array_extend_and_steal(report->notes, g_steal_pointer(&notes));
-    return report;
+    return device ? sum_run(&(SumRequest){.source = source}, device, progress, error) : NULL;
 }
 
 static void add_side(Plot *plot, const char *name, Color color, const SumOutcome *outcomes)
@@ -75,10 +84,12 @@ static void add_side(Plot *plot, const char *name, Color color, const SumOutcome
             g_autofree char *note = g_strdup_printf(_("%s gives %s"), _(sum_methods[id].title),
                                                     outcome->readings[run].text);
             if (run == outcome->worst || outcome->distinct > 1)
-                plot_add_point(plot,
-                               (PlotPoint){outcome->median_seconds, outcome->readings[run].error,
-                                           run == outcome->worst ? _(sum_methods[id].title) : NULL,
-                                           note});
+                plot_add_point(
+                    plot,
+                    (PlotPoint){.x = outcome->median_seconds,
+                                .y = outcome->readings[run].error,
+                                .label = run == outcome->worst ? _(sum_methods[id].title) : NULL,
+                                .note = note});
         }
     }
 }
@@ -91,29 +102,13 @@ static void show_outcome(SumView *self, SumMethodId id, guint column, const SumO
                     outcome->runs ? ULPS_TEXT(sum_worst(outcome)->error) : "");
 }
 
-static void describe_outcome(GString *text, const char *side, const SumOutcome *outcome)
-{
-    if (!outcome->runs)
-        return;
-    g_autofree char *time = text_duration(outcome->median_seconds);
-    g_string_append_c(text, '\n');
-    g_string_append_printf(text, _("%s: %s (%s) in %s"), side, sum_worst(outcome)->text,
-                           sum_worst(outcome)->bits, time);
-    if (outcome->distinct > 1)
-        g_string_append_printf(text, _(", the worst of %u different totals"), outcome->distinct);
-}
-
 static void describe_method(SumView *self, guint id)
 {
     self->method = id;
-    if (!self->report)
+    if (!self->result)
         return;
-    g_autoptr(GString) text = g_string_new(_(sum_methods[id].description));
-    describe_outcome(g_string_append_c(text, '.'), "CPU", &self->report->cpu[id]);
-    describe_outcome(text, device_side_name(self->report->device), &self->report->gpu[id]);
-    g_autofree char *markup =
-        g_markup_printf_escaped("<b>%s</b>  %s", _(sum_methods[id].title), text->str);
-    gtk_label_set_markup(GTK_LABEL(self->description), markup);
+    g_autofree char *text = sum_describe_method(self->result, id);
+    parts_set_markup(self->description, "<b>%s</b>  %s", _(sum_methods[id].title), text);
 }
 
 static const char *timed_name(const Device *device)
@@ -121,73 +116,76 @@ static const char *timed_name(const Device *device)
     return device->kind == DEVICE_GPU ? device->name : _("Emulated GPU (not a GPU’s times)");
 }
 
-static void show_results(SumView *self, const SumResult *report)
+static void show_evidence(SumView *self)
 {
-    g_autofree char *count = text_count(report->count);
+    const SumResult *result = self->result;
+    g_autofree char *count = text_count(result->count);
     g_autofree char *title = g_strdup_printf(
-        ngettext("Exact sum of %s float", "Exact sum of %s floats", report->count), count);
-    g_autofree char *exact =
-        g_markup_printf_escaped("<b>%s</b>  <tt>%s</tt>", title, report->exact);
-    gtk_label_set_markup(GTK_LABEL(self->exact), exact);
-    label_table_set_title(self->results, COLUMN_GPU, device_side_name(report->device));
+        ngettext("Exact sum of %s float", "Exact sum of %s floats", result->count), count);
+    parts_set_markup(self->exact, "<b>%s</b>  <tt>%s</tt>", title, result->exact);
+    label_table_set_title(self->results, COLUMN_GPU, device_side_name(result->device));
 
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
-        show_outcome(self, id, COLUMN_CPU, &report->cpu[id]);
-        show_outcome(self, id, COLUMN_GPU, &report->gpu[id]);
+        show_outcome(self, id, COLUMN_CPU, &result->cpu[id]);
+        show_outcome(self, id, COLUMN_GPU, &result->gpu[id]);
     }
-    Plot *plot =
-        plot_new(_("Error against cost"), (PlotAxis){_("Time of the sum alone"), "s", PLOT_LOG},
-                 (PlotAxis){_("Error"), "ULP", PLOT_SIGNED_LOG, .linear_within = 1});
-    add_side(plot, "CPU", COLOR_CPU, report->cpu);
-    add_side(plot, timed_name(report->device), COLOR_GPU, report->gpu);
+    Plot *plot = plot_new(
+        _("Error against cost"),
+        (PlotAxis){.title = _("Time of the sum alone"), .unit = "s", .scale = PLOT_LOG},
+        (PlotAxis){
+            .title = _("Error"), .unit = "ULP", .scale = PLOT_SIGNED_LOG, .linear_within = 1});
+    add_side(plot, "CPU", COLOR_CPU, result->cpu);
+    add_side(plot, timed_name(result->device), COLOR_GPU, result->gpu);
     plot_view_set_plot(self->plot, plot);
 }
 
-static void on_done(gpointer self, gpointer result, const GError *error)
+static void on_done(gpointer owner, gpointer result, const GError *error)
 {
-    SumResult *report = result;
+    SumView *self = owner;
     if (error) {
-        precision_view_show_error(self, _("Could Not Sum"), error);
+        precision_view_show_error(owner, _("Could Not Sum"), error);
         return;
     }
-    g_autoptr(GString) detail = g_string_new(NULL);
-    for (guint i = 0; i < report->notes->len; i++)
-        g_string_append_printf(detail, "%s ", (char *)report->notes->pdata[i]);
-    gboolean is_poor = report->verdict != VERDICT_WRONG &&
-                       !(sum_worst(&report->cpu[SUM_SERIAL])->error < POOR_ULPS);
-    precision_view_show_verdict(self, is_poor ? TONE_CAUTION : tone_of_verdict(report->verdict),
-                                report->sentence, detail->str);
-    sum_result_free(SUM_VIEW(self)->report);
-    SUM_VIEW(self)->report = report;
-    show_results(self, report);
-    describe_method(self, SUM_VIEW(self)->method);
+    sum_result_free(self->result);
+    self->result = result;
+    g_autofree char *detail = sum_detail(self->result);
+    precision_view_show_verdict(owner, sum_tone(self->result), self->result->sentence, detail);
+    show_evidence(self);
+    describe_method(self, self->method);
 }
 
 static void sum_view_run(PrecisionView *view)
 {
-    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)sum_result_free};
+    static const WorkerTask task = {
+        .run = run_job,
+        .done = on_done,
+        .free_job = job_free,
+        .free_result = (GDestroyNotify)sum_result_free,
+    };
     SumView *self = SUM_VIEW(view);
-    guint source = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->source));
-    gtk_widget_set_visible(self->counting, source != SOURCE_GIVEN);
-    gtk_widget_set_visible(GTK_WIDGET(self->numbers), source == SOURCE_GIVEN);
-    Job job = {{{.pattern = source, .seed = 1}},
-               .device = lab_page_get_device_id(precision_view_get_page(view))};
+    SumJob job = {.device = precision_view_get_device_id(view)};
     g_autoptr(GError) error = NULL;
-    if (source == SOURCE_GIVEN)
-        job.given = source_pane_get(self->numbers);
-    else
-        sum_count_parse(gtk_editable_get_text(GTK_EDITABLE(self->count)), &job.request.source.count,
-                        &error);
+    if (self->inputs.source.value != PATTERN_GIVEN)
+        sum_count_parse(self->inputs.count, &job.count, &error);
     parts_set_faulty(self->count, error != NULL);
-    if (error)
+    if (error) {
         on_done(self, NULL, error);
-    else
-        precision_view_submit(view, &task, g_memdup2(&job, sizeof job));
+        return;
+    }
+    sum_inputs_copy(&job.inputs, &self->inputs);
+    precision_view_submit(view, &task, g_memdup2(&job, sizeof job));
+}
+
+static void on_source_chosen(SumView *self)
+{
+    gboolean is_given = choice_get(self->source) == PATTERN_GIVEN;
+    gtk_widget_set_visible(self->counting, !is_given);
+    gtk_widget_set_visible(GTK_WIDGET(self->numbers), is_given);
 }
 
 static SourcePane *show_numbers(PrecisionView *view)
 {
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(SUM_VIEW(view)->source), SOURCE_GIVEN);
+    choice_set(SUM_VIEW(view)->source, PATTERN_GIVEN);
     return SUM_VIEW(view)->numbers;
 }
 
@@ -201,96 +199,90 @@ static void sum_view_open_file(PrecisionView *view, const char *path)
     source_pane_set_file(show_numbers(view), path);
 }
 
-static void sum_view_save(PrecisionView *view)
+static void sum_view_export_plot(PrecisionView *view)
 {
     plot_view_export(SUM_VIEW(view)->plot);
 }
 
-static void write_inputs(PrecisionView *view, GString *document)
+static void sum_view_load(PrecisionView *view, const PrecisionInputs *from)
+{
+    sum_inputs_copy(&SUM_VIEW(view)->inputs, &from->sum);
+}
+
+static void sum_view_store(PrecisionView *view, PrecisionInputs *to)
+{
+    sum_inputs_copy(&to->sum, &SUM_VIEW(view)->inputs);
+}
+
+static Report *sum_view_make_report(PrecisionView *view)
 {
     SumView *self = SUM_VIEW(view);
-    if (gtk_widget_get_visible(GTK_WIDGET(self->numbers))) {
-        source_pane_write(self->numbers, document);
-        return;
-    }
-    markdown_item(document, _("Numbers"), parts_chosen_text(self->source));
-    markdown_item(document, _("How many"), gtk_editable_get_text(GTK_EDITABLE(self->count)));
+    return sum_report_new(&self->inputs, self->result);
 }
 
-static char *time_of(const SumOutcome *outcome)
+static void sum_view_add_inputs(PrecisionView *view, Report *report)
 {
-    return outcome->runs ? text_duration(outcome->median_seconds) : g_strdup("–");
-}
-
-static void write_evidence(PrecisionView *view, GString *document)
-{
-    const SumResult *report = SUM_VIEW(view)->report;
-    markdown_item(document, _("Exact value"), report->exact);
-    label_table_write(SUM_VIEW(view)->results, document, NULL);
-
-    markdown_heading(document, 4, _("Time of the sum alone"));
-    markdown_table_row(
-        document, (const char *[]){_("Method"), "CPU", timed_name(report->device), NULL}, TRUE);
-    for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++) {
-        g_autofree char *cpu = time_of(&report->cpu[id]), *gpu = time_of(&report->gpu[id]);
-        markdown_table_row(document, (const char *[]){_(sum_methods[id].title), cpu, gpu, NULL},
-                           FALSE);
-    }
+    sum_report_add_inputs(report, &SUM_VIEW(view)->inputs);
 }
 
 static void sum_view_finalize(GObject *object)
 {
-    sum_result_free(SUM_VIEW(object)->report);
+    sum_inputs_clear(&SUM_VIEW(object)->inputs);
+    sum_result_free(SUM_VIEW(object)->result);
     G_OBJECT_CLASS(sum_view_parent_class)->finalize(object);
 }
 
 static void sum_view_class_init(SumViewClass *klass)
 {
+    G_OBJECT_CLASS(klass)->finalize = sum_view_finalize;
     PrecisionViewClass *view = PRECISION_VIEW_CLASS(klass);
+    view->load = sum_view_load;
+    view->store = sum_view_store;
     view->run = sum_view_run;
-    view->write_inputs = write_inputs;
-    view->write_evidence = write_evidence;
+    view->make_report = sum_view_make_report;
+    view->add_inputs = sum_view_add_inputs;
     view->open = sum_view_open;
     view->open_file = sum_view_open_file;
-    view->save = sum_view_save;
-    G_OBJECT_CLASS(klass)->finalize = sum_view_finalize;
+    view->export_plot = sum_view_export_plot;
+
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    g_type_ensure(LABEL_TYPE_TABLE);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/precision/sum-view.ui");
+    gtk_widget_class_bind_template_child(widget, SumView, source);
+    gtk_widget_class_bind_template_child(widget, SumView, count);
+    gtk_widget_class_bind_template_child(widget, SumView, numbers);
+    gtk_widget_class_bind_template_child(widget, SumView, banner);
+    gtk_widget_class_bind_template_child(widget, SumView, counting);
+    gtk_widget_class_bind_template_child(widget, SumView, evidence);
+    gtk_widget_class_bind_template_child(widget, SumView, exact);
+    gtk_widget_class_bind_template_child(widget, SumView, description);
+    gtk_widget_class_bind_template_child(widget, SumView, results);
+    gtk_widget_class_bind_template_callback(widget, on_source_chosen);
+    gtk_widget_class_bind_template_callback(widget, describe_method);
 }
 
 static void sum_view_init(SumView *self)
 {
-    PrecisionView *view = PRECISION_VIEW(self);
-    const char *sources[PATTERN_COUNT + 2] = {[SOURCE_GIVEN] = _("Typed, or from a file")};
+    gtk_widget_init_template(GTK_WIDGET(self));
+    parts_make_prose(self->exact);
+    parts_make_prose(self->description);
     for (SumPattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
-        sources[pattern] = sum_pattern_title(pattern);
-    self->source = parts_name(gtk_drop_down_new_from_strings(sources), _("Numbers to sum"), NULL);
-    self->count = parts_entry(_("Count"), "1000000", "1e9", 13);
-    self->counting = ROW(8, parts_label(_("How many"), "dim-label"), self->count);
-    self->numbers = source_pane_new(view, "numbers", "file", _("Numbers"), "1e8\n1\n-1e8\n0.1",
-                                    _("Type or paste numbers, or drop a file"));
-    GtkWidget *choosing =
-        ROW(8, parts_label(_("Numbers"), "dim-label"), self->source, self->counting);
-    gtk_widget_set_valign(choosing, GTK_ALIGN_START);
+        choice_add(self->source, sum_pattern_title(pattern), (int)pattern);
+    choice_add(self->source, _("Typed, or from a file"), PATTERN_GIVEN);
 
-    self->results = label_table_new(_("Sums"), columns, FALSE);
+    label_table_set_up(self->results, _("Sums"), columns, FALSE);
     label_table_resize(self->results, SUM_METHOD_COUNT);
     for (SumMethodId id = 0; id < SUM_METHOD_COUNT; id++)
         label_table_set(self->results, id, COLUMN_METHOD, _(sum_methods[id].title));
-    g_signal_connect_swapped(self->results, "chosen", G_CALLBACK(describe_method), self);
-    self->exact = parts_paragraph("exact");
-    self->description = parts_paragraph("padded method");
-    g_object_set(self->exact, "max-width-chars", 1, NULL);
-    g_object_set(self->description, "max-width-chars", 1, NULL);
+    self->method = SUM_EXACT;
     label_table_select(self->results, SUM_EXACT);
-    describe_method(self, SUM_EXACT);
-    GtkWidget *table = parts_style(
-        parts_scroller(COLUMN(0, self->exact, GTK_WIDGET(self->results), self->description)),
-        "pane");
-    g_object_set(table, "hexpand", FALSE, "propagate-natural-width", TRUE, NULL);
     self->plot = plot_view_new(_("Error against cost"), "sum");
+    gtk_box_append(GTK_BOX(self->evidence), GTK_WIDGET(self->plot));
 
-    precision_view_lay_out(view, ROW(8, choosing, GTK_WIDGET(self->numbers)),
-                           ROW(8, table, GTK_WIDGET(self->plot)));
-
-    precision_view_add_input(view, "source", self->source, "selected");
-    precision_view_add_input(view, "count", self->count, "text");
+    PrecisionView *view = PRECISION_VIEW(self);
+    precision_view_bind_choice(view, self->source, &self->inputs.source.value);
+    precision_view_bind_text(view, self->count, &self->inputs.count);
+    precision_view_bind_numbers(view, self->numbers, &self->inputs.numbers);
+    precision_view_set_up(view, self->banner, self->evidence);
 }

@@ -1,107 +1,112 @@
+/* Sweeps a range, or the part of it that the plot is zoomed to, and plots the error. */
 #include "precision/sweep-view.h"
 
-#include "base/markdown.h"
-#include "base/number.h"
+#include "choice.h"
+#include "config.h"
 #include "plot/plot-view.h"
 #include "precision/parts.h"
 #include "precision/precision-page.h"
-#include "precision/sweep/sweep.h"
+#include "precision/sweep/sweep-report.h"
 
 #include <glib/gi18n.h>
 
-/* Past this many ULP the errors get a logarithmic axis. */
-#define LARGE_ERROR 20
+/* With fewer arguments than this, a line would suggest values between them. */
+#define LEAST_FOR_A_LINE (SWEEP_BINS / 4)
 
 struct _SweepView {
     PrecisionView parent_instance;
-    GtkWidget *text, *variables, *ends[2], *row, *builds[2], *worst[2];
+    GtkEntry *text, *variables, *from, *to;
+    GtkDropDown *row, *cpu, *gpu;
+    VerdictBanner *banner;
+    GtkWidget *evidence;
+    GtkButton *cpu_worst, *gpu_worst;
     PlotView *plot;
-    SweepResult *report;
-    gboolean is_zoomed;
-    double zoomed[2];
+
+    SweepInputs inputs;
+    gboolean is_zoomed; /* the next two then stand in for the inputs' range */
+    double zoomed_from, zoomed_to;
+    SweepResult *result;
 };
 
 G_DEFINE_FINAL_TYPE(SweepView, sweep_view, PRECISION_TYPE_VIEW)
 
 typedef struct {
     SweepRequest request;
-    Expression *expression;
+    Expression *expression; /* which the request borrows */
     const char *device;
-} Job;
+} SweepJob;
 
 static void job_free(gpointer job)
 {
-    expression_free(((Job *)job)->expression);
+    expression_free(((SweepJob *)job)->expression);
     g_free(job);
 }
 
 static gpointer run_job(gpointer data, Progress *progress, GError **error)
 {
-    const Job *job = data;
+    const SweepJob *job = data;
     const Device *device = device_find(job->device, error);
     return device ? sweep_run(&job->request, device, progress, error) : NULL;
 }
 
-static const char *side_name(const SweepResult *report, int side)
+static void add_side(Plot *plot, const SweepResult *result, int which)
 {
-    return side ? device_side_name(report->device) : "CPU";
-}
-
-static void add_side(Plot *plot, const SweepResult *report, int which)
-{
-    const SweepSide *side = &report->sides[which];
-    g_autofree char *name = g_strdup_printf("%s, %s", side_name(report, which),
+    const SweepSide *side = &result->sides[which];
+    g_autofree char *name = g_strdup_printf("%s, %s", sweep_side_name(result, which),
                                             side->missing         ? side->missing
                                             : side->is_exhaustive ? _("exhaustive")
                                                                   : _("sampled"));
-    plot_add_series(plot, name, report->count < SWEEP_BINS / 4 ? PLOT_POINTS : PLOT_LINE,
+    plot_add_series(plot, name, result->count < LEAST_FOR_A_LINE ? PLOT_POINTS : PLOT_LINE,
                     which ? COLOR_GPU : COLOR_CPU);
     for (int bin = 0; bin < SWEEP_BINS && !side->missing; bin++) {
-        if (report->range.edges[bin] == report->range.edges[bin + 1])
+        if (result->range.edges[bin] == result->range.edges[bin + 1])
             continue;
         gboolean is_lost = !isnan(side->lost[bin]);
-        plot_add_point(plot, is_lost ? (PlotPoint){side->lost[bin], INFINITY,
+        plot_add_point(plot, is_lost ? (PlotPoint){.x = side->lost[bin],
+                                                   .y = INFINITY,
                                                    .note = _("The result is infinite or NaN")}
-                                     : (PlotPoint){side->bins[bin].x, side->bins[bin].error,
+                                     : (PlotPoint){.x = side->bins[bin].x,
+                                                   .y = side->bins[bin].error,
                                                    .note = _("Click to open it in Expression")});
     }
 }
 
 static Plot *new_plot(SweepView *self)
 {
-    const SweepResult *report = self->report;
-    const SweepRange *range = &report->range;
+    const SweepResult *result = self->result;
+    const SweepRange *range = &result->range;
     g_autofree char *title = g_strdup_printf(_("Worst error of %.200s, %s"),
-                                             gtk_editable_get_text(GTK_EDITABLE(self->text)),
-                                             row_title(report->focus.row));
+                                             self->inputs.expression, row_title(result->focus.row));
     g_autofree char *valid = g_utf8_make_valid(title, -1);
     PlotScale across = !range->is_logarithmic      ? PLOT_LINEAR
                        : range->linear_within != 0 ? PLOT_SIGNED_LOG
                                                    : PLOT_LOG;
-    PlotScale up = fmax(report->sides[0].worst.error, report->sides[1].worst.error) > LARGE_ERROR
-                       ? PLOT_SIGNED_LOG
-                       : PLOT_LINEAR;
-    Plot *plot = plot_new(
-        valid,
-        (PlotAxis){report->variable, NULL, across, range->linear_within, range->from, range->to},
-        (PlotAxis){_("Error"), "ULP", up, .linear_within = 1});
-    add_side(plot, report, 0);
-    add_side(plot, report, 1);
+    PlotScale up = sweep_has_large_error(result) ? PLOT_SIGNED_LOG : PLOT_LINEAR;
+    Plot *plot =
+        plot_new(valid,
+                 (PlotAxis){.title = result->variable,
+                            .unit = NULL,
+                            .scale = across,
+                            .linear_within = range->linear_within,
+                            .from = range->from,
+                            .to = range->to},
+                 (PlotAxis){.title = _("Error"), .unit = "ULP", .scale = up, .linear_within = 1});
+    add_side(plot, result, 0);
+    add_side(plot, result, 1);
     return plot;
 }
 
-static void show_worst(SweepView *self, int which)
+static void show_worst(SweepView *self, int which, GtkButton *button)
 {
-    const SweepSide *side = &self->report->sides[which];
-    gtk_widget_set_visible(self->worst[which], !isnan(side->worst.error));
+    const SweepSide *side = &self->result->sides[which];
+    gtk_widget_set_visible(GTK_WIDGET(button), !isnan(side->worst.error));
     g_autofree char *label = g_strdup_printf(
         side->lost_count ? _("%s’s worst finite: %s ULP at %s = %s")
                          : _("%s’s worst: %s ULP at %s = %s"),
-        side_name(self->report, which), ULPS_TEXT(side->worst.error), self->report->variable,
-        NUMBER_TEXT(self->report->range.format, side->worst.x));
-    gtk_button_set_label(GTK_BUTTON(self->worst[which]), label);
-    gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(self->worst[which]))),
-                            PANGO_ELLIPSIZE_END);
+        sweep_side_name(self->result, which), ULPS_TEXT(side->worst.error), self->result->variable,
+        NUMBER_TEXT(self->result->range.format, side->worst.x));
+    gtk_button_set_label(button, label);
+    gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(button)), PANGO_ELLIPSIZE_END);
 }
 
 static void on_done(gpointer owner, gpointer result, const GError *error)
@@ -111,54 +116,61 @@ static void on_done(gpointer owner, gpointer result, const GError *error)
         precision_view_show_error(owner, _("Could Not Sweep"), error);
         return;
     }
-    sweep_result_free(self->report);
-    const SweepResult *report = self->report = result;
-    g_autofree char *detail =
-        g_strdup_printf("CPU, %s. %s, %s. %s", report->sides[0].summary, side_name(report, 1),
-                        report->sides[1].summary, report->comparison ? report->comparison : "");
-    gboolean is_poor =
-        fmax(report->sides[0].worst.error, report->sides[1].worst.error) > LARGE_ERROR ||
-        report->sides[0].lost_count || report->sides[1].lost_count;
-    precision_view_show_verdict(owner,
-                                is_poor             ? TONE_CAUTION
-                                : !report->compared ? TONE_NEUTRAL
-                                                    : TONE_ROUNDING,
-                                report->sentence, detail);
-    if (!report->sides[0].is_exhaustive && report->sides[0].seconds > 0 &&
-        report->sides[0].tried < report->count)
-        verdict_banner_set_action(precision_view_get_banner(owner), _("Try Every Input"),
-                                  "sweep.exhaustive");
+    sweep_result_free(self->result);
+    self->result = result;
+    g_autofree char *detail = sweep_detail(self->result);
+    precision_view_show_verdict(owner, sweep_tone(self->result), self->result->sentence, detail);
+    if (sweep_could_try_more(self->result))
+        verdict_banner_set_action(self->banner, _("Try Every Input"), "sweep.exhaustive");
     (self->is_zoomed ? plot_view_refine : plot_view_set_plot)(self->plot, new_plot(self));
-    show_worst(self, 0);
-    show_worst(self, 1);
+    show_worst(self, 0, self->cpu_worst);
+    show_worst(self, 1, self->gpu_worst);
 }
 
-static guint chosen(GtkWidget *drop_down)
+static gboolean read_range(SweepView *self, SweepRequest *request, GError **error)
 {
-    return gtk_drop_down_get_selected(GTK_DROP_DOWN(drop_down));
+    if (self->is_zoomed) {
+        request->from = self->zoomed_from;
+        request->to = self->zoomed_to;
+        return TRUE;
+    }
+    gboolean has_from = sweep_parse_end(self->inputs.from, -INFINITY, &request->from, error);
+    gboolean has_both = has_from && sweep_parse_end(self->inputs.to, INFINITY, &request->to, error);
+    parts_set_faulty(self->from, !has_from);
+    parts_set_faulty(self->to, has_from && !has_both);
+    return has_both;
 }
 
 static void sweep(SweepView *self, gboolean exhaustive)
 {
-    static const WorkerTask task = {run_job, on_done, job_free, (GDestroyNotify)sweep_result_free};
+    static const WorkerTask task = {
+        .run = run_job,
+        .done = on_done,
+        .free_job = job_free,
+        .free_result = (GDestroyNotify)sweep_result_free,
+    };
     PrecisionView *view = PRECISION_VIEW(self);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Expression) expression = parts_parse(self->text, self->variables, TRUE, &error);
-    double ends[2] = {self->zoomed[0], self->zoomed[1]};
-    for (int i = 0; i < 2 && !self->is_zoomed; i++)
-        parts_set_faulty(self->ends[i],
-                         !error &&
-                             !sweep_parse_end(gtk_editable_get_text(GTK_EDITABLE(self->ends[i])),
-                                              i ? INFINITY : -INFINITY, &ends[i], &error));
-    if (error) {
+    ExpressionPlace place;
+    g_autoptr(Expression) expression =
+        expression_parse(self->inputs.expression, self->inputs.variables, TRUE, &place, &error);
+    parts_show_fault(self->text, self->variables, error ? &place : NULL);
+    parts_set_faulty(self->from, FALSE);
+    parts_set_faulty(self->to, FALSE);
+    SweepRequest request = {
+        .expression = expression,
+        .focus = INPUTS_FOCUS(&self->inputs),
+        .exhaustive = exhaustive,
+    };
+    if (!expression || !read_range(self, &request, &error)) {
         on_done(self, NULL, error);
         return;
     }
-    EvalFocus focus = {chosen(self->row), BUILD_CPU + chosen(self->builds[0]),
-                       BUILD_GPU + chosen(self->builds[1])};
-    Job job = {{expression, focus, ends[0], ends[1], exhaustive},
-               .device = lab_page_get_device_id(precision_view_get_page(view))};
-    job.expression = g_steal_pointer(&expression);
+    SweepJob job = {
+        .request = request,
+        .expression = g_steal_pointer(&expression),
+        .device = precision_view_get_device_id(view),
+    };
     precision_view_submit(view, &task, g_memdup2(&job, sizeof job));
 }
 
@@ -176,25 +188,18 @@ static void on_exhaustive(GtkWidget *self, const char *action, GVariant *paramet
 static void on_zoomed(SweepView *self, double from, double to)
 {
     self->is_zoomed = TRUE;
-    self->zoomed[0] = from;
-    self->zoomed[1] = to;
+    self->zoomed_from = from;
+    self->zoomed_to = to;
     sweep(self, FALSE);
 }
 
 static void open_argument(SweepView *self, double x)
 {
-    EvalFocus focus = self->report->focus;
-    const char *others = gtk_editable_get_text(GTK_EDITABLE(self->variables));
-    g_autofree char *exact = sweep_exact_argument(x);
-    g_autofree char *variables =
-        g_strdup_printf("%s%s = %s%s%s", focus.row == ROW_C ? "float " : "", self->report->variable,
-                        exact, *others ? "; " : "", others);
-    precision_page_show(
-        PRECISION_PAGE(precision_view_get_page(PRECISION_VIEW(self))), "expression",
-        g_variant_new_parsed(
-            "{'expression': <%s>, 'variables': <%s>, 'row': <%u>, 'cpu': <%u>, 'gpu': <%u>}",
-            gtk_editable_get_text(GTK_EDITABLE(self->text)), variables, focus.row,
-            focus.cpu - BUILD_CPU, focus.gpu - BUILD_GPU));
+    PrecisionInputs opened = {0};
+    OPTIONAL_SET(opened.view, VIEW_EXPRESSION);
+    sweep_open_argument(&self->inputs, self->result, x, &opened.expression);
+    precision_page_show(PRECISION_PAGE(precision_view_get_page(PRECISION_VIEW(self))), &opened);
+    expression_inputs_clear(&opened.expression);
 }
 
 static void on_activated(SweepView *self, guint series, guint index)
@@ -202,95 +207,91 @@ static void on_activated(SweepView *self, guint series, guint index)
     open_argument(self, plot_point(plot_view_get_plot(self->plot), series, index)->x);
 }
 
-static void on_worst(SweepView *self, GtkWidget *button)
+static void on_worst(SweepView *self, GtkButton *button)
 {
-    open_argument(self, self->report->sides[button == self->worst[1]].worst.x);
+    open_argument(self, self->result->sides[button == self->gpu_worst].worst.x);
 }
 
-static void sweep_view_save(PrecisionView *view)
+static void sweep_view_export_plot(PrecisionView *view)
 {
     plot_view_export(SWEEP_VIEW(view)->plot);
 }
 
-static void write_inputs(PrecisionView *view, GString *document)
+static void sweep_view_load(PrecisionView *view, const PrecisionInputs *from)
 {
-    SweepView *self = SWEEP_VIEW(view);
-    parts_write_expression(document, self->text, self->variables);
-    markdown_item(document, _("Type"), parts_chosen_text(self->row));
-    markdown_item(document, "CPU", parts_chosen_text(self->builds[0]));
-    markdown_item(document, "GPU", parts_chosen_text(self->builds[1]));
+    sweep_inputs_copy(&SWEEP_VIEW(view)->inputs, &from->sweep);
 }
 
-static void write_evidence(PrecisionView *view, GString *document)
+static void sweep_view_store(PrecisionView *view, PrecisionInputs *to)
+{
+    sweep_inputs_copy(&to->sweep, &SWEEP_VIEW(view)->inputs);
+}
+
+static Report *sweep_view_make_report(PrecisionView *view)
 {
     SweepView *self = SWEEP_VIEW(view);
-    const SweepRange *range = &self->report->range;
-    markdown_item(document, _("From"), NUMBER_TEXT(range->format, range->from));
-    markdown_item(document, _("To"), NUMBER_TEXT(range->format, range->to));
-    for (int side = 0; side < 2; side++)
-        if (gtk_widget_get_visible(self->worst[side]))
-            markdown_item(document, NULL, gtk_button_get_label(GTK_BUTTON(self->worst[side])));
+    return sweep_report_new(&self->inputs, self->result);
+}
+
+static void sweep_view_add_inputs(PrecisionView *view, Report *report)
+{
+    sweep_report_add_inputs(report, &SWEEP_VIEW(view)->inputs);
 }
 
 static void sweep_view_finalize(GObject *object)
 {
-    sweep_result_free(SWEEP_VIEW(object)->report);
+    sweep_inputs_clear(&SWEEP_VIEW(object)->inputs);
+    sweep_result_free(SWEEP_VIEW(object)->result);
     G_OBJECT_CLASS(sweep_view_parent_class)->finalize(object);
 }
 
 static void sweep_view_class_init(SweepViewClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = sweep_view_finalize;
-    PRECISION_VIEW_CLASS(klass)->run = sweep_view_run;
-    PRECISION_VIEW_CLASS(klass)->write_inputs = write_inputs;
-    PRECISION_VIEW_CLASS(klass)->write_evidence = write_evidence;
-    PRECISION_VIEW_CLASS(klass)->save = sweep_view_save;
-    gtk_widget_class_install_action(GTK_WIDGET_CLASS(klass), "sweep.exhaustive", NULL,
-                                    on_exhaustive);
-}
+    PrecisionViewClass *view = PRECISION_VIEW_CLASS(klass);
+    view->load = sweep_view_load;
+    view->store = sweep_view_store;
+    view->run = sweep_view_run;
+    view->make_report = sweep_view_make_report;
+    view->add_inputs = sweep_view_add_inputs;
+    view->export_plot = sweep_view_export_plot;
 
-static GtkWidget *new_controls(SweepView *self)
-{
-    const char *rows[ROW_COUNT + 1] = {NULL};
-    for (EvalRow row = 0; row < ROW_COUNT; row++)
-        rows[row] = row_title(row);
-    self->text = parts_entry(_("Swept expression"), "x*x - 1",
-                             _("An expression with one variable, such as sin(x)"), 0);
-    self->variables = parts_entry(_("Other variables"), "", _("a = 0.1"), 24);
-    self->ends[0] = parts_entry(_("From"), "0.5", _("least"), 10);
-    self->ends[1] = parts_entry(_("To"), "2", _("largest"), 10);
-    self->row = parts_name(gtk_drop_down_new_from_strings(rows), _("Type"), NULL);
-    gtk_drop_down_set_selected(GTK_DROP_DOWN(self->row), ROW_F32);
-    self->builds[0] = parts_build_choice(BUILD_CPU);
-    self->builds[1] = parts_build_choice(BUILD_GPU);
-    return COLUMN(8, ROW(8, self->text, parts_label(_("with"), "dim-label"), self->variables),
-                  ROW(8, parts_label(_("From"), "dim-label"), self->ends[0],
-                      parts_label(_("to"), "dim-label"), self->ends[1],
-                      parts_label(_("in"), "dim-label"), self->row,
-                      g_object_new(GTK_TYPE_BOX, "hexpand", TRUE, NULL),
-                      parts_label("CPU", "heading cpu"), self->builds[0],
-                      parts_label("GPU", "heading gpu"), self->builds[1]));
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_install_action(widget, "sweep.exhaustive", NULL, on_exhaustive);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/precision/sweep-view.ui");
+    gtk_widget_class_bind_template_child(widget, SweepView, text);
+    gtk_widget_class_bind_template_child(widget, SweepView, variables);
+    gtk_widget_class_bind_template_child(widget, SweepView, from);
+    gtk_widget_class_bind_template_child(widget, SweepView, to);
+    gtk_widget_class_bind_template_child(widget, SweepView, row);
+    gtk_widget_class_bind_template_child(widget, SweepView, cpu);
+    gtk_widget_class_bind_template_child(widget, SweepView, gpu);
+    gtk_widget_class_bind_template_child(widget, SweepView, banner);
+    gtk_widget_class_bind_template_child(widget, SweepView, evidence);
+    gtk_widget_class_bind_template_child(widget, SweepView, cpu_worst);
+    gtk_widget_class_bind_template_child(widget, SweepView, gpu_worst);
+    gtk_widget_class_bind_template_callback(widget, on_worst);
 }
 
 static void sweep_view_init(SweepView *self)
 {
-    PrecisionView *view = PRECISION_VIEW(self);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    for (EvalRow row = 0; row < ROW_COUNT; row++)
+        choice_add(self->row, row_title(row), (int)row);
+    parts_offer_builds(self->cpu, self->gpu);
     self->plot = plot_view_new(_("Error over the range"), "sweep");
     g_signal_connect_swapped(self->plot, "zoomed", G_CALLBACK(on_zoomed), self);
     g_signal_connect_swapped(self->plot, "activated", G_CALLBACK(on_activated), self);
-    for (int i = 0; i < 2; i++) {
-        self->worst[i] = g_object_new(GTK_TYPE_BUTTON, "hexpand", TRUE, "visible", FALSE,
-                                      "tooltip-text", _("Open it in Expression"), NULL);
-        g_signal_connect_swapped(self->worst[i], "clicked", G_CALLBACK(on_worst), self);
-    }
-    precision_view_lay_out(view, new_controls(self),
-                           COLUMN(8, GTK_WIDGET(self->plot),
-                                  parts_style(ROW(8, self->worst[0], self->worst[1]), "compact")));
-    precision_view_add_input(view, "expression", self->text, "text");
-    precision_view_add_input(view, "variables", self->variables, "text");
-    precision_view_add_input(view, "from", self->ends[0], "text");
-    precision_view_add_input(view, "to", self->ends[1], "text");
-    precision_view_add_input(view, "row", self->row, "selected");
-    precision_view_add_input(view, "cpu", self->builds[0], "selected");
-    precision_view_add_input(view, "gpu", self->builds[1], "selected");
+    gtk_box_prepend(GTK_BOX(self->evidence), GTK_WIDGET(self->plot));
+
+    PrecisionView *view = PRECISION_VIEW(self);
+    precision_view_bind_text(view, self->text, &self->inputs.expression);
+    precision_view_bind_text(view, self->variables, &self->inputs.variables);
+    precision_view_bind_text(view, self->from, &self->inputs.from);
+    precision_view_bind_text(view, self->to, &self->inputs.to);
+    precision_view_bind_choice(view, self->row, &self->inputs.row.value);
+    precision_view_bind_choice(view, self->cpu, &self->inputs.cpu.value);
+    precision_view_bind_choice(view, self->gpu, &self->inputs.gpu.value);
+    precision_view_set_up(view, self->banner, self->evidence);
 }

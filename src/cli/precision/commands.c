@@ -1,21 +1,29 @@
+/* Precision's rows in the tables of commands and benchmarks. */
 #include "cli/precision/commands.h"
 
 #include <glib/gi18n.h>
 
 const Command precision_commands[] = {
-    {"eval", N_("EXPRESSION [NAME=VALUE…]"),
-     N_("Evaluate an expression in every format on both sides, and explain the result"),
-     eval_command},
-    {"sum", N_("FILE"),
-     N_("Add numbers in eight ways on both sides, with each one’s error and cost"), sum_command},
-    {"sweep", N_("EXPRESSION [NAME=VALUE…]"),
-     N_("Find an expression’s worst error over a range, on both sides"), sweep_command},
-    {"compare", N_("FIRST SECOND"),
-     N_("Say whether two programs’ outputs differ by rounding or by more"), compare_command},
+    {.name = "eval",
+     .parameters = N_("EXPRESSION [NAME=VALUE…]"),
+     .summary = N_("Evaluate an expression in every format on both sides, and explain the result"),
+     .run = eval_command},
+    {.name = "sum",
+     .parameters = N_("FILE"),
+     .summary = N_("Add numbers in eight ways on both sides, with each one’s error and cost"),
+     .run = sum_command},
+    {.name = "sweep",
+     .parameters = N_("EXPRESSION [NAME=VALUE…]"),
+     .summary = N_("Find an expression’s worst error over a range, on both sides"),
+     .run = sweep_command},
+    {.name = "compare",
+     .parameters = N_("FIRST SECOND"),
+     .summary = N_("Say whether two programs’ outputs differ by rounding or by more"),
+     .run = compare_command},
     {0},
 };
 
 const BenchJob precision_bench_jobs[] = {
-    {"sum", sum_bench},
+    {.name = "sum", .run = sum_bench},
     {0},
 };

@@ -1,16 +1,21 @@
+/* Reads the choice of type and builds, and shows where an expression is at fault. */
 #include "cli/precision/expression-options.h"
 
 #include "base/errors.h"
+#include "precision/precision-inputs.h"
 
 /* Characters shown on each side of a fault. */
 #define CONTEXT 36
 
-gboolean focus_options_read(const FocusOptions *options, EvalFocus *focus, GError **error)
+gboolean focus_options_read(const FocusOptions *options, EvalRow *row, EvalBuild *cpu,
+                            EvalBuild *gpu, GError **error)
 {
-    *focus = FOCUS_USUAL;
-    return (!options->type || row_parse(options->type, &focus->row, error)) &&
-           (!options->cpu || build_parse(options->cpu, BUILD_CPU, &focus->cpu, error)) &&
-           (!options->gpu || build_parse(options->gpu, BUILD_GPU, &focus->gpu, error));
+    *row = ROW_AUTO;
+    *cpu = BUILD_CPU;
+    *gpu = BUILD_GPU;
+    return (!options->type || row_parse(options->type, row, error)) &&
+           (!options->cpu || build_parse(options->cpu, BUILD_CPU, cpu, error)) &&
+           (!options->gpu || build_parse(options->gpu, BUILD_GPU, gpu, error));
 }
 
 void focus_options_clear(FocusOptions *options)
@@ -38,11 +43,14 @@ static char *point_at(const char *text, ExpressionPlace place)
     return g_string_free(lines, FALSE);
 }
 
-Expression *expression_from_operands(const Invocation *invocation, gboolean has_argument,
-                                     GError **error)
+char *variables_of_operands(const Invocation *invocation)
 {
-    const char *text = invocation->operands[0];
-    g_autofree char *variables = g_strjoinv("; ", invocation->operands + 1);
+    return g_strjoinv("; ", invocation->operands + 1);
+}
+
+Expression *parse_or_point(const char *text, const char *variables, gboolean has_argument,
+                           GError **error)
+{
     g_autoptr(GError) fault = NULL;
     ExpressionPlace place;
     Expression *expression = expression_parse(text, variables, has_argument, &place, &fault);

@@ -1,8 +1,8 @@
-/* What eval and sweep share. */
+/* The options and operands that eval and sweep share. */
 #pragma once
 
 #include "cli/cli.h"
-#include "precision/expression/eval.h"
+#include "precision/expression/focus.h"
 
 typedef struct {
     char *type, *cpu, *gpu;
@@ -15,11 +15,15 @@ typedef struct {
     {"gpu-build", 0, 0, G_OPTION_ARG_STRING, &(options).gpu, N_("default, no-fma or fast-math"), N_("BUILD")}
 // clang-format on
 
-gboolean focus_options_read(const FocusOptions *options, EvalFocus *focus, GError **error);
+gboolean focus_options_read(const FocusOptions *options, EvalRow *row, EvalBuild *cpu,
+                            EvalBuild *gpu, GError **error);
 void focus_options_clear(FocusOptions *options);
 
-/* Parses the operands: an expression, then variables. An error shows the text, marked. */
-Expression *expression_from_operands(const Invocation *invocation, gboolean has_argument,
-                                     GError **error);
+/* The operands after the expression, as one text. */
+char *variables_of_operands(const Invocation *invocation);
+
+/* As expression_parse(), but an error shows the text, with carets under the fault. */
+Expression *parse_or_point(const char *text, const char *variables, gboolean has_argument,
+                           GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FocusOptions, focus_options_clear)

@@ -1,3 +1,4 @@
+/* Picks the numbers out of what a program printed, and tells results from times and other noise. */
 #include "precision/compare/log-reader.h"
 
 #include "base/errors.h"

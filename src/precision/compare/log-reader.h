@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "precision/compare/printing.h"
+#include "check/compare/printing.h"
 
 #define LOG_MAX_BYTES ((gsize)1000 * 1000 * 1000)
 /* Labels of more kinds than this share the last one. */

@@ -1,6 +1,8 @@
 /* The table of operators and functions, with the other names that C and CUDA have for them. */
 #include "precision/expression/operation.h"
 
+#include "base/float-format.h"
+
 #define UNARY(op, name) [OP_##op] = {#name, 1, PRECEDENCE_ATOM},
 #define BINARY(op, name) [OP_##op] = {#name, 2, PRECEDENCE_ATOM},
 
@@ -84,7 +86,11 @@ char *operation_function_name(const Step *step)
 
 const char *type_name(ValueType type)
 {
-    static const char *const names[] = {"f16",           "bf16", "TF32",     "float", "double",
-                                        "double-single", "int",  "unsigned", "long"};
-    return names[type];
+    static const char *const others[] = {
+        [TYPE_PAIR] = "double-single",
+        [TYPE_INT] = "int",
+        [TYPE_UNSIGNED] = "unsigned",
+        [TYPE_LONG] = "long",
+    };
+    return type <= TYPE_F64 ? float_type_name((FloatFormat)type) : others[type];
 }

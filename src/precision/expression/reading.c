@@ -38,22 +38,6 @@ char *digits_in_full(double value)
     return digits_text(number, DOUBLE_MAX_DIGITS, FALSE);
 }
 
-char *ulps_format(char buffer[24], double ulps)
-{
-    if (!isfinite(ulps) || ulps == 0 || ulps < 0.005)
-        g_strlcpy(buffer, isnan(ulps) ? "–" : isinf(ulps) ? "∞" : ulps == 0 ? "0" : "<0.01", 24);
-    else if (ulps == rint(ulps) && ulps < 1e6)
-        g_ascii_formatd(buffer, 24, "%.0f", ulps);
-    else
-        g_ascii_formatd(buffer, 24,
-                        ulps < 10    ? "%.2f"
-                        : ulps < 100 ? "%.1f"
-                        : ulps < 1e6 ? "%.0f"
-                                     : "%.2e",
-                        ulps);
-    return buffer;
-}
-
 gboolean slot_same(Slot first, Slot second)
 {
     if (isnan(first.high) || isnan(second.high))

@@ -1,6 +1,7 @@
 /* A computed value as people read it, held against the true one. */
 #pragma once
 
+#include "base/number.h"
 #include "precision/expression/exact.h"
 
 typedef struct {
@@ -18,10 +19,6 @@ NumberReading number_reading_new(ValueType type, Slot slot, const ExactValue *ex
 
 /* The same number with the same sign, or both NaN. */
 gboolean slot_same(Slot first, Slot second);
-
-/* An error in ULP to three figures; "–" for NaN. Returns `buffer`. */
-char *ulps_format(char buffer[24], double ulps);
-#define ULPS_TEXT(ulps) ulps_format((char[24]){0}, ulps)
 
 /* As printf's %g would, in any locale; `padded` keeps the zeros at the end. */
 char *digits_text(mpfr_srcptr number, int digits, gboolean padded);

@@ -102,6 +102,21 @@ Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *pro
     return g_steal_pointer(&table);
 }
 
+gboolean sum_source_read(SumSource *source, GBytes *bytes, const char *name, Progress *progress,
+                         GError **error)
+{
+    source->notes = g_ptr_array_new_with_free_func(g_free);
+    source->table = sum_read(bytes, name, source->notes, progress, error);
+    source->count = source->table ? table_count(source->table) : 0;
+    return source->table != NULL;
+}
+
+void sum_source_clear(SumSource *source)
+{
+    g_clear_pointer(&source->table, table_unref);
+    g_clear_pointer(&source->notes, g_ptr_array_unref);
+}
+
 /* 24 random bits, so that the float is exact. */
 static float unit(const SumSource *source, gsize index)
 {

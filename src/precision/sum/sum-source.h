@@ -5,6 +5,8 @@
 #include "base/table/table.h"
 
 #define SUM_MAX_COUNT (1U << 30)
+#define SUM_USUAL_COUNT "1000000"
+#define SUM_USUAL_SEED 1
 
 typedef enum {
     PATTERN_UNIFORM,
@@ -17,7 +19,8 @@ typedef enum {
 } SumPattern;
 
 typedef struct {
-    const Table *table; /* borrowed; NULL for a pattern */
+    Table *table;     /* NULL for a pattern */
+    GPtrArray *notes; /* on how the table was read; NULL for a pattern */
     SumPattern pattern;
     guint64 seed;
     gsize count;
@@ -34,5 +37,12 @@ gboolean sum_count_parse(const char *text, gsize *count, GError **error);
 Table *sum_read(GBytes *bytes, const char *name, GPtrArray *notes, Progress *progress,
                 GError **error);
 
+/* Makes an empty source that of what sum_read() finds. Clear it afterwards, even on failure. */
+gboolean sum_source_read(SumSource *source, GBytes *bytes, const char *name, Progress *progress,
+                         GError **error);
+void sum_source_clear(SumSource *source);
+
 /* Returns how many of them had to be rounded to float. */
 gsize sum_source_fill(const SumSource *source, gsize first, gsize count, float *values);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SumSource, sum_source_clear)

@@ -41,6 +41,7 @@ void sum_result_free(SumResult *result)
     g_free(result->exact);
     g_free(result->sentence);
     g_ptr_array_unref(result->notes);
+    g_clear_pointer(&result->reading_notes, g_ptr_array_unref);
     g_free(result);
 }
 
@@ -238,6 +239,8 @@ SumResult *sum_run(const SumRequest *request, const Device *device, Progress *pr
     SumResult *result = summing.result;
     result->device = device;
     result->count = count;
+    result->seed = request->source.seed;
+    result->reading_notes = request->source.notes ? g_ptr_array_ref(request->source.notes) : NULL;
     result->notes = g_ptr_array_new_with_free_func(g_free);
     gboolean has_gpu = device->kind != DEVICE_CPU;
     if (has_gpu && !open_gpu(&summing.gpu, device, error))

@@ -25,11 +25,13 @@ typedef struct {
     Verdict verdict; /* on the CPU's serial sum against the GPU's tree and atomics */
     char *sentence;
     GPtrArray *notes;
+    GPtrArray *reading_notes; /* those of the source, or NULL */
+    guint64 seed;             /* of the source */
 } SumResult;
 
 typedef struct {
-    SumSource source;
-    guint methods; /* a bit for each; 0 asks for all */
+    SumSource source; /* borrowed */
+    guint methods;    /* a bit for each; 0 asks for all */
     /* For the benchmark: more runs, and of the CPU's sums only those needed to check them. */
     gboolean is_benchmark;
 } SumRequest;

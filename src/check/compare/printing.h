@@ -9,8 +9,8 @@
 typedef struct {
     gsize count, fractional;              /* numbers seen, and those with a digit after the point */
     gsize fixed[PRINTING_MAX_DIGITS + 1]; /* those without an exponent, by their decimals */
-    gsize
-        digits[PRINTING_MAX_DIGITS + 1]; /* those with a point or exponent, by significant digits */
+    /* Those with a point or an exponent, by their significant digits. */
+    gsize digits[PRINTING_MAX_DIGITS + 1];
     int most_digits;
     gboolean has_hexadecimal;
 
@@ -26,6 +26,7 @@ void printing_add(Printing *printing, Span number);
 /* Adds every number in a table's text. */
 void printing_add_text(Printing *printing, const char *text, gboolean has_fractions);
 
+/* Call it once every number has been added. */
 void printing_settle(Printing *printing);
 
 /* How far the program's own value can be from this printed one. */

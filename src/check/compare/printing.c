@@ -1,4 +1,5 @@
-#include "precision/compare/printing.h"
+/* Counts the digits of printed numbers, to learn the format that printed them. */
+#include "check/compare/printing.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -75,10 +76,11 @@ void printing_add_text(Printing *printing, const char *text, gboolean has_fracti
         if (!has_fractions || with[0].count - with[0].fixed[0] > with[0].count / 4)
             break;
     }
-    *printing = with[with[1].fractional > 0 &&
-                     (strchr(text, ';') || !strchr(text, '.') ||
-                      with[0].fractional * 8 < with[1].fractional) &&
-                     with[1].fixed[0] < with[1].count];
+    gboolean commas_may_be_decimal =
+        strchr(text, ';') || !strchr(text, '.') || with[0].fractional * 8 < with[1].fractional;
+    gboolean has_decimal_commas =
+        commas_may_be_decimal && with[1].fractional > 0 && with[1].fixed[0] < with[1].count;
+    *printing = with[has_decimal_commas];
 }
 
 static int commonest(const gsize *counts)
@@ -89,6 +91,7 @@ static int commonest(const gsize *counts)
     return best;
 }
 
+/* Nine numbers in ten with the same decimals were printed as by %.3f; else as by %e or %g. */
 void printing_settle(Printing *printing)
 {
     int decimals = commonest(printing->fixed), digits = commonest(printing->digits);

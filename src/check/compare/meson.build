@@ -1,0 +1,8 @@
+core_sources += files(
+  'compare.c',
+  'format.c',
+  'pairing.c',
+  'printing.c',
+  'structure.c',
+  'wording.c',
+)
