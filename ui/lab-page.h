@@ -55,6 +55,12 @@ struct _LabPageClass {
     const LabShortcut *shortcuts; /* for the shortcuts window; a row with no title ends it */
 };
 
+/* The tab that a widget is in. */
+static inline LabPage *lab_page_of(gpointer widget)
+{
+    return LAB_PAGE(gtk_widget_get_ancestor(widget, LAB_TYPE_PAGE));
+}
+
 /* Valid until LabPage's own dispose has run. */
 Worker *lab_page_get_worker(LabPage *self);
 

@@ -1,6 +1,7 @@
 /* Runs a job's steps in order: the product or the diagnosis, one entry's terms, and the report. */
 #include "matrix/matmul-job.h"
 
+#include "device/device-report.h"
 #include "matrix/crossover.h"
 #include "matrix/report/matmul-report.h"
 
@@ -97,6 +98,13 @@ MatmulOutcome *matmul_job_run(const MatmulJob *job, const Device *device, Progre
         g_clear_pointer(&outcome->evidence, entry_evidence_free);
     }
     outcome->report = matmul_report_new(job, device, outcome);
+    return outcome;
+}
+
+MatmulOutcome *matmul_outcome_of_failure(const GError *error)
+{
+    MatmulOutcome *outcome = g_new(MatmulOutcome, 1);
+    *outcome = (MatmulOutcome){.error = g_error_copy(error), .report = report_of_failure(error)};
     return outcome;
 }
 

@@ -45,6 +45,9 @@ typedef struct {
 
 /* Worker threads only. A job that fails or is cancelled has an outcome too, with a report. */
 MatmulOutcome *matmul_job_run(const MatmulJob *job, const Device *device, Progress *progress);
+
+/* For a job that never began. */
+MatmulOutcome *matmul_outcome_of_failure(const GError *error);
 void matmul_outcome_free(MatmulOutcome *outcome);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MatmulJob, matmul_job_free)

@@ -54,6 +54,11 @@ const char *matmul_side_title(const MatmulResult *result, MatmulSideId side)
     return device_side_name(result->sides[side].device);
 }
 
+gboolean matmul_has_worst_entry(const MatmulResult *result)
+{
+    return result->measures.differing > 0 || result->measures.sides[SIDE_GPU].largest_steps > 0;
+}
+
 MatmulSideId matmul_closer_side(const MatmulResult *result)
 {
     const SideMeasures *cpu = &result->measures.sides[SIDE_CPU];

@@ -56,6 +56,9 @@ const char *matmul_cause_name(MatmulCause cause);
 /* "CPU", "GPU" or "Emulated GPU"; when both sides are the CPU, their kernels' names. */
 const char *matmul_side_title(const MatmulResult *result, MatmulSideId side);
 
+/* Whether any entry differs between the sides, or from the exact product on the second side. */
+gboolean matmul_has_worst_entry(const MatmulResult *result);
+
 /* The side that is nearer to the exact product, or SIDE_COUNT if neither is. */
 MatmulSideId matmul_closer_side(const MatmulResult *result);
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/inputs.h"
-#include "matrix/diagnosis/user-kernel.h"
-#include "matrix/draft.h"
-#include "matrix/matmul-cpu.h"
-#include "matrix/matmul-kernel.h"
+#include "matrix/matmul-job.h"
+
+/* The file name of a kernel that was pasted. */
+#define UNNAMED_KERNEL "kernel.cu"
 
 /* The user's own kernel, and the launch that was typed for whichever kernel is chosen. */
 typedef struct {
@@ -22,3 +22,21 @@ typedef struct {
     OPTIONAL(CpuKernel) cpu_kernel;
     KernelInputs own;
 } MatrixInputs;
+
+/* The chosen kernel, or NULL for the user's own. A lab written by hand may give a kernel's source
+ * and say nothing more, which chooses it. */
+const MatmulKernel *matrix_inputs_get_builtin(const MatrixInputs *inputs);
+
+/* Whether it is a built-in kernel with its own launch, which runs with nothing compiled. */
+gboolean matrix_inputs_are_plain(const MatrixInputs *inputs);
+
+typedef enum {
+    MATMUL_RUN_AS_SET,
+    MATMUL_RUN_TRACED,  /* even if the inputs are plain */
+    MATMUL_RUN_CHECKED, /* traced, and tried on awkward shapes */
+} MatmulRunKind;
+
+/* The inputs must have both operands. `*unreadable` is the setting that an error is about, or
+ * SETTING_COUNT. */
+MatmulJob *matrix_inputs_make_job(const MatrixInputs *inputs, MatmulRunKind kind,
+                                  KernelSetting *unreadable, GError **error);

@@ -14,6 +14,7 @@ core_sources += files(
   'matmul-result.c',
   'matmul-run.c',
   'matmul-times.c',
+  'matrix-inputs.c',
   'measures.c',
   'openblas.c',
   'probe.c',

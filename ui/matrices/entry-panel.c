@@ -1,7 +1,9 @@
+/* Asks the worker for an entry's EntryEvidence, and shows its terms with the digits that differ. */
 #include "matrices/entry-panel.h"
 
-#include "base/errors.h"
+#include "config.h"
 #include "grid/number-grid.h"
+#include "lab-page.h"
 #include "matrix/entry-evidence.h"
 #include "prose.h"
 
@@ -19,9 +21,9 @@ struct _EntryPanel {
 G_DEFINE_FINAL_TYPE(EntryPanel, entry_panel, GTK_TYPE_BOX)
 
 typedef struct {
-    MatmulResult *report;
+    MatmulResult *result;
     gsize row, column;
-} Question;
+} EntryJob;
 
 static void restyle(gpointer data, GridPlace place, GridCell *cell)
 {
@@ -51,16 +53,16 @@ static void clear(EntryPanel *self, const char *explanation)
     gtk_label_set_text(self->explanation, explanation);
 }
 
-static gpointer work_out(gpointer job, Progress *progress, GError **error)
+static gpointer work_out(gpointer data, Progress *progress, GError **error)
 {
-    const Question *question = job;
-    return entry_evidence_new(question->report, question->row, question->column, error);
+    const EntryJob *job = data;
+    return entry_evidence_new(job->result, job->row, job->column, error);
 }
 
-static void answered(gpointer owner, gpointer result, const GError *error)
+static void answered(gpointer owner, gpointer answer, const GError *error)
 {
     EntryPanel *self = owner;
-    EntryEvidence *evidence = result;
+    EntryEvidence *evidence = answer;
     clear(self, evidence ? evidence->explanation : error->message);
     if (!evidence)
         return;
@@ -75,26 +77,26 @@ static void answered(gpointer owner, gpointer result, const GError *error)
     number_grid_highlight(self->grid, evidence->first_parting, GRID_NONE);
 }
 
-static void question_free(gpointer question)
+static void entry_job_free(gpointer job)
 {
-    matmul_result_unref(((Question *)question)->report);
-    g_free(question);
+    matmul_result_unref(((EntryJob *)job)->result);
+    g_free(job);
 }
 
-void entry_panel_show(EntryPanel *self, LabPage *page, MatmulResult *report, gsize row,
-                      gsize column)
+void entry_panel_show(EntryPanel *self, MatmulResult *result, gsize row, gsize column)
 {
-    static const WorkerTask task = {work_out, answered, question_free,
+    static const WorkerTask task = {work_out, answered, entry_job_free,
                                     (GDestroyNotify)entry_evidence_free};
+    LabPage *page = lab_page_of(self);
     worker_drop(lab_page_get_worker(page), &task, self);
-    if (!report) {
+    if (!result) {
         clear(self, _("Select an entry of the product to see how each side adds it up."));
         return;
     }
-    self->format = sum_format(report->product.type);
-    self->column_titles[TERM_GPU] = device_side_name(report->sides[SIDE_GPU].device);
-    Question question = {matmul_result_ref(report), row, column};
-    worker_submit(lab_page_get_worker(page), &task, g_memdup2(&question, sizeof question), self);
+    self->format = sum_format(result->product.type);
+    self->column_titles[TERM_GPU] = device_side_name(result->sides[SIDE_GPU].device);
+    EntryJob job = {matmul_result_ref(result), row, column};
+    worker_submit(lab_page_get_worker(page), &task, g_memdup2(&job, sizeof job), self);
 }
 
 static void entry_panel_finalize(GObject *object)
@@ -105,22 +107,23 @@ static void entry_panel_finalize(GObject *object)
 
 static void entry_panel_class_init(EntryPanelClass *klass)
 {
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = entry_panel_finalize;
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/matrices/entry-panel.ui");
+    gtk_widget_class_bind_template_child(widget, EntryPanel, title);
+    gtk_widget_class_bind_template_child(widget, EntryPanel, explanation);
 }
 
 static void entry_panel_init(EntryPanel *self)
 {
-    const char *titles[TERM_COLUMNS] = {_("Exact sum"), _("CPU"), _("GPU"), _("From A"),
-                                        _("From B")};
-    memcpy(self->column_titles, titles, sizeof titles);
-    self->title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, NULL);
-    gtk_widget_add_css_class(GTK_WIDGET(self->title), "heading");
-    self->explanation = prose_new("");
-    gtk_label_set_max_width_chars(self->explanation, 40);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    prose_wrap(self->explanation);
+    self->column_titles[TERM_EXACT] = _("Exact sum");
+    self->column_titles[TERM_CPU] = _("CPU");
+    self->column_titles[TERM_A] = _("From A");
+    self->column_titles[TERM_B] = _("From B");
     self->grid = number_grid_new(NULL, _("Terms"));
     gtk_widget_add_css_class(GTK_WIDGET(self->grid), "compact");
-    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->title));
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->explanation));
     gtk_box_append(GTK_BOX(self), number_grid_frame(self->grid));
 }

@@ -1,6 +1,10 @@
+/* Lists a result's details, plots its errors, and on request times both sides across sizes. */
 #include "matrices/errors-panel.h"
 
 #include "base/number.h"
+#include "config.h"
+#include "lab-page.h"
+#include "matrix/crossover.h"
 #include "matrix/wording.h"
 #include "plot/plot-view.h"
 #include "prose.h"
@@ -8,11 +12,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define PLOT_HEIGHT 230
-
 struct _ErrorsPanel {
     AdwBin parent_instance;
-    GtkLabel *details, *speed;
+    GtkLabel *details, *unit, *speed;
+    AdwBin *histogram_bin;
     PlotView *histogram;
     GtkWidget *crossover;
 };
@@ -29,10 +32,10 @@ static char *bin_name(int bin)
     return g_strconcat("≤", NUMBER_DIGITS(limit < 1e4 ? 4 : 1, limit), NULL);
 }
 
-static Plot *histogram_of(const MatmulResult *report)
+static Plot *histogram_of(const MatmulResult *result)
 {
     /* From the first bin in use to the last, after the exact entries. */
-    const SideMeasures *sides = report->measures.sides;
+    const SideMeasures *sides = result->measures.sides;
     int first = ERROR_BINS, last = 0;
     for (int bin = 1; bin < ERROR_BINS; bin++) {
         if (sides[SIDE_CPU].histogram[bin] + sides[SIDE_GPU].histogram[bin] > 0) {
@@ -50,7 +53,7 @@ static Plot *histogram_of(const MatmulResult *report)
                  (PlotAxis){_("Error"), _("steps"), .categories = (const char *const *)names},
                  (PlotAxis){_("Entries"), .is_count = TRUE});
     for (MatmulSideId side = 0; side < SIDE_COUNT; side++) {
-        plot_add_series(plot, matmul_side_title(report, side), PLOT_BARS,
+        plot_add_series(plot, matmul_side_title(result, side), PLOT_BARS,
                         side == SIDE_CPU ? COLOR_CPU : COLOR_GPU);
         for (int place = 0; place < count; place++)
             plot_add_point(
@@ -60,55 +63,90 @@ static Plot *histogram_of(const MatmulResult *report)
     return plot;
 }
 
-void errors_panel_show_speed(ErrorsPanel *self, const char *sentence)
+static void show_speed(ErrorsPanel *self, const char *sentence)
 {
     gtk_label_set_text(self->speed, sentence);
     gtk_widget_set_visible(GTK_WIDGET(self->speed), *sentence);
 }
 
-void errors_panel_show(ErrorsPanel *self, const MatmulResult *report)
+void errors_panel_show(ErrorsPanel *self, const MatmulResult *result)
 {
     g_autoptr(GString) details = g_string_new(NULL);
-    for (guint i = 0; report && i < report->details->len; i++)
-        g_string_append_printf(details, "%s• %s", i ? "\n" : "", (char *)report->details->pdata[i]);
+    for (guint i = 0; result && i < result->details->len; i++)
+        g_string_append_printf(details, "%s• %s", i ? "\n" : "", (char *)result->details->pdata[i]);
     gtk_label_set_text(self->details, details->str);
-    plot_view_set_plot(self->histogram, report ? histogram_of(report) : NULL);
+    plot_view_set_plot(self->histogram, result ? histogram_of(result) : NULL);
 
-    g_autofree char *speed = report ? wording_speed(report) : NULL;
-    errors_panel_show_speed(self, speed ? speed : "");
+    g_autofree char *speed = result ? wording_speed(result) : NULL;
+    show_speed(self, speed ? speed : "");
     gtk_widget_set_visible(self->crossover, speed != NULL);
 }
 
-static GtkLabel *add_text(GtkWidget *box, const char *text)
+typedef struct {
+    MatmulRequest request; /* with no matrices, and no device until the worker has found it */
+    const char *device_id;
+} CrossoverJob;
+
+static gpointer find_crossover(gpointer data, Progress *progress, GError **error)
 {
-    GtkWidget *label = GTK_WIDGET(prose_new(text));
-    gtk_label_set_max_width_chars(GTK_LABEL(label), 40);
-    gtk_box_append(GTK_BOX(box), label);
-    return GTK_LABEL(label);
+    CrossoverJob *job = data;
+    gsize side;
+    job->request.device = device_find(job->device_id, error);
+    return job->request.device ? crossover_find(&job->request, &side, progress, error) : NULL;
+}
+
+static void found_crossover(gpointer self, gpointer answer, const GError *error)
+{
+    g_autofree char *sentence = answer;
+    if (sentence)
+        show_speed(self, sentence);
+    else
+        lab_page_show_error(lab_page_of(self), _("Could Not Time the Kernel"), error);
+}
+
+void errors_panel_find_crossover(ErrorsPanel *self, const MatrixInputs *inputs)
+{
+    static const WorkerTask task = {
+        .run = find_crossover,
+        .done = found_crossover,
+        .free_job = g_free,
+        .free_result = g_free,
+    };
+    LabPage *page = lab_page_of(self);
+    if (!matrix_inputs_are_plain(inputs)) {
+        lab_page_toast(page,
+                       _("Only a built-in kernel with its own launch can be timed across sizes."));
+        return;
+    }
+    CrossoverJob job = {
+        .request.type = inputs->type.value,
+        .request.cpu_kernel = inputs->cpu_kernel.value,
+        .request.kernel = matrix_inputs_get_builtin(inputs),
+        .device_id = lab_page_get_device_id(page),
+    };
+    worker_drop(lab_page_get_worker(page), &task, self);
+    worker_submit(lab_page_get_worker(page), &task, g_memdup2(&job, sizeof job), self);
 }
 
 static void errors_panel_class_init(ErrorsPanelClass *klass)
 {
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/matrices/errors-panel.ui");
+    gtk_widget_class_bind_template_child(widget, ErrorsPanel, details);
+    gtk_widget_class_bind_template_child(widget, ErrorsPanel, histogram_bin);
+    gtk_widget_class_bind_template_child(widget, ErrorsPanel, unit);
+    gtk_widget_class_bind_template_child(widget, ErrorsPanel, speed);
+    gtk_widget_class_bind_template_child(widget, ErrorsPanel, crossover);
 }
 
 static void errors_panel_init(ErrorsPanel *self)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
-    self->details = add_text(box, "");
+    gtk_widget_init_template(GTK_WIDGET(self));
+    prose_wrap(self->details);
+    prose_wrap(self->unit);
+    prose_wrap(self->speed);
     self->histogram = plot_view_new(_("Histogram of Errors"), "errors");
-    g_object_set(self->histogram, "height-request", PLOT_HEIGHT, "vexpand", TRUE, NULL);
-    gtk_box_append(GTK_BOX(box), GTK_WIDGET(self->histogram));
-    GtkLabel *unit = add_text(
-        box, _("A step is one unit in the last place at the scale of an entry’s terms, "
-               "ε·Σ|aᵢbᵢ|. An entry near zero is judged by that scale, not by its own size."));
-    gtk_widget_set_css_classes(GTK_WIDGET(unit), (const char *[]){"caption", "dim-label", NULL});
-
-    self->speed = add_text(box, "");
-    self->crossover =
-        g_object_new(GTK_TYPE_BUTTON, "label", _("Find Where the GPU Overtakes"), "halign",
-                     GTK_ALIGN_START, "action-name", "matrices.find-crossover", NULL);
-    gtk_box_append(GTK_BOX(box), self->crossover);
-    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
-                                                  GTK_POLICY_NEVER, "child", box, NULL));
+    adw_bin_set_child(self->histogram_bin, GTK_WIDGET(self->histogram));
     errors_panel_show(self, NULL);
 }

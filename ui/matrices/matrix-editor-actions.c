@@ -90,7 +90,7 @@ static void send_for(MatrixEditor *self, Arrival arrival)
 {
     static const WorkerTask task = {fetch, arrived, arrival_release, arrival_release};
     arrival.notes = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    worker_submit(lab_page_get_worker(self->page), &task,
+    worker_submit(lab_page_get_worker(lab_page_of(self)), &task,
                   g_atomic_rc_box_dup(sizeof arrival, &arrival), self);
 }
 
@@ -114,7 +114,7 @@ static void choose_to_open(GtkWidget *widget, const char *name, GVariant *parame
 static void on_save_chosen(GtkWidget *widget, const char *path)
 {
     MatrixEditor *self = MATRIX_EDITOR(widget);
-    matrix_save(self->page, draft_get_table(self->draft, self->which), path);
+    matrix_files_save_table(lab_page_of(self), draft_get_table(self->draft, self->which), path);
 }
 
 static void choose_to_save(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -126,7 +126,10 @@ static void choose_to_save(GtkWidget *widget, const char *name, GVariant *parame
 
 static void fill(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    static const char *const names[] = {"identity", "constant", "sequence", "random", "hilbert"};
+    static const char *const names[] = {
+        [FILL_IDENTITY] = "identity", [FILL_CONSTANT] = "constant", [FILL_SEQUENCE] = "sequence",
+        [FILL_RANDOM] = "random",     [FILL_HILBERT] = "hilbert",
+    };
     MatrixEditor *self = MATRIX_EDITOR(widget);
     Arrival arrival = {.range = {0, 0, self->view->rows, self->view->columns}, .replaces = TRUE};
     while (!g_str_equal(names[arrival.fill], g_variant_get_string(parameter, NULL)))

@@ -10,7 +10,6 @@ struct _MatrixEditor {
     GtkMenuButton *fill_button, *file_button;
     AdwBin *frame;
 
-    LabPage *page;
     Draft *draft;
     Operand which;
     FloatFormat type;

@@ -131,12 +131,11 @@ static void set_label(gpointer widget, char *label)
     g_free(label);
 }
 
-MatrixEditor *matrix_editor_new(Draft *draft, Operand which, LabPage *page)
+MatrixEditor *matrix_editor_new(Draft *draft, Operand which)
 {
     MatrixEditor *self = g_object_new(MATRIX_TYPE_EDITOR, NULL);
     self->draft = draft;
     self->which = which;
-    self->page = page;
     const char *name = which == OPERAND_A ? "A" : "B";
     gtk_label_set_text(self->title, name);
     set_label(self->rows, g_strdup_printf(_("Rows of %s"), name));

@@ -1,16 +1,16 @@
+/* One operand: its size, its menu, a grid to type in, and a line for what needs saying about it.
+ * "finished" is emitted when Tab leaves the last cell. */
 #pragma once
 
 #include "grid/number-grid.h"
 #include "lab-page.h"
 #include "matrix/draft.h"
 
-/* One operand: its size, its menu, a grid to type in, and a line for what needs saying about it.
- * "finished" is emitted when Tab leaves the last cell. */
 #define MATRIX_TYPE_EDITOR (matrix_editor_get_type())
 G_DECLARE_FINAL_TYPE(MatrixEditor, matrix_editor, MATRIX, EDITOR, GtkBox)
 
-/* The draft and the page, whose worker it uses, must outlive it. */
-MatrixEditor *matrix_editor_new(Draft *draft, Operand which, LabPage *page);
+/* The draft must outlive it. */
+MatrixEditor *matrix_editor_new(Draft *draft, Operand which);
 
 /* Pass on what the draft tells its watcher. */
 void matrix_editor_follow_draft(MatrixEditor *self, gboolean finished);

@@ -1,3 +1,4 @@
+/* The Matrices tab: A times B on the CPU and the GPU, with the verdict and its evidence. */
 #pragma once
 
 #include "lab-page.h"

@@ -1,22 +1,22 @@
 ui_sources += files(
+  'benchmark/benchmark-view.c',
+  'benchmark/ladder-chart.c',
   'entry-panel.c',
   'errors-panel.c',
-  'kernel-picker.c',
+  'evidence-sidebar.c',
+  'kernel/coverage-view.c',
+  'kernel/diagnosis-view.c',
+  'kernel/kernel-panel.c',
+  'kernel/launch-form.c',
+  'matmul-pickers.c',
   'matrix-editor-actions.c',
   'matrix-editor-typing.c',
   'matrix-editor.c',
+  'matrix-examples.c',
   'matrix-files.c',
-  'matrix-page-benchmark.c',
-  'matrix-page-examples.c',
-  'matrix-page-kernel.c',
-  'matrix-page-report.c',
-  'matrix-page-run.c',
-  'matrix-page-state.c',
   'matrix-page.c',
+  'matrix-runner.c',
+  'operand-pair.c',
   'result-view.c',
 )
 ui_resources += files('matrices.gresource.xml')
-
-ui_sources += files('benchmark/benchmark-view.c', 'benchmark/ladder-chart.c')
-
-subdir('kernel')

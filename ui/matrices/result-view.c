@@ -1,5 +1,7 @@
+/* Three NumberGrids on one GridView, and a bar of the two sides' times. */
 #include "matrices/result-view.h"
 
+#include "config.h"
 #include "timing-bar.h"
 
 #include <glib/gi18n.h>
@@ -14,13 +16,13 @@ enum { PANE_DIFFERENCE = SIDE_COUNT, PANE_COUNT };
 
 struct _ResultView {
     GtkBox parent_instance;
-    GtkWidget *panes;
-    GtkLabel *titles[PANE_COUNT];
+    GtkBox *cpu_pane, *gpu_pane, *difference_pane;
+    GtkLabel *cpu_title, *gpu_title;
     NumberGrid *grids[PANE_COUNT];
     GtkToggleButton *as_map;
     TimingBar *times;
     GridView *view;
-    MatmulResult *report;
+    MatmulResult *result;
 };
 
 G_DEFINE_FINAL_TYPE(ResultView, result_view, GTK_TYPE_BOX)
@@ -44,15 +46,15 @@ void result_view_go_to(ResultView *self, gsize row, gsize column)
 /* The colour is the difference in steps; the number is the plain difference. */
 static void show_plain_difference(gpointer data, GridPlace place, GridCell *cell)
 {
-    const MatmulResult *report = RESULT_VIEW(data)->report;
-    double cpu = table_get(report->sides[SIDE_CPU].c, place.row, place.column);
-    double gpu = table_get(report->sides[SIDE_GPU].c, place.row, place.column);
+    const MatmulResult *result = RESULT_VIEW(data)->result;
+    double cpu = table_get(result->sides[SIDE_CPU].c, place.row, place.column);
+    double gpu = table_get(result->sides[SIDE_GPU].c, place.row, place.column);
     number_format_digits(cell->text, 3, float_same(cpu, gpu) ? 0 : gpu - cpu);
 }
 
 static void show_times(ResultView *self)
 {
-    const MatmulSide *cpu = &self->report->sides[SIDE_CPU], *gpu = &self->report->sides[SIDE_GPU];
+    const MatmulSide *cpu = &self->result->sides[SIDE_CPU], *gpu = &self->result->sides[SIDE_GPU];
     TimingRow rows[] = {
         {_("CPU"), COLOR_CPU, {{cpu->kernel, cpu->times.kernel}}},
         {device_side_name(gpu->device),
@@ -68,10 +70,10 @@ static void show_times(ResultView *self)
     timing_bar_show(self->times, rows, G_N_ELEMENTS(rows));
 }
 
-static void show_report(ResultView *self)
+static void show_result(ResultView *self)
 {
-    const MatmulResult *report = self->report;
-    const Product *product = &report->product;
+    const MatmulResult *result = self->result;
+    const Product *product = &result->product;
     if (product->m != self->view->rows || product->n != self->view->columns) {
         grid_view_unselect(self->view);
         grid_view_set_zoom(self->view, MAX(product->m, product->n) > LARGEST_SIDE_AS_NUMBERS);
@@ -79,33 +81,33 @@ static void show_report(ResultView *self)
     grid_view_set_characters(self->view, 0);
     for (MatmulSideId side = 0; side < SIDE_COUNT; side++) {
         g_autofree char *title =
-            g_strdup_printf("%s · %s", matmul_side_title(report, side), report->sides[side].kernel);
-        gtk_label_set_text(self->titles[side], title);
+            g_strdup_printf("%s · %s", matmul_side_title(result, side), result->sides[side].kernel);
+        gtk_label_set_text(side == SIDE_CPU ? self->cpu_title : self->gpu_title, title);
         number_grid_set_content(self->grids[side],
-                                &(GridContent){report->sides[side].c, report->sides[!side].c});
+                                &(GridContent){result->sides[side].c, result->sides[!side].c});
     }
     number_grid_set_content(self->grids[PANE_DIFFERENCE],
-                            &(GridContent){report->differences, .unit = _("steps"),
+                            &(GridContent){result->differences, .unit = _("steps"),
                                            .alarming = ALARMING_STEPS,
                                            .restyle = show_plain_difference, .data = self});
     show_times(self);
 }
 
-void result_view_set_report(ResultView *self, MatmulResult *report)
+void result_view_show(ResultView *self, MatmulResult *result)
 {
     for (int pane = 0; pane < PANE_COUNT; pane++)
         number_grid_set_content(self->grids[pane], &(GridContent){.placeholder = _("No result")});
-    g_clear_pointer(&self->report, matmul_result_unref);
-    self->report = matmul_result_ref(report);
-    if (report) {
-        show_report(self);
+    g_clear_pointer(&self->result, matmul_result_unref);
+    self->result = matmul_result_ref(result);
+    if (result) {
+        show_result(self);
     } else {
-        gtk_label_set_text(self->titles[SIDE_CPU], _("CPU"));
-        gtk_label_set_text(self->titles[SIDE_GPU], _("GPU"));
+        gtk_label_set_text(self->cpu_title, _("CPU"));
+        gtk_label_set_text(self->gpu_title, _("GPU"));
         timing_bar_show(self->times, NULL, 0);
         grid_view_set_size(self->view, 0, 0);
     }
-    gtk_widget_set_sensitive(GTK_WIDGET(self->as_map), report != NULL);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->as_map), result != NULL);
 }
 
 static void on_view_changed(ResultView *self)
@@ -119,53 +121,45 @@ static void on_map_toggled(ResultView *self)
         grid_view_set_zoom(self->view, gtk_toggle_button_get_active(self->as_map));
 }
 
-static void add_pane(ResultView *self, int pane, const char *title, const char *name,
-                     const char *css_class)
+static NumberGrid *add_grid(ResultView *self, GtkBox *pane, const char *name)
 {
-    self->titles[pane] = g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "ellipsize",
-                                      PANGO_ELLIPSIZE_END, "margin-start", 2, NULL);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->titles[pane]),
-                               (const char *[]){"heading", css_class, NULL});
-    self->grids[pane] = number_grid_new(self->view, name);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
-    gtk_box_append(GTK_BOX(box), GTK_WIDGET(self->titles[pane]));
-    gtk_box_append(GTK_BOX(box), number_grid_frame(self->grids[pane]));
-    gtk_box_append(GTK_BOX(self->panes), box);
+    NumberGrid *grid = number_grid_new(self->view, name);
+    gtk_box_append(pane, number_grid_frame(grid));
+    return grid;
 }
 
 static void result_view_dispose(GObject *object)
 {
     G_OBJECT_CLASS(result_view_parent_class)->dispose(object);
-    g_clear_pointer(&RESULT_VIEW(object)->report, matmul_result_unref);
+    g_clear_pointer(&RESULT_VIEW(object)->result, matmul_result_unref);
     g_clear_object(&RESULT_VIEW(object)->view);
 }
 
 static void result_view_class_init(ResultViewClass *klass)
 {
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = result_view_dispose;
+    g_type_ensure(TIMING_TYPE_BAR);
+    gtk_widget_class_set_template_from_resource(widget,
+                                                RESOURCE_PREFIX "/ui/matrices/result-view.ui");
+    gtk_widget_class_bind_template_child(widget, ResultView, cpu_pane);
+    gtk_widget_class_bind_template_child(widget, ResultView, gpu_pane);
+    gtk_widget_class_bind_template_child(widget, ResultView, difference_pane);
+    gtk_widget_class_bind_template_child(widget, ResultView, cpu_title);
+    gtk_widget_class_bind_template_child(widget, ResultView, gpu_title);
+    gtk_widget_class_bind_template_child(widget, ResultView, as_map);
+    gtk_widget_class_bind_template_child(widget, ResultView, times);
+    gtk_widget_class_bind_template_callback(widget, on_map_toggled);
 }
 
 static void result_view_init(ResultView *self)
 {
+    gtk_widget_init_template(GTK_WIDGET(self));
     self->view = g_object_new(GRID_TYPE_VIEW, NULL);
-    self->panes =
-        g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 12, "vexpand", TRUE, NULL);
-    add_pane(self, SIDE_CPU, _("CPU"), _("CPU Product"), "cpu");
-    add_pane(self, SIDE_GPU, _("GPU"), _("GPU Product"), "gpu");
-    add_pane(self, PANE_DIFFERENCE, _("Difference"), _("Difference of the Products"), NULL);
-
-    self->times = g_object_new(TIMING_TYPE_BAR, "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-    self->as_map = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Heat Map"), "valign",
-                                GTK_ALIGN_CENTER, "tooltip-text",
-                                _("Scroll to zoom, drag to move, click to pick an entry"), NULL);
-    GtkWidget *footer = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append(GTK_BOX(footer), GTK_WIDGET(self->times));
-    gtk_box_append(GTK_BOX(footer), GTK_WIDGET(self->as_map));
-    g_signal_connect_swapped(self->as_map, "toggled", G_CALLBACK(on_map_toggled), self);
+    self->grids[SIDE_CPU] = add_grid(self, self->cpu_pane, _("CPU Product"));
+    self->grids[SIDE_GPU] = add_grid(self, self->gpu_pane, _("GPU Product"));
+    self->grids[PANE_DIFFERENCE] =
+        add_grid(self, self->difference_pane, _("Difference of the Products"));
     g_signal_connect_object(self->view, "changed", G_CALLBACK(on_view_changed), self,
                             G_CONNECT_SWAPPED);
-
-    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
-    gtk_box_append(GTK_BOX(self), self->panes);
-    gtk_box_append(GTK_BOX(self), footer);
 }

@@ -1,3 +1,4 @@
+/* The two products and their difference, which scroll, zoom and select as one, and their times. */
 #pragma once
 
 #include "grid/number-grid.h"
@@ -5,12 +6,11 @@
 
 #include <adwaita.h>
 
-/* The two products and their difference, which scroll, zoom and select as one, and their times. */
 #define RESULT_TYPE_VIEW (result_view_get_type())
 G_DECLARE_FINAL_TYPE(ResultView, result_view, RESULT, VIEW, GtkBox)
 
 /* Takes a reference. NULL empties the view. */
-void result_view_set_report(ResultView *self, MatmulResult *report);
+void result_view_show(ResultView *self, MatmulResult *result);
 
 GridView *result_view_get_view(ResultView *self);
 

@@ -61,7 +61,7 @@ gboolean kernel_options_read(const KernelOptions *options, const char *name,
         return FALSE;
     gboolean as_it_is = !options->export_path && !options->check;
     for (KernelSetting each = 0; each < SETTING_COUNT; each++)
-        as_it_is &= each == SETTING_SECONDS || !options->settings[each];
+        as_it_is &= !kernel_setting_changes_launch(each) || !options->settings[each];
     /* Built-in kernels end by themselves, but a mistyped time limit is still a mistake. */
     if (as_it_is)
         return apply(options, &(UserKernel){0}, error);

@@ -396,6 +396,17 @@ gboolean diagnosis_found_no_fault(const Diagnosis *diagnosis)
            diagnosis->patterns->len > 0;
 }
 
+GError *diagnosis_locate_fault(const Diagnosis *diagnosis)
+{
+    const Finding *stop = findings_first_fault(diagnosis->findings);
+    GError *fault = g_error_copy(diagnosis->fault);
+    if (stop->has_thread && stop->line) {
+        g_free(fault->message);
+        fault->message = finding_locate(NULL, stop->line, stop->detail);
+    }
+    return fault;
+}
+
 char *diagnosis_host_code(const Diagnosis *diagnosis)
 {
     return diagnosis->launch_text

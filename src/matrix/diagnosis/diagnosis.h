@@ -69,6 +69,9 @@ const char *diagnosis_check_remark(const Diagnosis *diagnosis);
 /* Whether a trace ran to its end, and neither it nor the result showed anything amiss. */
 gboolean diagnosis_found_no_fault(const Diagnosis *diagnosis);
 
+/* A copy of `fault` that also says where, if the trace could tell. */
+GError *diagnosis_locate_fault(const Diagnosis *diagnosis);
+
 /* The program's own launch with its line, or NULL if it has none. */
 char *diagnosis_host_code(const Diagnosis *diagnosis);
 

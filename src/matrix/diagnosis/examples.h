@@ -23,6 +23,13 @@ typedef struct {
 extern const KernelExample kernel_examples[];
 
 const KernelExample *kernel_example_find(const char *id);
+
+/* NULL if it has none. */
+static inline const KernelExample *kernel_example_next_step(const KernelExample *example)
+{
+    return example[1].invitation ? &example[1] : NULL;
+}
+
 UserKernel *kernel_example_kernel(const KernelExample *example, gboolean cured);
 Table *kernel_example_matrix(ExampleMatrix matrix, GError **error);
 

@@ -39,6 +39,13 @@ typedef enum {
     SETTING_COUNT,
 } KernelSetting;
 
+/* Whether a built-in kernel must be compiled and traced to obey it. They end by themselves, so a
+ * time limit changes nothing. */
+static inline gboolean kernel_setting_changes_launch(KernelSetting setting)
+{
+    return setting != SETTING_SECONDS;
+}
+
 /* Takes a setting as the user typed it. `what` names it in the error. */
 gboolean user_kernel_set(UserKernel *kernel, KernelSetting setting, const char *what,
                          const char *text, GError **error);

@@ -1,18 +1,24 @@
+/* Sends ladder_run() to the worker, and shows its Ladder as a chart, a plot and a CSV file. */
 #include "matrices/benchmark/benchmark-view.h"
 
 #include "base/errors.h"
-#include "base/file.h"
-#include "compat.h"
+#include "choice.h"
 #include "config.h"
 #include "device/fault.h"
 #include "matrices/benchmark/ladder-chart.h"
+#include "matrices/matrix-files.h"
 #include "plot/plot-view.h"
 #include "verdict-banner.h"
 
 #include <glib/gi18n.h>
 
-/* The size picker offers "by device", and then this size and its doublings. */
-#define FIRST_SIDE 128
+/* The size picker offers "by device", and then the doublings from the first of these to the second.
+ */
+#define SMALLEST_SIDE 128
+#define LARGEST_SIDE 8192
+
+/* "By device": large enough to fill a card, and small enough for the emulator. */
+#define SIDE_BY_DEVICE 0
 #define SIDE_ON_A_GPU 4096
 
 struct _BenchmarkView {
@@ -22,8 +28,6 @@ struct _BenchmarkView {
     LadderChart *chart;
     GtkBox *charts;
     PlotView *by_size;
-    LabPage *page;
-    KernelPanel *kernel;
     Ladder *ladder;
 };
 
@@ -31,9 +35,9 @@ G_DEFINE_FINAL_TYPE(BenchmarkView, benchmark_view, GTK_TYPE_BOX)
 
 typedef struct {
     const char *device_id;
-    gsize side; /* 0 to suit the device */
-    UserKernel *own;
-} Job;
+    gsize side;      /* or SIDE_BY_DEVICE */
+    UserKernel *own; /* or NULL */
+} LadderJob;
 
 /* With `only_side`, just that one point is marked. */
 static void add_curve(Plot *plot, const char *name, Color color, const GArray *rows,
@@ -78,12 +82,13 @@ static void set_ladder(BenchmarkView *self, Ladder *ladder)
 
 static gpointer measure(gpointer data, Progress *progress, GError **error)
 {
-    const Job *job = data;
+    const LadderJob *job = data;
     const Device *device = device_find(job->device_id, error);
     if (!device)
         return NULL;
-    gsize usual = device->kind == DEVICE_GPU ? SIDE_ON_A_GPU : FIRST_SIDE;
-    return ladder_run(device, job->side ? job->side : usual, job->own, progress, error);
+    gsize usual = device->kind == DEVICE_GPU ? SIDE_ON_A_GPU : SMALLEST_SIDE;
+    return ladder_run(device, job->side == SIDE_BY_DEVICE ? usual : job->side, job->own, progress,
+                      error);
 }
 
 static void measured(gpointer owner, gpointer result, const GError *error)
@@ -102,42 +107,51 @@ static void measured(gpointer owner, gpointer result, const GError *error)
                             error->message);
     }
     if (fault_of(error))
-        lab_page_show_error(self->page, _("Could Not Run the Benchmark"), error);
+        lab_page_show_error(lab_page_of(self), _("Could Not Run the Benchmark"), error);
 }
 
-static void job_free(gpointer job)
+static void ladder_job_free(gpointer job)
 {
-    user_kernel_free(((Job *)job)->own);
+    user_kernel_free(((LadderJob *)job)->own);
     g_free(job);
+}
+
+void benchmark_view_run(BenchmarkView *self, const MatrixInputs *inputs)
+{
+    static const WorkerTask task = {
+        .run = measure,
+        .done = measured,
+        .free_job = ladder_job_free,
+        .free_result = (GDestroyNotify)ladder_free,
+    };
+    g_autoptr(GError) error = NULL;
+    KernelSetting unreadable;
+    g_autoptr(MatmulJob) product =
+        matrix_inputs_make_job(inputs, MATMUL_RUN_AS_SET, &unreadable, &error);
+    if (!product) {
+        measured(self, NULL, error);
+        return;
+    }
+    LabPage *page = lab_page_of(self);
+    LadderJob job = {
+        .device_id = lab_page_get_device_id(page),
+        .side = choice_get(self->size_picker),
+        .own = g_steal_pointer(&product->traced),
+    };
+    worker_drop(lab_page_get_worker(page), &task, self);
+    worker_submit(lab_page_get_worker(page), &task, g_memdup2(&job, sizeof job), self);
+    verdict_banner_show(self->summary, TONE_NEUTRAL, _("Checking and timing each kernel…"), NULL);
 }
 
 static void run(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    static const WorkerTask task = {measure, measured, job_free, (GDestroyNotify)ladder_free};
-    BenchmarkView *self = BENCHMARK_VIEW(widget);
-    guint choice = gtk_drop_down_get_selected(self->size_picker);
-    Job job = {lab_page_get_device_id(self->page), choice ? (gsize)FIRST_SIDE << (choice - 1) : 0};
-    g_autoptr(GError) error = NULL;
-    if (!kernel_panel_is_plain(self->kernel) &&
-        !(job.own = kernel_panel_read(self->kernel, &error))) {
-        measured(self, NULL, error);
-        return;
-    }
-    worker_drop(lab_page_get_worker(self->page), &task, self);
-    worker_submit(lab_page_get_worker(self->page), &task, g_memdup2(&job, sizeof job), self);
-    verdict_banner_show(self->summary, TONE_NEUTRAL, _("Checking and timing each kernel…"), NULL);
+    g_signal_emit_by_name(widget, "run-wanted");
 }
 
 static void on_csv_chosen(GtkWidget *widget, const char *path)
 {
-    BenchmarkView *self = BENCHMARK_VIEW(widget);
-    g_autofree char *csv = ladder_to_csv(self->ladder), *name = g_filename_display_basename(path);
-    g_autofree char *saved = g_strdup_printf(_("Saved %s"), name);
-    g_autoptr(GError) error = NULL;
-    if (file_save_text(path, csv, &error))
-        lab_page_toast(self->page, saved);
-    else
-        lab_page_show_error(self->page, _("Could Not Save"), error);
+    g_autofree char *csv = ladder_to_csv(BENCHMARK_VIEW(widget)->ladder);
+    matrix_files_save_text(lab_page_of(widget), csv, path);
 }
 
 static void save_csv(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -156,14 +170,6 @@ static void go_back(GtkWidget *widget, const char *name, GVariant *parameter)
     g_signal_emit_by_name(widget, "closed");
 }
 
-BenchmarkView *benchmark_view_new(LabPage *page, KernelPanel *kernel)
-{
-    BenchmarkView *self = g_object_new(BENCHMARK_TYPE_VIEW, NULL);
-    self->page = page;
-    self->kernel = kernel;
-    return self;
-}
-
 static void benchmark_view_finalize(GObject *object)
 {
     g_clear_pointer(&BENCHMARK_VIEW(object)->ladder, ladder_free);
@@ -176,6 +182,8 @@ static void benchmark_view_class_init(BenchmarkViewClass *klass)
     G_OBJECT_CLASS(klass)->finalize = benchmark_view_finalize;
     g_signal_new("closed", BENCHMARK_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);
+    g_signal_new("run-wanted", BENCHMARK_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     g_type_ensure(LADDER_TYPE_CHART);
     gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX
                                                 "/ui/matrices/benchmark/benchmark-view.ui");
@@ -195,6 +203,11 @@ static void benchmark_view_class_init(BenchmarkViewClass *klass)
 static void benchmark_view_init(BenchmarkView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    choice_add(self->size_picker, _("by device"), SIDE_BY_DEVICE);
+    for (int side = SMALLEST_SIDE; side <= LARGEST_SIDE; side *= 2) {
+        g_autofree char *title = g_strdup_printf("%d", side);
+        choice_add(self->size_picker, title, side);
+    }
     self->by_size = plot_view_new(_("Speed Against Size"), "speed-against-size");
     gtk_box_append(self->charts, GTK_WIDGET(self->by_size));
     set_ladder(self, NULL);

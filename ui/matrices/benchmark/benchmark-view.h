@@ -1,10 +1,15 @@
+/* Runs the ladder of kernels on the device in use, and draws it.
+ *
+ * Signal "run-wanted": the user pressed Run, and the page should call benchmark_view_run().
+ * Signal "closed": they want to go back. */
 #pragma once
 
-#include "matrices/kernel/kernel-panel.h"
+#include "matrix/matrix-inputs.h"
 
-/* Runs the ladder on the device in use, and draws it. "closed" asks to go back. */
+#include <gtk/gtk.h>
+
 #define BENCHMARK_TYPE_VIEW (benchmark_view_get_type())
 G_DECLARE_FINAL_TYPE(BenchmarkView, benchmark_view, BENCHMARK, VIEW, GtkBox)
 
-/* The page, whose worker it uses, and the panel, whose kernel joins in, must outlive it. */
-BenchmarkView *benchmark_view_new(LabPage *page, KernelPanel *kernel);
+/* Unless the inputs are plain, their kernel joins in. */
+void benchmark_view_run(BenchmarkView *self, const MatrixInputs *inputs);

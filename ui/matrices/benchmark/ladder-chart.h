@@ -1,10 +1,10 @@
+/* A bar for each kernel's speed, with its error beside it. */
 #pragma once
 
 #include "matrix/ladder.h"
 
 #include <gtk/gtk.h>
 
-/* A bar for each kernel's speed, with its error beside it. */
 #define LADDER_TYPE_CHART (ladder_chart_get_type())
 G_DECLARE_FINAL_TYPE(LadderChart, ladder_chart, LADDER, CHART, GtkDrawingArea)
 

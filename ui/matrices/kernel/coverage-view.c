@@ -1,10 +1,14 @@
+/* Draws a Coverage: a cell for each entry of C, coloured and marked by how often it was written,
+ * under the outlines of the blocks. */
 #include "matrices/kernel/coverage-view.h"
 
+#include "config.h"
 #include "palette.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* In pixels. Below the two least sizes, marks and outlines would only blur the picture. */
 #define MARGIN 8
 #define LARGEST_CELL 34
 #define LEAST_MARKED_CELL 7
@@ -14,6 +18,7 @@
 struct _CoverageView {
     GtkBox parent_instance;
     GtkWidget *picture;
+    GtkBox *legend;
     GtkLabel *caption;
     const Coverage *coverage;
     gboolean has_cursor;
@@ -253,12 +258,8 @@ static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height
     draw_cell(cr, GPOINTER_TO_INT(cover), 0, 0, SWATCH);
 }
 
-static GtkWidget *legend_new(void)
+static void fill_legend(GtkBox *legend)
 {
-    GtkWidget *legend =
-        g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "valign",
-                     GTK_ALIGN_CENTER, "margin-end", MARGIN, NULL);
-    gtk_widget_add_css_class(legend, "caption");
     for (CoverageState cover = 0; cover < COVER_NOTHING; cover++) {
         GtkWidget *swatch = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SWATCH,
                                          "content-height", SWATCH, "valign", GTK_ALIGN_CENTER,
@@ -269,45 +270,33 @@ static GtkWidget *legend_new(void)
         GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
         gtk_box_append(GTK_BOX(row), swatch);
         gtk_box_append(GTK_BOX(row), gtk_label_new(_(looks[cover].name)));
-        gtk_box_append(GTK_BOX(legend), row);
+        gtk_box_append(legend, row);
     }
-    return legend;
+}
+
+static void on_pressed(CoverageView *self)
+{
+    gtk_widget_grab_focus(self->picture);
 }
 
 static void coverage_view_class_init(CoverageViewClass *klass)
 {
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX
+                                                "/ui/matrices/kernel/coverage-view.ui");
+    gtk_widget_class_bind_template_child(widget, CoverageView, picture);
+    gtk_widget_class_bind_template_child(widget, CoverageView, legend);
+    gtk_widget_class_bind_template_child(widget, CoverageView, caption);
+    gtk_widget_class_bind_template_callback(widget, on_motion);
+    gtk_widget_class_bind_template_callback(widget, on_leave);
+    gtk_widget_class_bind_template_callback(widget, on_key);
+    gtk_widget_class_bind_template_callback(widget, on_pressed);
 }
 
 static void coverage_view_init(CoverageView *self)
 {
-    self->picture =
-        g_object_new(GTK_TYPE_DRAWING_AREA, "hexpand", TRUE, "content-height", 90, "focusable",
-                     TRUE, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->picture), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Blocks Laid Over C"), -1);
+    gtk_widget_init_template(GTK_WIDGET(self));
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->picture), draw, self, NULL);
     palette_watch(self->picture);
-    GtkEventController *motion = gtk_event_controller_motion_new(),
-                       *keys = gtk_event_controller_key_new();
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
-    gtk_widget_add_controller(self->picture, motion);
-    gtk_widget_add_controller(self->picture, keys);
-    GtkGesture *click = gtk_gesture_click_new();
-    g_signal_connect_swapped(click, "pressed", G_CALLBACK(gtk_widget_grab_focus), self->picture);
-    gtk_widget_add_controller(self->picture, GTK_EVENT_CONTROLLER(click));
-
-    GtkWidget *pane = g_object_new(GTK_TYPE_BOX, "vexpand", TRUE, NULL);
-    gtk_widget_add_css_class(pane, "pane");
-    gtk_box_append(GTK_BOX(pane), self->picture);
-    gtk_box_append(GTK_BOX(pane), legend_new());
-    /* Its height is fixed, or the picture would move under the pointer as the text changes. */
-    self->caption = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
-                                 "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->caption),
-                               (const char *[]){"caption", "two-lines", NULL});
-    g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
-    gtk_box_append(GTK_BOX(self), pane);
-    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->caption));
+    fill_legend(self->legend);
 }

@@ -1,10 +1,10 @@
+/* The blocks laid over C, with a legend. The pointer or the arrow keys name an entry's thread. */
 #pragma once
 
 #include "matrix/diagnosis/coverage.h"
 
 #include <gtk/gtk.h>
 
-/* The blocks laid over C, with a legend. The pointer or the arrow keys name an entry's thread. */
 #define COVERAGE_TYPE_VIEW (coverage_view_get_type())
 G_DECLARE_FINAL_TYPE(CoverageView, coverage_view, COVERAGE, VIEW, GtkBox)
 

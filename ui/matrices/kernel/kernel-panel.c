@@ -1,51 +1,83 @@
-#include "matrices/kernel/kernel-panel-private.h"
+/* Keeps the user's kernel and the typed launch as KernelInputs, which follow each edit, and opens,
+ * saves and exports them. The DiagnosisView below the editor shows what came of a run. */
+#include "matrices/kernel/kernel-panel.h"
 
-#include "compat.h"
 #include "config.h"
+#include "matrices/kernel/diagnosis-view.h"
+#include "matrices/matrix-files.h"
 
 #include <glib/gi18n.h>
 
-#define OWN_NAME "kernel.cu"
 #define INVITATION                                                                                 \
     N_("// Paste a kernel here, or the whole program round it, and press Multiply.\n"              \
        "// It runs with your rights, so paste only code that you trust.\n")
 
+struct _KernelPanel {
+    GtkBox parent_instance;
+    GtkLabel *title;
+    GtkWidget *copy_button;
+    SourceEditor *editor;
+    DiagnosisView *diagnosis_view;
+    LaunchForm *launch_form; /* the diagnosis view's */
+
+    const MatmulKernel *builtin; /* NULL for the user's own */
+    KernelInputs inputs;         /* its source and its name are never NULL */
+    ExampleInUse example;        /* where that source came from, until it is edited */
+};
+
 G_DEFINE_FINAL_TYPE(KernelPanel, kernel_panel, GTK_TYPE_BOX)
+
+static void replace_text(char **text, const char *replacement)
+{
+    g_free(*text);
+    *text = g_strdup(replacement);
+}
 
 static void update_title(KernelPanel *self)
 {
     const MatmulKernel *builtin = self->builtin;
     g_autofree char *title = builtin
                                  ? g_strconcat(builtin->name, builtin->library ? "" : ".cu", NULL)
-                                 : g_path_get_basename(self->name);
+                                 : g_path_get_basename(self->inputs.name);
     gboolean is_single = !builtin || matmul_kernel_is_single(builtin);
     gtk_label_set_text(self->title, title);
     gtk_widget_set_visible(self->copy_button, builtin && is_single);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->launch), is_single);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->launch_form), is_single);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.save", !builtin);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.check", is_single);
+}
+
+static void set_settings(KernelPanel *self, const KernelInputs *from)
+{
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++) {
+        replace_text(&self->inputs.settings[each], from->settings[each]);
+        launch_form_set(self->launch_form, each, from->settings[each]);
+    }
 }
 
 void kernel_panel_select(KernelPanel *self, const MatmulKernel *builtin)
 {
     const char *source = builtin ? matmul_kernel_source(builtin) : NULL;
+    if (builtin && !source)
+        source = _("// This is NVIDIA’s library, which has no source to show.");
     self->builtin = builtin;
-    source_editor_show(self->editor,
-                       builtin && !source
-                           ? _("// This is NVIDIA’s library, which has no source to show.")
-                           : source);
-    launch_form_reset(self->launch);
+    source_editor_show(self->editor, source);
+    set_settings(self, &(KernelInputs){0});
     update_title(self);
-    kernel_panel_show_nothing(self);
+    diagnosis_view_select(self->diagnosis_view, builtin);
 }
 
 static void set_origin(KernelPanel *self, const char *name, const char *folder)
 {
-    g_free(self->name);
-    g_free(self->folder);
-    self->name = g_strdup(name);
-    self->folder = g_strdup(folder);
-    self->example = NULL;
+    replace_text(&self->inputs.name, name ? name : UNNAMED_KERNEL);
+    replace_text(&self->inputs.folder, folder);
+    self->example = (ExampleInUse){0};
+}
+
+static void set_source(KernelPanel *self, const char *source)
+{
+    replace_text(&self->inputs.source, source);
+    source_editor_set_own_text(self->editor, source);
 }
 
 static void select_own(KernelPanel *self)
@@ -54,19 +86,47 @@ static void select_own(KernelPanel *self)
     g_signal_emit_by_name(self, "own-wanted");
 }
 
-void kernel_panel_adopt(KernelPanel *self, const UserKernel *kernel)
+static void adopt(KernelPanel *self, const UserKernel *kernel)
 {
     set_origin(self, kernel->name, kernel->folder);
-    source_editor_set_own_text(self->editor, kernel->text);
+    set_source(self, kernel->text);
     select_own(self);
+}
+
+/* The invitation to paste is no work of the user's, and should follow their language. */
+KernelInputs kernel_panel_copy_inputs(KernelPanel *self)
+{
+    KernelInputs copy = {0};
+    if (!g_str_equal(self->inputs.source, _(INVITATION))) {
+        copy.source = g_strdup(self->inputs.source);
+        copy.name = g_strdup(self->inputs.name);
+        copy.folder = g_strdup(self->inputs.folder);
+    }
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        copy.settings[each] = g_strdup(self->inputs.settings[each]);
+    return copy;
+}
+
+void kernel_panel_restore(KernelPanel *self, const KernelInputs *inputs)
+{
+    if (inputs->source) {
+        set_origin(self, inputs->name, inputs->folder);
+        set_source(self, inputs->source);
+        update_title(self);
+    }
+    set_settings(self, inputs);
 }
 
 void kernel_panel_load_example(KernelPanel *self, const KernelExample *example, gboolean cured)
 {
     g_autoptr(UserKernel) kernel = kernel_example_kernel(example, cured);
-    kernel_panel_adopt(self, kernel);
-    self->example = example;
-    self->is_cured = cured;
+    adopt(self, kernel);
+    self->example = (ExampleInUse){.example = example, .is_cured = cured};
+}
+
+const KernelExample *kernel_panel_get_example(KernelPanel *self)
+{
+    return self->builtin || self->example.is_cured ? NULL : self->example.example;
 }
 
 void kernel_panel_focus_source(KernelPanel *self)
@@ -74,68 +134,120 @@ void kernel_panel_focus_source(KernelPanel *self)
     source_editor_focus(self->editor);
 }
 
-const KernelExample *kernel_panel_get_example(KernelPanel *self)
+void kernel_panel_show_unreadable(KernelPanel *self, KernelSetting setting)
 {
-    return self->builtin || self->is_cured ? NULL : self->example;
+        launch_form_mark_unreadable(self->launch_form, setting);
+    diagnosis_view_turn_to_launch(self->diagnosis_view);
 }
 
-gboolean kernel_panel_is_plain(KernelPanel *self)
+void kernel_panel_show_running(KernelPanel *self)
 {
-    return self->builtin && !launch_form_is_set(self->launch);
+    diagnosis_view_show_running(self->diagnosis_view);
 }
 
-UserKernel *kernel_panel_read(KernelPanel *self, GError **error)
+void kernel_panel_show_outcome(KernelPanel *self, const MatmulOutcome *outcome)
 {
-    g_autofree char *text = source_editor_get_own_text(self->editor);
-    g_autoptr(UserKernel) kernel = self->builtin ? user_kernel_from_builtin(self->builtin, error)
-                                                 : user_kernel_new(self->name, text);
-    if (!kernel)
-        return NULL;
-    kernel->folder = self->builtin ? NULL : g_strdup(self->folder);
-    if (launch_form_read(self->launch, kernel, error))
-        return g_steal_pointer(&kernel);
-    gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->launch));
-    return NULL;
+    diagnosis_view_show(self->diagnosis_view, outcome, self->inputs.name,
+                        self->builtin ? (ExampleInUse){0} : self->example);
 }
 
-/* The invitation to paste is no work of the user's, and should follow their language. */
-void kernel_panel_save(KernelPanel *self, Lab *lab)
+void kernel_panel_outdate(KernelPanel *self)
 {
-    g_autofree char *text = source_editor_get_own_text(self->editor);
-    if (!g_str_equal(text, _(INVITATION))) {
-        lab->matrices.own.source = g_strdup(text);
-        lab->matrices.own.name = g_strdup(self->name);
-        lab->matrices.own.folder = g_strdup(self->folder);
-    }
-    launch_form_save(self->launch, lab);
+    diagnosis_view_outdate(self->diagnosis_view);
 }
 
-void kernel_panel_restore(KernelPanel *self, const Lab *lab)
+static void on_setting_typed(KernelPanel *self, KernelSetting setting, const char *text)
 {
-    const char *name = lab->matrices.own.name;
-    if (lab->matrices.own.source) {
-        source_editor_set_own_text(self->editor, lab->matrices.own.source);
-        set_origin(self, name ? name : OWN_NAME, lab->matrices.own.folder);
-        update_title(self);
-    }
-    launch_form_restore(self->launch, lab);
-}
-
-static void on_launch_changed(KernelPanel *self)
-{
+    replace_text(&self->inputs.settings[setting], *text ? text : NULL);
     g_signal_emit_by_name(self, "changed");
 }
 
 static void on_edited(KernelPanel *self)
 {
-    self->example = NULL;
+    g_free(self->inputs.source);
+    self->inputs.source = source_editor_get_own_text(self->editor);
+    self->example = (ExampleInUse){0};
     g_signal_emit_by_name(self, "changed");
 }
 
 static void on_pasted(KernelPanel *self)
 {
-    set_origin(self, OWN_NAME, NULL);
+    set_origin(self, NULL, NULL);
     select_own(self);
+}
+
+static gpointer read_file(gpointer path, Progress *progress, GError **error)
+{
+    return user_kernel_open(path, error);
+}
+
+static void file_was_read(gpointer self, gpointer result, const GError *error)
+{
+    g_autoptr(UserKernel) kernel = result;
+    if (kernel)
+        adopt(self, kernel);
+    else
+        lab_page_show_error(lab_page_of(self), _("Could Not Open the Kernel"), error);
+}
+
+void kernel_panel_open_file(KernelPanel *self, const char *path)
+{
+    static const WorkerTask task = {
+        .run = read_file,
+        .done = file_was_read,
+        .free_job = g_free,
+        .free_result = (GDestroyNotify)user_kernel_free,
+    };
+    worker_submit(lab_page_get_worker(lab_page_of(self)), &task, g_strdup(path), self);
+}
+
+static void on_file_given(GtkWidget *widget, const char *path)
+{
+    kernel_panel_open_file(KERNEL_PANEL(widget), path);
+}
+
+static void on_save_chosen(GtkWidget *widget, const char *path)
+{
+    matrix_files_save_text(lab_page_of(widget), KERNEL_PANEL(widget)->inputs.source, path);
+}
+
+/* With no run of the inputs as they are, it says what to press, and returns NULL. */
+static const char *program_to_export(KernelPanel *self)
+{
+    const Diagnosis *diagnosis = diagnosis_view_get_current(self->diagnosis_view);
+    if (diagnosis)
+        return diagnosis->standalone;
+    lab_page_toast(lab_page_of(self),
+                   self->builtin
+                       ? _("Press Check first: the program has the launch of a traced run.")
+                       : _("Multiply first: the program has the launch of the last run."));
+    return NULL;
+}
+
+static void on_export_chosen(GtkWidget *widget, const char *path)
+{
+    const char *program = program_to_export(KERNEL_PANEL(widget));
+    if (program)
+        matrix_files_save_text(lab_page_of(widget), program, path);
+}
+
+static void open_source(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    compat_choose_to_open(widget, _("Open a Kernel"), kernel_file_kinds(), on_file_given);
+}
+
+static void save_source(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    g_autofree char *suggestion = g_path_get_basename(KERNEL_PANEL(widget)->inputs.name);
+    compat_choose_to_save(widget, _("Save the Kernel"), suggestion, kernel_file_kinds(),
+                          on_save_chosen);
+}
+
+static void export_program(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    if (program_to_export(KERNEL_PANEL(widget)))
+        compat_choose_to_save(widget, _("Export a Standalone Program"), "multiply.cu",
+                              kernel_file_kinds(), on_export_chosen);
 }
 
 static void edit_copy(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -145,27 +257,24 @@ static void edit_copy(GtkWidget *widget, const char *name, GVariant *parameter)
         self->builtin ? user_kernel_from_builtin(self->builtin, NULL) : NULL;
     if (!copy)
         return;
-    kernel_panel_adopt(self, copy);
+    adopt(self, copy);
     source_editor_go_to(self->editor, 1, TRUE);
-}
-
-static void on_line_activated(KernelPanel *self, guint line)
-{
-    source_editor_go_to(self->editor, line, TRUE);
 }
 
 static void check(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    gtk_stack_set_visible_child(KERNEL_PANEL(widget)->pages,
-                                GTK_WIDGET(KERNEL_PANEL(widget)->findings));
+    diagnosis_view_turn_to_findings(KERNEL_PANEL(widget)->diagnosis_view);
     gtk_widget_activate_action(widget, "matrices.check-kernel", NULL);
 }
 
 static void kernel_panel_finalize(GObject *object)
 {
-    KernelPanel *self = KERNEL_PANEL(object);
-    set_origin(self, NULL, NULL);
-    g_clear_pointer(&self->diagnosis, diagnosis_unref);
+    KernelInputs *inputs = &KERNEL_PANEL(object)->inputs;
+    g_free(inputs->name);
+    g_free(inputs->folder);
+    g_free(inputs->source);
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        g_free(inputs->settings[each]);
     G_OBJECT_CLASS(kernel_panel_parent_class)->finalize(object);
 }
 
@@ -179,47 +288,30 @@ static void kernel_panel_class_init(KernelPanelClass *klass)
                  G_TYPE_NONE, 0);
     gtk_widget_class_install_action(widget, "kernel.edit-copy", NULL, edit_copy);
     gtk_widget_class_install_action(widget, "kernel.check", NULL, check);
-    kernel_panel_install_file_actions(widget);
+    gtk_widget_class_install_action(widget, "kernel.open", NULL, open_source);
+    gtk_widget_class_install_action(widget, "kernel.save", NULL, save_source);
+    gtk_widget_class_install_action(widget, "kernel.export", NULL, export_program);
 
     g_type_ensure(SOURCE_TYPE_EDITOR);
-    g_type_ensure(FINDING_TYPE_LIST);
-    g_type_ensure(LAUNCH_TYPE_FORM);
-    g_type_ensure(COVERAGE_TYPE_VIEW);
+    g_type_ensure(DIAGNOSIS_TYPE_VIEW);
     gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX
                                                 "/ui/matrices/kernel/kernel-panel.ui");
     gtk_widget_class_bind_template_child(widget, KernelPanel, title);
     gtk_widget_class_bind_template_child(widget, KernelPanel, copy_button);
     gtk_widget_class_bind_template_child(widget, KernelPanel, editor);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, pages);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, coverage_pages);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, findings);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, no_coverage);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, patterns);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, launch);
-    gtk_widget_class_bind_template_child(widget, KernelPanel, coverage);
+    gtk_widget_class_bind_template_child(widget, KernelPanel, diagnosis_view);
     gtk_widget_class_bind_template_callback(widget, on_edited);
     gtk_widget_class_bind_template_callback(widget, on_pasted);
-    gtk_widget_class_bind_template_callback(widget, on_line_activated);
-    gtk_widget_class_bind_template_callback(widget, on_launch_changed);
 }
 
 static void kernel_panel_init(KernelPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    set_origin(self, OWN_NAME, NULL);
-    source_editor_set_own_text(self->editor, _(INVITATION));
+    diagnosis_view_set_editor(self->diagnosis_view, self->editor);
+    self->launch_form = diagnosis_view_get_launch_form(self->diagnosis_view);
+    g_signal_connect_swapped(self->launch_form, "typed", G_CALLBACK(on_setting_typed), self);
+    compat_accept_files(GTK_WIDGET(self), GTK_WIDGET(self), on_file_given);
+    set_origin(self, NULL, NULL);
+    set_source(self, _(INVITATION));
     kernel_panel_select(self, matmul_kernel_default());
-}
-
-static void on_dropped(GtkWidget *widget, const char *path)
-{
-    kernel_panel_open_file(KERNEL_PANEL(widget), path);
-}
-
-KernelPanel *kernel_panel_new(LabPage *page)
-{
-    KernelPanel *self = g_object_new(KERNEL_TYPE_PANEL, NULL);
-    self->page = page;
-    compat_accept_files(GTK_WIDGET(self), GTK_WIDGET(self), on_dropped);
-    return self;
 }

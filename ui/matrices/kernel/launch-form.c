@@ -1,6 +1,7 @@
+/* Shows and reports the fields' texts. What they mean is for user_kernel_set() to say. */
 #include "matrices/kernel/launch-form.h"
 
-#include "base/text.h"
+#include "config.h"
 #include "prose.h"
 
 #include <glib/gi18n.h>
@@ -9,39 +10,27 @@ struct _LaunchForm {
     AdwBin parent_instance;
     GtkEntry *entries[SETTING_COUNT];
     GtkLabel *host_line, *sentence, *binding, *kernels;
-    gboolean is_setting;
+    gboolean is_setting; /* a field is being filled, not typed in */
 };
 
 G_DEFINE_FINAL_TYPE(LaunchForm, launch_form, ADW_TYPE_BIN)
 
-static const struct {
-    const char *title, *hint;
-    int row, column, width;
-} fields[] = {
-    [SETTING_BLOCK] = {N_("Block"), N_("Threads in a block, such as 16x16"), 0, 0, 1},
-    [SETTING_GRID] = {N_("Grid"), N_("Blocks in the grid"), 0, 2, 1},
-    [SETTING_ARGUMENTS] =
-        {N_("Arguments"),
-         N_("Values in order, or NAME=VALUE for those to change. A value is A, B, "
-            "C, M, N, K, At, Bt, zeros, tile or a number."),
-         3, 0, 3},
-    [SETTING_FUNCTION] = {N_("Function"),
-                          N_("Which of the file’s kernels to run, with any template arguments"), 5,
-                          0, 3},
-    [SETTING_SHARED] = {N_("Shared"), N_("Bytes of dynamic shared memory for each block"), 7, 0, 1},
-    [SETTING_SECONDS] = {N_("Time Limit"), N_("Seconds until the kernel is stopped"), 7, 2, 1},
+/* In the template. */
+static const char *const entry_ids[SETTING_COUNT] = {
+    [SETTING_BLOCK] = "block",       [SETTING_GRID] = "grid",     [SETTING_ARGUMENTS] = "arguments",
+    [SETTING_FUNCTION] = "function", [SETTING_SHARED] = "shared", [SETTING_SECONDS] = "seconds",
 };
 
-static const char *text_of(LaunchForm *self, KernelSetting setting)
-{
-    return gtk_editable_get_text(GTK_EDITABLE(self->entries[setting]));
-}
-
-static void set_text(LaunchForm *self, KernelSetting setting, const char *text)
+void launch_form_set(LaunchForm *self, KernelSetting setting, const char *text)
 {
     self->is_setting = TRUE;
-    gtk_editable_set_text(GTK_EDITABLE(self->entries[setting]), text);
+    gtk_editable_set_text(GTK_EDITABLE(self->entries[setting]), text ? text : "");
     self->is_setting = FALSE;
+}
+
+void launch_form_mark_unreadable(LaunchForm *self, KernelSetting setting)
+{
+    gtk_widget_add_css_class(GTK_WIDGET(self->entries[setting]), "error");
 }
 
 /* Takes `text`. */
@@ -57,33 +46,6 @@ static void set_default(LaunchForm *self, KernelSetting setting, char *text)
 {
     gtk_entry_set_placeholder_text(self->entries[setting], text ? text : _("automatic"));
     g_free(text);
-}
-
-void launch_form_reset(LaunchForm *self)
-{
-    for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        set_text(self, setting, "");
-    launch_form_show(self, NULL);
-}
-
-gboolean launch_form_is_set(LaunchForm *self)
-{
-    for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        if (setting != SETTING_SECONDS && span_trim(span_of(text_of(self, setting))).length)
-            return TRUE;
-    return FALSE;
-}
-
-gboolean launch_form_read(LaunchForm *self, UserKernel *kernel, GError **error)
-{
-    for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        if (span_trim(span_of(text_of(self, setting))).length &&
-            !user_kernel_set(kernel, setting, _(fields[setting].title), text_of(self, setting),
-                             error)) {
-            gtk_widget_add_css_class(GTK_WIDGET(self->entries[setting]), "error");
-            return FALSE;
-        }
-    return TRUE;
 }
 
 static void show_launch(LaunchForm *self, const Launch *launch)
@@ -104,10 +66,7 @@ void launch_form_show(LaunchForm *self, const Diagnosis *diagnosis)
     set_default(self, SETTING_FUNCTION, g_strdup(diagnosis->function));
     set_note(self->sentence, g_strdup(diagnosis->launch_sentence));
     set_note(self->binding, g_strdup(diagnosis->arguments));
-    set_note(self->host_line,
-             diagnosis->launch_text
-                 ? g_strdup_printf(_("Line %u: %s"), diagnosis->launch_line, diagnosis->launch_text)
-                 : NULL);
+    set_note(self->host_line, diagnosis_host_code(diagnosis));
     g_autofree char *names = diagnosis->functions && diagnosis->functions[1]
                                  ? g_strjoinv(", ", diagnosis->functions)
                                  : NULL;
@@ -125,25 +84,12 @@ void launch_form_show_builtin(LaunchForm *self, const MatmulKernel *kernel, gsiz
              g_strdup(_("This launch covers C. Type another to see what it does.")));
 }
 
-void launch_form_save(LaunchForm *self, Lab *lab)
+static void on_changed(LaunchForm *self, GtkEntry *entry)
 {
-    for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        if (*text_of(self, setting))
-            lab->matrices.own.settings[setting] = g_strdup(text_of(self, setting));
-}
-
-void launch_form_restore(LaunchForm *self, const Lab *lab)
-{
-    for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        if (lab->matrices.own.settings[setting])
-            set_text(self, setting, lab->matrices.own.settings[setting]);
-}
-
-static void on_changed(LaunchForm *self, GtkWidget *entry)
-{
-    gtk_widget_remove_css_class(entry, "error");
-    if (!self->is_setting)
-        g_signal_emit_by_name(self, "changed");
+    gtk_widget_remove_css_class(GTK_WIDGET(entry), "error");
+    for (KernelSetting each = 0; each < SETTING_COUNT && !self->is_setting; each++)
+        if (self->entries[each] == entry)
+            g_signal_emit_by_name(self, "typed", each, gtk_editable_get_text(GTK_EDITABLE(entry)));
 }
 
 static void on_activate(GtkWidget *entry)
@@ -151,50 +97,32 @@ static void on_activate(GtkWidget *entry)
     gtk_widget_activate_action(entry, "matrices.multiply", NULL);
 }
 
-static void add_field(LaunchForm *self, GtkGrid *grid, KernelSetting setting)
-{
-    GtkWidget *title =
-        g_object_new(GTK_TYPE_LABEL, "label", _(fields[setting].title), "xalign", 1.0, NULL);
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 6, "max-width-chars", 6,
-                     "tooltip-text", _(fields[setting].hint), NULL);
-    gtk_widget_add_css_class(title, "dim-label");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _(fields[setting].title), -1);
-    g_signal_connect_swapped(entry, "changed", G_CALLBACK(on_changed), self);
-    g_signal_connect(entry, "activate", G_CALLBACK(on_activate), NULL);
-    gtk_grid_attach(grid, title, fields[setting].column, fields[setting].row, 1, 1);
-    gtk_grid_attach(grid, entry, fields[setting].column + 1, fields[setting].row,
-                    fields[setting].width, 1);
-    self->entries[setting] = GTK_ENTRY(entry);
-}
-
-static GtkLabel *add_note(GtkGrid *grid, int row, gboolean is_code)
-{
-    GtkWidget *label = GTK_WIDGET(prose_new(""));
-    gtk_widget_set_css_classes(label,
-                               (const char *[]){"caption", is_code ? "monospace" : NULL, NULL});
-    gtk_grid_attach(grid, label, 1, row, 3, 1);
-    return GTK_LABEL(label);
-}
-
 static void launch_form_class_init(LaunchFormClass *klass)
 {
-    g_signal_new("changed", LAUNCH_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                 0);
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    g_signal_new("typed", LAUNCH_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                 G_TYPE_UINT, G_TYPE_STRING);
+    gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX
+                                                "/ui/matrices/kernel/launch-form.ui");
+    gtk_widget_class_bind_template_child(widget, LaunchForm, host_line);
+    gtk_widget_class_bind_template_child(widget, LaunchForm, sentence);
+    gtk_widget_class_bind_template_child(widget, LaunchForm, binding);
+    gtk_widget_class_bind_template_child(widget, LaunchForm, kernels);
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++)
+        gtk_widget_class_bind_template_child_full(widget, entry_ids[each], FALSE,
+                                                  (gssize)offsetof(LaunchForm, entries[each]));
 }
 
 static void launch_form_init(LaunchForm *self)
 {
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 8, "valign",
-                                 GTK_ALIGN_START, NULL);
-    for (KernelSetting setting = 0; setting < SETTING_COUNT; setting++)
-        add_field(self, grid, setting);
-    self->host_line = add_note(grid, 1, TRUE);
-    self->sentence = add_note(grid, 2, FALSE);
-    self->binding = add_note(grid, 4, TRUE);
-    self->kernels = add_note(grid, 6, FALSE);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    for (KernelSetting each = 0; each < SETTING_COUNT; each++) {
+        g_signal_connect_swapped(self->entries[each], "changed", G_CALLBACK(on_changed), self);
+        g_signal_connect(self->entries[each], "activate", G_CALLBACK(on_activate), NULL);
+    }
+    prose_wrap(self->host_line);
+    prose_wrap(self->sentence);
+    prose_wrap(self->binding);
+    prose_wrap(self->kernels);
     launch_form_show(self, NULL);
-    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", grid,
-                                                  "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
 }

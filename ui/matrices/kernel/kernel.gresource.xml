@@ -1,6 +1,0 @@
-<?xml version="1.0" encoding="UTF-8"?>
-<gresources>
-  <gresource prefix="/org/lockstep/Lockstep">
-    <file>ui/matrices/kernel/kernel-panel.ui</file>
-  </gresource>
-</gresources>
