@@ -9,6 +9,7 @@ window_tests = []
 hung_seconds = 3600
 
 subdir('base')
+subdir('check')
 subdir('headers')
 subdir('window')
 subdir('matrix')

@@ -1,6 +1,7 @@
 /* Runs the tab's jobs on its worker, keeps the last outcome, and shows it in the tab's views. */
 #pragma once
 
+#include "lab-page.h"
 #include "matrices/evidence-sidebar.h"
 #include "matrices/operand-pair.h"
 #include "matrices/result-view.h"

@@ -1,0 +1,1 @@
+c_tests += {'finding': files('finding.c')}
