@@ -12,7 +12,7 @@ from support.waiting import PATIENCE
 
 PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
 DECORATIONS = {"GtkBuiltinIcon", "GtkImage", "GtkScrollbar", "AdwIndicatorBin", "GtkPanedHandle"}
-CONTAINERS = {"", "AdwBin", "AdwGizmo", "AdwToastOverlay", "GtkOverlay", "GtkStackPage"}
+CONTAINERS = {"", "AdwBin", "AdwGizmo", "GtkOverlay", "GtkStackPage"}
 CHANGES = ["object:children-changed", "object:property-change", "object:text-changed"]
 
 # By default a program that takes 0.8 s over an answer is taken for hung, and shows no widgets.
@@ -64,19 +64,19 @@ def descendants(node, hidden=None):
         yield from descendants(child, hidden)
 
 
-def near_the_top(node, wanted, depth=6):
-    """The widgets of this name, found far sooner than by a walk of every widget."""
+def near_the_top(node, depth=6):
+    """The window's frame, which can be read far sooner than every widget can."""
     for child in filter(lambda child: child is not None, children_of(node)):
-        if name_of(child) == wanted:
-            yield child
-        elif depth > 1:
-            yield from near_the_top(child, wanted, depth - 1)
+        yield child
+        if depth > 1:
+            yield from near_the_top(child, depth - 1)
 
 
 def toasts_in(node):
-    return near_the_top(node, "AdwToastWidget")
+    return (widget for widget in near_the_top(node) if name_of(widget) == "AdwToastWidget")
 
 
 def latest_toast_of(node):
-    """Its words, which a screen reader can still find when it has gone."""
-    return "".join(overlay.description for overlay in near_the_top(node, "AdwToastOverlay"))
+    """Its words, which outlast it as the description of the nameless panel that shows toasts."""
+    panels = (widget for widget in near_the_top(node) if name_of(widget) == "")
+    return "".join(panel.description for panel in panels)

@@ -63,6 +63,9 @@ class Frame(WindowTest):
         self.wait_until(lambda: "Identical" in self.clipboard(), "the report")
         self.see_toast("Copied the report")
         self.see_no("Copied the report")
+        # A screen reader can still find out what it said.
+        self.assertEqual(self.survey(self.latest_toast), "Copied the report, as Markdown")
+        self.assertIsNone(self.see_toast("Copied the report"))
 
     def test_toast_dismissed_as_it_arrives(self):
         self.start(moves=True, env=SPOIL_FREED_MEMORY)
