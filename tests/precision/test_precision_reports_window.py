@@ -83,7 +83,8 @@ class Reports(WindowTest):
 
     def test_a_failure_is_copied_with_its_inputs(self):
         section = "<expression><expression>1 +* 2</expression></expression>"
-        self.start(self.write("bad.lockstep", f'<lockstep-lab version="1">{section}</lockstep-lab>'))
+        lab = f'<lockstep-lab version="1">{section}</lockstep-lab>'
+        self.start(self.write("bad.lockstep", lab))
         self.go_to("Expression")
         self.see("Column 4")
         report = self.copy("ctrl+shift+c")

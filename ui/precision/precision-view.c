@@ -51,12 +51,17 @@ const char *precision_view_get_device_id(PrecisionView *self)
     return lab_page_get_device_id(precision_view_get_page(self));
 }
 
+static void drop_job(PrecisionView *self)
+{
+    const WorkerTask *task = private_of(self)->task;
+    if (task)
+        worker_drop(lab_page_get_worker(precision_view_get_page(self)), task, self);
+}
+
 static void stop(PrecisionView *self)
 {
-    PrecisionViewPrivate *view = private_of(self);
-    g_clear_handle_id(&view->pause, g_source_remove);
-    if (view->task)
-        worker_drop(lab_page_get_worker(precision_view_get_page(self)), view->task, self);
+    g_clear_handle_id(&private_of(self)->pause, g_source_remove);
+    drop_job(self);
 }
 
 static void forget_outcome(PrecisionView *self)
@@ -78,7 +83,7 @@ void precision_view_run(PrecisionView *self)
 
 void precision_view_submit(PrecisionView *self, const WorkerTask *task, gpointer job)
 {
-    stop(self);
+    drop_job(self);
     forget_outcome(self);
     private_of(self)->task = task;
     gtk_widget_add_css_class(GTK_WIDGET(private_of(self)->banner), "stale");

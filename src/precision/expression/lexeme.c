@@ -158,7 +158,6 @@ const char *lexeme_read_number(Lexeme lexeme, ExpressionNode *node, gboolean *ha
 
 gboolean lexeme_read_constant(Lexeme lexeme, ExpressionNode *node)
 {
-    // clang-format off
     static const struct {
         const char *name;
         double value;
@@ -182,7 +181,6 @@ gboolean lexeme_read_constant(Lexeme lexeme, ExpressionNode *node)
         {.name = "DBL_MAX", .value = DBL_MAX, .type = TYPE_F64},
         {.name = "INT_MAX", .value = INT_MAX, .type = TYPE_INT},
     };
-    // clang-format on
     for (gsize i = 0; i < G_N_ELEMENTS(constants); i++) {
         if (lexeme_spells(lexeme, constants[i].name)) {
             set_double(node, constants[i].value, constants[i].type);
