@@ -16,7 +16,7 @@ typedef struct {
     GtkWidget *control;
     char **text;
     guint *choice;
-} Binding;
+} BoundControl;
 
 typedef struct {
     VerdictBanner *banner;
@@ -165,7 +165,7 @@ static void on_control_changed(PrecisionView *self, GParamSpec *property, GtkWid
     PrecisionViewPrivate *view = private_of(self);
     if (view->is_setting)
         return;
-    const Binding *binding = &g_array_index(view->bindings, Binding, 0);
+    const BoundControl *binding = &g_array_index(view->bindings, BoundControl, 0);
     while (binding->control != control)
         binding++;
     if (binding->text) {
@@ -178,7 +178,8 @@ static void on_control_changed(PrecisionView *self, GParamSpec *property, GtkWid
     }
 }
 
-static void add_binding(PrecisionView *self, Binding binding, const char *signal, GCallback handler)
+static void add_binding(PrecisionView *self, BoundControl binding, const char *signal,
+                        GCallback handler)
 {
     g_array_append_val(private_of(self)->bindings, binding);
     g_signal_connect_object(binding.control, signal, handler, self, G_CONNECT_SWAPPED);
@@ -186,7 +187,7 @@ static void add_binding(PrecisionView *self, Binding binding, const char *signal
 
 void precision_view_bind_text(PrecisionView *self, GtkEntry *entry, char **member)
 {
-    add_binding(self, (Binding){.control = GTK_WIDGET(entry), .text = member}, "notify::text",
+    add_binding(self, (BoundControl){.control = GTK_WIDGET(entry), .text = member}, "notify::text",
                 G_CALLBACK(on_control_changed));
     g_signal_connect_object(entry, "activate", G_CALLBACK(precision_view_run), self,
                             G_CONNECT_SWAPPED);
@@ -194,17 +195,18 @@ void precision_view_bind_text(PrecisionView *self, GtkEntry *entry, char **membe
 
 void precision_view_bind_choice(PrecisionView *self, GtkDropDown *drop_down, guint *member)
 {
-    add_binding(self, (Binding){.control = GTK_WIDGET(drop_down), .choice = member},
+    add_binding(self, (BoundControl){.control = GTK_WIDGET(drop_down), .choice = member},
                 "notify::selected", G_CALLBACK(on_control_changed));
 }
 
 void precision_view_bind_numbers(PrecisionView *self, SourcePane *pane, NumberInput *member)
 {
     source_pane_bind(pane, member);
-    add_binding(self, (Binding){.control = GTK_WIDGET(pane)}, "edited", G_CALLBACK(note_typing));
+    add_binding(self, (BoundControl){.control = GTK_WIDGET(pane)}, "edited",
+                G_CALLBACK(note_typing));
 }
 
-static void show_member(const Binding *binding)
+static void show_member(const BoundControl *binding)
 {
     if (binding->text) {
         gtk_editable_set_text(GTK_EDITABLE(binding->control), *binding->text);
@@ -223,7 +225,7 @@ static void take_inputs(PrecisionView *self, const PrecisionInputs *inputs)
     PRECISION_VIEW_GET_CLASS(self)->load(self, inputs);
     view->is_setting = TRUE;
     for (guint i = 0; i < view->bindings->len; i++)
-        show_member(&g_array_index(view->bindings, Binding, i));
+        show_member(&g_array_index(view->bindings, BoundControl, i));
     view->is_setting = FALSE;
 }
 
@@ -288,6 +290,6 @@ static void precision_view_class_init(PrecisionViewClass *klass)
 
 static void precision_view_init(PrecisionView *self)
 {
-    private_of(self)->bindings = g_array_new(FALSE, FALSE, sizeof(Binding));
+    private_of(self)->bindings = g_array_new(FALSE, FALSE, sizeof(BoundControl));
     private_of(self)->is_due = TRUE;
 }
