@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "cli/json.h"
 
 /* One run of `lockstep-cli bench`. */
 typedef struct {
