@@ -1,10 +1,14 @@
+/* Surveys each row of A and column of B once, so that the allowance for any entry, in any model
+ * of the arithmetic, takes only a few operations. */
 #include "matrix/bound.h"
 
 #include "base/parallel.h"
 
 #include <math.h>
 
+/* Rows or columns that a thread surveys at a time. */
 #define LINES_PER_SHARE 64
+/* The relative error allowed for an input that is cut into two f16 halves. */
 #define MOST_LOST_BY_SPLITTING 0x1p-18
 
 /* Room for the reference's own error, which is at most 2^-11 of any bound. */
@@ -98,8 +102,12 @@ static Line *lines_new(gsize count)
 static Range range_of(FloatFormat format)
 {
     const FloatTraits *traits = float_traits(format);
-    return (Range){ldexp(1, traits->precision), float_ulp(format, 0),
-                   ldexp(1, traits->min_exponent), traits->largest};
+    return (Range){
+        .precision_span = ldexp(1, traits->precision),
+        .least = float_ulp(format, 0),
+        .least_normal = ldexp(1, traits->min_exponent),
+        .largest = traits->largest,
+    };
 }
 
 static Arithmetic arithmetic_of(ArithmeticModel model, const Product *product, gboolean splits)
@@ -107,7 +115,12 @@ static Arithmetic arithmetic_of(ArithmeticModel model, const Product *product, g
     gboolean narrows = model > MODEL_FLUSHING;
     FloatFormat input = narrows ? model_format(model) : product->type;
     FloatFormat sum = !narrows || model == MODEL_TF32 ? sum_format(input) : input;
-    Arithmetic arithmetic = {range_of(input), range_of(sum), narrows, model != MODEL_ASKED};
+    Arithmetic arithmetic = {
+        .input = range_of(input),
+        .sum = range_of(sum),
+        .narrows = narrows,
+        .flushes = model != MODEL_ASKED,
+    };
 
     /* Tensor cores truncate where other hardware rounds, which doubles a step's error. */
     gboolean may_truncate = narrows || splits || input != sum;
@@ -130,7 +143,11 @@ static Arithmetic arithmetic_of(ArithmeticModel model, const Product *product, g
 Bound *bound_new(const Product *product, gboolean inputs_split)
 {
     Bound *bound = g_new(Bound, 1);
-    *bound = (Bound){product, lines_new(product->m), lines_new(product->n)};
+    *bound = (Bound){
+        .product = product,
+        .rows = lines_new(product->m),
+        .columns = lines_new(product->n),
+    };
     parallel_for((product->m - 1) / LINES_PER_SHARE + 1, survey_rows, bound);
     parallel_for((product->n - 1) / LINES_PER_SHARE + 1, survey_columns, bound);
     for (ArithmeticModel model = 0; model < MODEL_COUNT; model++)

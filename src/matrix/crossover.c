@@ -1,3 +1,4 @@
+/* Races the CPU against the GPU on square matrices of growing size. */
 #include "matrix/crossover.h"
 
 #include "base/errors.h"
@@ -27,8 +28,11 @@ static gboolean race_at(gsize side, const MatmulRequest *request, const MatmulKe
     g_autoptr(Table) on_gpu =
         on_cpu ? matmul_on_device(&product, kernel, request->device, &gpu, NULL, error) : NULL;
     if (on_gpu)
-        *race = (Race){cpu.kernel, matmul_times_total(gpu),
-                       cpu_kernel_resolve(request->cpu_kernel, &product)};
+        *race = (Race){
+            .cpu = cpu.kernel,
+            .gpu = matmul_times_total(gpu),
+            .cpu_kernel = cpu_kernel_resolve(request->cpu_kernel, &product),
+        };
     return on_gpu != NULL;
 }
 

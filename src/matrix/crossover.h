@@ -1,3 +1,4 @@
+/* The size from which a GPU is worth its copies. */
 #pragma once
 
 #include "matrix/matmul-run.h"

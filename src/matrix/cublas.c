@@ -1,3 +1,4 @@
+/* Loads cuBLAS when it is first asked for, so that Lockstep starts without it. */
 #include "matrix/cublas.h"
 
 #include "base/errors.h"
@@ -5,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+/* Compute capability 8.0. */
 #define AMPERE 80
 
 static gboolean is_installed(void);

@@ -1,3 +1,5 @@
+/* Each undo step holds what the draft does not have at the moment, so undoing and redoing are
+ * the same swap. */
 #include "matrix/draft.h"
 
 #include "base/errors.h"
@@ -52,7 +54,10 @@ Draft *draft_new(DraftWatch watch, gpointer watcher)
 {
     Draft *draft = g_new(Draft, 1);
     *draft = (Draft){
-        .steps = g_ptr_array_new_with_free_func(step_free), .watch = watch, .watcher = watcher};
+        .steps = g_ptr_array_new_with_free_func(step_free),
+        .watch = watch,
+        .watcher = watcher,
+    };
     for (Operand which = 0; which < OPERAND_COUNT; which++)
         draft->sheets[which] = sheet_of(table_new(1, 1, FLOAT_F64, NULL));
     return draft;
@@ -125,8 +130,12 @@ static gboolean apply(Draft *draft, Step *step, GError **error)
     gboolean applied = !step->is_patch || swap_patch(sheet, step, error);
     if (applied) {
         Sheet was = *sheet;
-        *sheet = (Sheet){step->is_patch ? was.table : step->other.table, step->other.typed};
-        step->other = (Sheet){step->is_patch ? step->other.table : was.table, was.typed};
+        *sheet = (Sheet){
+            .table = step->is_patch ? was.table : step->other.table,
+            .typed = step->other.typed,
+        };
+        step->other =
+            (Sheet){.table = step->is_patch ? step->other.table : was.table, .typed = was.typed};
     }
     return applied;
 }
@@ -162,12 +171,12 @@ static gboolean take_step(Draft *draft, Step step, GError **error)
 
 void draft_replace(Draft *draft, Operand which, Table *table)
 {
-    take_step(draft, (Step){which, sheet_of(table_ref(table))}, NULL);
+    take_step(draft, (Step){.which = which, .other = sheet_of(table_ref(table))}, NULL);
 }
 
 void draft_replace_sheet(Draft *draft, Operand which, const Sheet *sheet)
 {
-    take_step(draft, (Step){which, sheet_ref(sheet)}, NULL);
+    take_step(draft, (Step){.which = which, .other = sheet_ref(sheet)}, NULL);
 }
 
 gboolean draft_resize(Draft *draft, Operand which, gsize rows, gsize columns, GError **error)
@@ -175,7 +184,12 @@ gboolean draft_resize(Draft *draft, Operand which, gsize rows, gsize columns, GE
     const Sheet *sheet = &draft->sheets[which];
     Table *resized = table_copy(sheet->table, rows, columns, sheet->table->format, error);
     return resized &&
-           take_step(draft, (Step){which, {resized, typed_copy(sheet, resized, NULL)}}, error);
+           take_step(draft,
+                     (Step){
+                         .which = which,
+                         .other = {.table = resized, .typed = typed_copy(sheet, resized, NULL)},
+                     },
+                     error);
 }
 
 static gboolean patch_step(Step *step, const Draft *draft, const Table *patch, GError **error)
@@ -212,8 +226,10 @@ gboolean draft_type(Draft *draft, Operand which, gsize row, gsize column, const 
             _("Row %zu, column %zu: the comma in %s is ambiguous. Use a point, or no comma."),
             row + 1, column + 1, quoted);
 
-    Step step = {which, .row = row, .column = column};
-    if (!patch_step(&step, draft, &(Table){1, 1, FLOAT_F64, .values = &value}, error))
+    Step step = {.which = which, .row = row, .column = column};
+    if (!patch_step(&step, draft,
+                    &(Table){.rows = 1, .columns = 1, .format = FLOAT_F64, .values = &value},
+                    error))
         return FALSE;
     g_hash_table_insert(step.other.typed, sheet_place(row, column), g_steal_pointer(&trimmed));
     return take_step(draft, step, error);
@@ -231,7 +247,7 @@ gboolean draft_paste(Draft *draft, Operand which, gsize row, gsize column, const
     if (grows && !draft_resize(draft, which, rows, columns, error))
         return FALSE;
 
-    Step step = {which, .row = row, .column = column, .joined = grows};
+    Step step = {.which = which, .row = row, .column = column, .joined = grows};
     gboolean pasted = patch_step(&step, draft, patch, error);
     for (gsize i = 0; pasted && remember && i < table_count(patch); i++)
         g_hash_table_insert(step.other.typed,

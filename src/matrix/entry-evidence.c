@@ -1,3 +1,4 @@
+/* Adds up one entry three times: exactly, with MPFR, and in each side's own order. */
 #include "matrix/entry-evidence.h"
 
 #include "base/number.h"
@@ -104,7 +105,8 @@ EntryEvidence *entry_evidence_new(const MatmulResult *result, gsize row, gsize c
     if (!terms)
         return NULL;
     EntryEvidence *evidence = g_new(EntryEvidence, 1);
-    *evidence = (EntryEvidence){row, column, terms, .first_parting = NO_TERM};
+    *evidence =
+        (EntryEvidence){.row = row, .column = column, .terms = terms, .first_parting = NO_TERM};
     g_autofree char *exact =
         entry_exact_text(product, row, column, (double *)terms->values + TERM_EXACT, TERM_COLUMNS);
     replay_side(evidence, result, SIDE_CPU);

@@ -1,3 +1,4 @@
+/* The evidence for one entry of a product: where the two sides part, and why. */
 #pragma once
 
 #include "matrix/matmul-result.h"

@@ -1,3 +1,4 @@
+/* Each entry of a fill follows from its place alone, so rows are filled in parallel. */
 #include "matrix/fill.h"
 
 #include "base/parallel.h"
@@ -66,6 +67,6 @@ Table *fill_new(Fill fill, gsize rows, gsize columns, FloatFormat format, double
     if (!table)
         return NULL;
     table->from_decimal = fill == FILL_CONSTANT || fill == FILL_HILBERT;
-    parallel_for(rows, fill_row, &(Filling){table, fill, parameter});
+    parallel_for(rows, fill_row, &(Filling){.table = table, .fill = fill, .parameter = parameter});
     return table;
 }

@@ -1,3 +1,4 @@
+/* Matrices made by a rule, for the Fill menu, the examples and the benchmarks. */
 #pragma once
 
 #include "base/table/table.h"

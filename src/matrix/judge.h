@@ -1,3 +1,4 @@
+/* Decides whether a difference between two products is a bug or rounding. */
 #pragma once
 
 #include "matrix/matmul-result.h"

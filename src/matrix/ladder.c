@@ -1,3 +1,4 @@
+/* Times each rung, then the fastest against size, and sums the result up in words and as CSV. */
 #include "matrix/ladder.h"
 
 #include "base/errors.h"
@@ -6,6 +7,7 @@
 
 #include <glib/gi18n.h>
 
+/* Where the curve against size begins. */
 #define SMALLEST_SIDE 8
 
 /* The part of the progress bar that the rungs take. The sizes take the rest. */
@@ -51,11 +53,21 @@ char *ladder_format_rate(double rate)
 static gboolean add_row(GArray *rows, const Device *device, const Product *product,
                         const MatmulKernel *kernel, double done, Progress *progress, GError **error)
 {
-    LadderRow row = {ENTRANT_OPENBLAS, cpu_kernel_name(CPU_OPENBLAS), product->type, device_cpu(),
-                     product->m};
+    LadderRow row = {
+        .entrant = ENTRANT_OPENBLAS,
+        .name = cpu_kernel_name(CPU_OPENBLAS),
+        .type = product->type,
+        .device = device_cpu(),
+        .side = product->m,
+    };
     if (kernel)
-        row = (LadderRow){kernel->library ? ENTRANT_CUBLAS : ENTRANT_RUNG, kernel->name,
-                          product->type, device, product->m};
+        row = (LadderRow){
+            .entrant = kernel->library ? ENTRANT_CUBLAS : ENTRANT_RUNG,
+            .name = kernel->name,
+            .type = product->type,
+            .device = device,
+            .side = product->m,
+        };
     g_autofree char *phase = g_strdup_printf(_("Timing %s at %zu…"), row.name, row.side);
     progress_phase(progress, phase, done, done);
 
@@ -73,8 +85,20 @@ static gboolean add_row(GArray *rows, const Device *device, const Product *produ
 static gboolean add_own(Ladder *ladder, const Product *product, const UserKernel *own,
                         Progress *progress, GError **error)
 {
-    LadderRow row = {ENTRANT_OWN, "your-kernel", product->type, ladder->device, ladder->side};
-    MatmulRequest request = {product->a, product->b, product->type, CPU_OPENBLAS, ladder->device};
+    LadderRow row = {
+        .entrant = ENTRANT_OWN,
+        .name = "your-kernel",
+        .type = product->type,
+        .device = ladder->device,
+        .side = ladder->side,
+    };
+    MatmulRequest request = {
+        .a = product->a,
+        .b = product->b,
+        .type = product->type,
+        .cpu_kernel = CPU_OPENBLAS,
+        .device = ladder->device,
+    };
     g_autoptr(GError) failure = NULL;
     row.obstacle =
         diagnosis_watchdog_warning(ladder->device, (MatmulShape){row.side, row.side, row.side});
@@ -89,10 +113,12 @@ static gboolean add_own(Ladder *ladder, const Product *product, const UserKernel
         row.obstacle = g_strdup(diagnosis->sentence);
     } else if (diagnosis) {
         MatmulTimes times = diagnosis->result->sides[SIDE_GPU].times;
-        row.rung = (Rung){.error = diagnosis->result->measures.sides[SIDE_GPU].relative_error,
-                          .seconds = {times.kernel},
-                          .runs = 1,
-                          .copies = times.copy_in + times.copy_out};
+        row.rung = (Rung){
+            .error = diagnosis->result->measures.sides[SIDE_GPU].relative_error,
+            .seconds = {times.kernel},
+            .runs = 1,
+            .copies = times.copy_in + times.copy_out,
+        };
     }
     g_array_append_val(ladder->rows, row);
     return TRUE;
@@ -189,7 +215,13 @@ Ladder *ladder_run(const Device *device, gsize side, const UserKernel *own, Prog
                    GError **error)
 {
     g_autoptr(Ladder) ladder = g_new(Ladder, 1);
-    *ladder = (Ladder){device, side, rows_new(), rows_new(), rows_new()};
+    *ladder = (Ladder){
+        .device = device,
+        .side = side,
+        .rows = rows_new(),
+        .best_by_size = rows_new(),
+        .cpu_by_size = rows_new(),
+    };
     if (!add_rungs(ladder, FLOAT_F32, own, progress, error) ||
         !add_rungs(ladder, FLOAT_BF16, NULL, progress, error))
         return NULL;

@@ -1,3 +1,5 @@
+/* The plain triple loop, and the choice between it and OpenBLAS. Either runs a few rows at a time,
+ * so that Cancel is prompt. */
 #include "matrix/matmul-cpu.h"
 
 #include "base/errors.h"
@@ -7,6 +9,7 @@
 #include <cblas.h>
 #include <glib/gi18n.h>
 
+/* What the plain loop gets through in about a second. */
 #define MOST_PLAIN_TERMS 0x1p28
 
 /* How much work is done between looks at Cancel. */
@@ -99,6 +102,11 @@ Table *matmul_on_cpu(const Product *product, CpuKernel kernel, MatmulTimes *time
                      Progress *progress, GError **error)
 {
     g_autoptr(Table) c = table_new(product->m, product->n, sum_format(product->type), error);
-    CpuRun run = {product, cpu_kernel_resolve(kernel, product), c, progress};
+    CpuRun run = {
+        .product = product,
+        .kernel = cpu_kernel_resolve(kernel, product),
+        .c = c,
+        .progress = progress,
+    };
     return c && matmul_times_measure(run_once, &run, times, error) ? g_steal_pointer(&c) : NULL;
 }

@@ -1,3 +1,4 @@
+/* The CPU's side of a product. */
 #pragma once
 
 #include "base/progress.h"

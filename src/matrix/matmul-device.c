@@ -1,3 +1,5 @@
+/* Copies the operands in, launches a few rows of C at a time so that each turn at the device is
+ * short, and copies C out. */
 #include "matrix/matmul-device.h"
 
 #include "base/host-memory.h"
@@ -53,7 +55,12 @@ DeviceProduct *device_product_new(const Product *product, const MatmulKernel *ke
                                   const Device *device, Progress *progress, GError **error)
 {
     g_autoptr(DeviceProduct) self = g_new(DeviceProduct, 1);
-    *self = (DeviceProduct){product, kernel, progress, queue_new(device, progress, error)};
+    *self = (DeviceProduct){
+        .product = product,
+        .kernel = kernel,
+        .progress = progress,
+        .queue = queue_new(device, progress, error),
+    };
     self->c.bytes = product->m * product->n * float_traits(sum_format(product->type))->size;
     if (!self->queue || !set_up_buffer(self, &self->a, product->a, error) ||
         !set_up_buffer(self, &self->b, product->b, error) ||
@@ -107,13 +114,15 @@ gboolean device_product_multiply(DeviceProduct *self, guint repeats, double *sec
     const Product *product = self->product;
     gsize step = rows_per_launch(self);
     for (gsize first = 0; first < product->m; first += step) {
-        MatmulOperands rows = {product->type,
-                               self->a.device + self->a.bytes / product->m * first,
-                               self->b.device,
-                               self->c.device + self->c.bytes / product->m * first,
-                               (int)MIN(step, product->m - first),
-                               (int)product->n,
-                               (int)product->k};
+        MatmulOperands rows = {
+            .type = product->type,
+            .a = self->a.device + self->a.bytes / product->m * first,
+            .b = self->b.device,
+            .c = self->c.device + self->c.bytes / product->m * first,
+            .m = (int)MIN(step, product->m - first),
+            .n = (int)product->n,
+            .k = (int)product->k,
+        };
         if (!progress_step(self->progress, (double)first / (double)product->m, error) ||
             !queue_begin(self->queue, error))
             return FALSE;

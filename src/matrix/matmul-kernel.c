@@ -1,3 +1,4 @@
+/* The table of built-in kernels, and the launcher that runs any of them. */
 #include "matrix/matmul-kernel.h"
 
 #include "base/errors.h"
@@ -24,39 +25,125 @@ DECLARE_EVERY_TYPE(matmul_warp);
 extern const KernelCode matmul_tuned_f32, matmul_tuned_deep_f32, matmul_naive_ftz_f32,
     matmul_naive_tf32_f32;
 
-// clang-format off
 const MatmulKernel matmul_kernels[] = {
-    {"naive", N_("One thread for each entry"),
-     EVERY_TYPE(matmul_naive), {16, 16, 1}, 16, 16, {.fused = TRUE}},
-    {"coalesced", N_("Neighbouring threads read neighbouring memory"),
-     EVERY_TYPE(matmul_coalesced), {32, 8, 1}, 32, 8, {.fused = TRUE}},
-    {"shared", N_("Tiles in shared memory"),
-     EVERY_TYPE(matmul_shared), {16, 16, 1}, 16, 16, {.fused = TRUE}},
-    {"registers", N_("A patch of entries for each thread"),
-     EVERY_TYPE(matmul_registers), {16, 16, 1}, 64, 64, {.fused = TRUE}},
-    {"tuned", N_("The FP32 cores at full stretch"),
-     {[FLOAT_F32] = &matmul_tuned_f32}, {256, 1, 1}, 256, 128, {.fused = TRUE}, .is_fast = TRUE,
-     .roomier = &matmul_tuned_deep_f32, .roomier_bytes = TUNED_DEEP_BYTES},
-    {"tensor", N_("f16 and bf16 on tensor cores"), .tensor = TENSOR_PLAIN, .is_fast = TRUE},
-    {"split", N_("f32 on tensor cores, with error correction"), .tensor = TENSOR_SPLIT, .is_fast = TRUE},
-    {"tensor-ampere", N_("tensor, without Hopper’s own instructions"),
-     .tensor = TENSOR_PLAIN, .avoids_hopper = TRUE, .is_fast = TRUE},
-    {"split-ampere", N_("split, without Hopper’s own instructions"),
-     .tensor = TENSOR_SPLIT, .avoids_hopper = TRUE, .is_fast = TRUE},
-    {"cublas", N_("NVIDIA’s library"), .library = LIBRARY_CUBLAS, .is_fast = TRUE},
-    {"cublas-tf32", N_("NVIDIA’s library, allowed to use TF32"),
-     .library = LIBRARY_CUBLAS_TF32, .is_fast = TRUE},
-    {"warp", N_("A warp for each entry, adding in another order"),
-     EVERY_TYPE(matmul_warp), {32, 4, 1}, 1, 4, {.fused = TRUE, .lanes = 32}, .for_teaching = TRUE},
-    {"naive-ftz", N_("Flushes tiny numbers to zero, as fast math does"),
-     {[FLOAT_F32] = &matmul_naive_ftz_f32}, {16, 16, 1}, 16, 16, {.fused = TRUE, .flushes = TRUE},
-     .for_teaching = TRUE},
-    {"naive-tf32", N_("Rounds its inputs to TF32"),
-     {[FLOAT_F32] = &matmul_naive_tf32_f32}, {16, 16, 1}, 16, 16, {.fused = TRUE, .tf32 = TRUE},
-     .for_teaching = TRUE},
+    {
+        .name = "naive",
+        .summary = N_("One thread for each entry"),
+        .code = EVERY_TYPE(matmul_naive),
+        .block = {16, 16, 1},
+        .tile_columns = 16,
+        .tile_rows = 16,
+        .order = {.fused = TRUE},
+    },
+    {
+        .name = "coalesced",
+        .summary = N_("Neighbouring threads read neighbouring memory"),
+        .code = EVERY_TYPE(matmul_coalesced),
+        .block = {32, 8, 1},
+        .tile_columns = 32,
+        .tile_rows = 8,
+        .order = {.fused = TRUE},
+    },
+    {
+        .name = "shared",
+        .summary = N_("Tiles in shared memory"),
+        .code = EVERY_TYPE(matmul_shared),
+        .block = {16, 16, 1},
+        .tile_columns = 16,
+        .tile_rows = 16,
+        .order = {.fused = TRUE},
+    },
+    {
+        .name = "registers",
+        .summary = N_("A patch of entries for each thread"),
+        .code = EVERY_TYPE(matmul_registers),
+        .block = {16, 16, 1},
+        .tile_columns = 64,
+        .tile_rows = 64,
+        .order = {.fused = TRUE},
+    },
+    {
+        .name = "tuned",
+        .summary = N_("The FP32 cores at full stretch"),
+        .code = {[FLOAT_F32] = &matmul_tuned_f32},
+        .block = {256, 1, 1},
+        .tile_columns = 256,
+        .tile_rows = 128,
+        .order = {.fused = TRUE},
+        .is_fast = TRUE,
+        .roomier = &matmul_tuned_deep_f32,
+        .roomier_bytes = TUNED_DEEP_BYTES,
+    },
+    {
+        .name = "tensor",
+        .summary = N_("f16 and bf16 on tensor cores"),
+        .tensor = TENSOR_PLAIN,
+        .is_fast = TRUE,
+    },
+    {
+        .name = "split",
+        .summary = N_("f32 on tensor cores, with error correction"),
+        .tensor = TENSOR_SPLIT,
+        .is_fast = TRUE,
+    },
+    {
+        .name = "tensor-ampere",
+        .summary = N_("tensor, without Hopper’s own instructions"),
+        .tensor = TENSOR_PLAIN,
+        .avoids_hopper = TRUE,
+        .is_fast = TRUE,
+    },
+    {
+        .name = "split-ampere",
+        .summary = N_("split, without Hopper’s own instructions"),
+        .tensor = TENSOR_SPLIT,
+        .avoids_hopper = TRUE,
+        .is_fast = TRUE,
+    },
+    {
+        .name = "cublas",
+        .summary = N_("NVIDIA’s library"),
+        .library = LIBRARY_CUBLAS,
+        .is_fast = TRUE,
+    },
+    {
+        .name = "cublas-tf32",
+        .summary = N_("NVIDIA’s library, allowed to use TF32"),
+        .library = LIBRARY_CUBLAS_TF32,
+        .is_fast = TRUE,
+    },
+    {
+        .name = "warp",
+        .summary = N_("A warp for each entry, adding in another order"),
+        .code = EVERY_TYPE(matmul_warp),
+        .block = {32, 4, 1},
+        .tile_columns = 1,
+        .tile_rows = 4,
+        .order = {.fused = TRUE, .lanes = 32},
+        .for_teaching = TRUE,
+    },
+    {
+        .name = "naive-ftz",
+        .summary = N_("Flushes tiny numbers to zero, as fast math does"),
+        .code = {[FLOAT_F32] = &matmul_naive_ftz_f32},
+        .block = {16, 16, 1},
+        .tile_columns = 16,
+        .tile_rows = 16,
+        .order = {.fused = TRUE, .flushes = TRUE},
+        .for_teaching = TRUE,
+    },
+    {
+        .name = "naive-tf32",
+        .summary = N_("Rounds its inputs to TF32"),
+        .code = {[FLOAT_F32] = &matmul_naive_tf32_f32},
+        .block = {16, 16, 1},
+        .tile_columns = 16,
+        .tile_rows = 16,
+        .order = {.fused = TRUE, .tf32 = TRUE},
+        .for_teaching = TRUE,
+    },
     {0},
 };
-// clang-format on
 
 struct MatmulLauncher {
     const MatmulKernel *kernel;
@@ -135,8 +222,10 @@ gboolean matmul_kernel_check(const MatmulKernel *kernel, FloatFormat type, const
 Launch matmul_kernel_geometry(const MatmulKernel *kernel, gsize m, gsize n)
 {
     return (Launch){
-        {divide_up(n, MAX(kernel->tile_columns, 1)), divide_up(m, MAX(kernel->tile_rows, 1)), 1},
-        kernel->block};
+        .grid = {divide_up(n, MAX(kernel->tile_columns, 1)),
+                 divide_up(m, MAX(kernel->tile_rows, 1)), 1},
+        .block = kernel->block,
+    };
 }
 
 MatmulLauncher *matmul_launcher_new(const MatmulKernel *kernel, FloatFormat type, Queue *queue,
@@ -144,9 +233,12 @@ MatmulLauncher *matmul_launcher_new(const MatmulKernel *kernel, FloatFormat type
 {
     gboolean has_room =
         kernel->roomier && kernel->roomier_bytes <= queue_get_device(queue)->max_block_shared;
-    MatmulLauncher launcher = {kernel, queue,
-                               .code = has_room ? kernel->roomier : kernel->code[type],
-                               .shared_bytes = has_room ? kernel->roomier_bytes : 0};
+    MatmulLauncher launcher = {
+        .kernel = kernel,
+        .queue = queue,
+        .code = has_room ? kernel->roomier : kernel->code[type],
+        .shared_bytes = has_room ? kernel->roomier_bytes : 0,
+    };
     if (kernel->tensor)
         launcher.tensor = tensor_launcher_new(kernel, queue);
     else if (kernel->library ? !(launcher.cublas = cublas_new(queue, error))

@@ -1,3 +1,4 @@
+/* The built-in matrix kernels: what each is, where it can run, and how it is launched. */
 #pragma once
 
 #include "device/queue.h"

@@ -1,3 +1,4 @@
+/* A result's lifetime, and the small questions that several of its readers ask. */
 #include "matrix/matmul-result.h"
 
 MatmulResult *matmul_result_new(void)

@@ -1,3 +1,4 @@
+/* Both sides of one product, what was measured of them, and the verdict. */
 #pragma once
 
 #include "base/verdict.h"

@@ -1,3 +1,4 @@
+/* Checks that a product fits, multiplies on both sides, and has the result judged. */
 #include "matrix/matmul-run.h"
 
 #include "base/host-memory.h"
@@ -91,6 +92,6 @@ MatmulResult *matmul_run(const MatmulRequest *given, Progress *progress, GError 
                      matmul_kernel_check(request.kernel, request.type, request.device, error)) &&
                     product_init(&result->product, request.a, request.b, request.type, error) &&
                     run_sides(result, &request, progress, error) &&
-                    matmul_judge(result, (Rerun){rerun, &request}, progress, error);
+                    matmul_judge(result, (Rerun){.run = rerun, .data = &request}, progress, error);
     return done ? g_steal_pointer(&result) : NULL;
 }

@@ -1,5 +1,7 @@
+/* Repeats a short run, and keeps the median of each of its times. */
 #include "matrix/matmul-times.h"
 
+/* Repeats end at whichever of these comes first, so that they never keep the user waiting. */
 #define SECONDS_WORTH_REPEATING 0.1
 #define MOST_REPEATS 7
 
@@ -30,7 +32,9 @@ gboolean matmul_times_measure(TimedRun run, gpointer data, MatmulTimes *times, G
         insert_sorted(copy_out, count, repeat.copy_out);
         spent += matmul_times_total(repeat);
     }
-    *times =
-        count ? (MatmulTimes){copy_in[count / 2], kernel[count / 2], copy_out[count / 2]} : first;
+    *times = count ? (MatmulTimes){.copy_in = copy_in[count / 2],
+                                   .kernel = kernel[count / 2],
+                                   .copy_out = copy_out[count / 2],}
+                   : first;
     return TRUE;
 }

@@ -1,3 +1,4 @@
+/* How long one side took over a product. */
 #pragma once
 
 #include <glib.h>

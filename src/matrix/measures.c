@@ -1,8 +1,10 @@
+/* Visits every entry of the reference once, and adds up what it shows of both sides. */
 #include "matrix/measures.h"
 
 #include <float.h>
 #include <math.h>
 
+/* The first bin after the exact entries takes errors of up to 2 to this power, in steps. */
 #define LEAST_BIN_POWER (-8)
 
 /* Orders entries by how much they deserve a look: earlier members decide. */
@@ -169,14 +171,16 @@ gboolean measures_take(Measures *measures, const Product *product,
 {
     FloatFormat format = sum_format(product->type);
     g_autoptr(Bound) bound = bound_new(product, inputs_split);
-    Survey survey = {product,
-                     results,
-                     differences,
-                     bound,
-                     .epsilon = float_ulp(format, 1),
-                     .least = float_ulp(format, 0),
-                     .least_normal = ldexp(1, float_traits(format)->min_exponent),
-                     .total.worst.index = G_MAXSIZE};
+    Survey survey = {
+        .product = product,
+        .results = results,
+        .differences = differences,
+        .bound = bound,
+        .epsilon = float_ulp(format, 1),
+        .least = float_ulp(format, 0),
+        .least_normal = ldexp(1, float_traits(format)->min_exponent),
+        .total.worst.index = G_MAXSIZE,
+    };
     g_mutex_init(&survey.lock);
     gboolean finished = reference_visit(product, measure_row, &survey, progress, error);
     g_mutex_clear(&survey.lock);

@@ -1,3 +1,4 @@
+/* Makes the probes' operands, and checks what the kernel gives for them. */
 #include "matrix/probe.h"
 
 #include "base/parallel.h"
@@ -55,7 +56,13 @@ static void find_wrong_entry(Probe *probe, const Product *product, const Table *
         for (gsize i = 0; i < product->k; i++)
             exact += table_get(product->a, row, i) * table_get(product->b, i, column);
         if (table_get(c, row, column) != exact) {
-            *probe = (Probe){PROBE_FAILED, row, column, exact, table_get(c, row, column)};
+            *probe = (Probe){
+                .outcome = PROBE_FAILED,
+                .row = row,
+                .column = column,
+                .expected = exact,
+                .got = table_get(c, row, column),
+            };
             return;
         }
     }
@@ -70,7 +77,7 @@ static void check_exactly(Probe *probe, const Product *product, const Table *c)
     for (gsize i = 0; i < product->k; i++)
         bx[i] = weigh_row(product->b, i, x);
 
-    *probe = (Probe){PROBE_PASSED};
+    *probe = (Probe){.outcome = PROBE_PASSED};
     for (gsize row = 0; row < product->m && probe->outcome == PROBE_PASSED; row++)
         if (weigh_row(c, row, x) != weigh_row(product->a, row, bx))
             find_wrong_entry(probe, product, c, row);
@@ -84,8 +91,10 @@ gboolean probe_with_integers(Probe *probe, const Product *like, Rerun rerun, Pro
         return FALSE;
     /* Long sums get only ±1, so that even a 16-bit accumulator holds them. */
     guint largest = like->k <= 28 ? 3 : 1;
-    parallel_for(like->m, fill_row_with_integers, &(Integers){product.a, 1, largest});
-    parallel_for(like->k, fill_row_with_integers, &(Integers){product.b, 2, largest});
+    parallel_for(like->m, fill_row_with_integers,
+                 &(Integers){.table = product.a, .seed = 1, .largest = largest});
+    parallel_for(like->k, fill_row_with_integers,
+                 &(Integers){.table = product.b, .seed = 2, .largest = largest});
     g_autoptr(Table) c = rerun.run(rerun.data, &product, progress, error);
     if (c)
         check_exactly(probe, &product, c);
@@ -107,10 +116,16 @@ static gboolean run_single_term(Probe *probe, const Product *like, double a, dou
     if (!c)
         return FALSE;
 
-    *probe = (Probe){PROBE_PASSED, .expected = a * b, .got = a * b};
+    *probe = (Probe){.outcome = PROBE_PASSED, .expected = a * b, .got = a * b};
     for (gsize i = 0; i < table_count(c) && !isnan(probe->got); i++)
         if (!(fabs(table_at(c, i) - a * b) <= fabs(probe->got - a * b)))
-            *probe = (Probe){PROBE_PASSED, i / like->n, i % like->n, a * b, table_at(c, i)};
+            *probe = (Probe){
+                .outcome = PROBE_PASSED,
+                .row = i / like->n,
+                .column = i % like->n,
+                .expected = a * b,
+                .got = table_at(c, i),
+            };
     return TRUE;
 }
 

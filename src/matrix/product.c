@@ -1,3 +1,4 @@
+/* Rounds the operands to the input type, and packs them as a kernel reads them. */
 #include "matrix/product.h"
 
 #include "base/errors.h"
@@ -7,6 +8,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
+/* What a thread rounds or packs at a time. */
 #define VALUES_PER_SHARE 65536
 
 typedef struct {
@@ -57,7 +59,12 @@ static Table *round_operand(Product *product, Table *given, GError **error)
     Table *held = table_new(given->rows, given->columns, sum_format(product->type), error);
     if (!held)
         return NULL;
-    Conversion conversion = {given, product->type, table_count(given), held};
+    Conversion conversion = {
+        .from = given,
+        .type = product->type,
+        .count = table_count(given),
+        .to = held,
+    };
     convert(&conversion, round_share);
     product->inputs_rounded += conversion.rounded;
     product->inputs_overflowed += conversion.overflowed;
@@ -90,5 +97,12 @@ void product_pack(const Table *operand, FloatFormat type, gpointer packed)
     if (type == operand->format)
         memcpy(packed, operand->values, table_bytes(operand));
     else
-        convert(&(Conversion){operand, type, table_count(operand), packed}, pack_share);
+        convert(
+            &(Conversion){
+                .from = operand,
+                .type = type,
+                .count = table_count(operand),
+                .to = packed,
+            },
+            pack_share);
 }

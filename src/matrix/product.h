@@ -1,3 +1,4 @@
+/* The numbers that both sides multiply. */
 #pragma once
 
 #include "base/table/table.h"

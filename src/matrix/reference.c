@@ -1,3 +1,5 @@
+/* Works out the reference product in higher precision, a tile at a time, so that all of it is
+ * never in memory at once. */
 #include "matrix/reference.h"
 
 #include "base/host-memory.h"
@@ -7,6 +9,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* A tile's rows of A, and its columns of B, are cut to about this many values, which bounds
+ * memory. */
 #define PANEL_VALUES ((gsize)4 << 20)
 #define LONGEST_SIDE 1024
 
@@ -108,11 +112,11 @@ static void multiply(const Tile *tile, const double *a, const double *b, double 
 /* For the ends of a double's range. A long double has 11 more bits and range to spare. */
 static ReferenceEntry sum_with_wide_range(const Tile *tile, gsize row, gsize column)
 {
-    ReferenceEntry entry = {0, 0};
+    ReferenceEntry entry = {.value = 0, .scale = 0};
     for (gsize i = 0; i < tile->product->k; i++) {
         double a = tile->a[row * tile->product->k + i], b = tile->b[i * tile->stride + column];
         if (isnan(a) || isnan(b))
-            return (ReferenceEntry){NAN, NAN};
+            return (ReferenceEntry){.value = NAN, .scale = NAN};
         entry.value += (long double)a * b;
         entry.scale += fabsl((long double)a * b);
     }
@@ -126,11 +130,13 @@ static void visit_row(gsize row, gpointer data)
     ReferenceEntry entries[LONGEST_SIDE];
     for (gsize column = 0, at = row * tile->stride; column < tile->columns; column++, at++) {
         if (!paired)
-            entries[column] = (ReferenceEntry){tile->sums[at], tile->scales[at]};
+            entries[column] = (ReferenceEntry){.value = tile->sums[at], .scale = tile->scales[at]};
         else if (isfinite(tile->errors[at] + tile->scales[at]) &&
                  tile->scales[at] > LEAST_SAFE_SCALE)
-            entries[column] =
-                (ReferenceEntry){(long double)tile->sums[at] + tile->errors[at], tile->scales[at]};
+            entries[column] = (ReferenceEntry){
+                .value = (long double)tile->sums[at] + tile->errors[at],
+                .scale = tile->scales[at],
+            };
         else
             entries[column] = sum_with_wide_range(tile, row, column);
     }
@@ -157,7 +163,7 @@ gboolean reference_visit(const Product *product, ReferenceVisit visit, gpointer 
         host_memory_alloc(reference_bytes(m, n, k), _("The reference product"), error);
     if (!memory)
         return FALSE;
-    Tile tile = {product, visit, data, .stride = stride, .a = memory};
+    Tile tile = {.product = product, .visit = visit, .data = data, .stride = stride, .a = memory};
     tile.a_magnitudes = tile.a + rows * k;
     tile.b = tile.a_magnitudes + rows * k;
     tile.b_magnitudes = tile.b + k * stride;

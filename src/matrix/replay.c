@@ -1,3 +1,5 @@
+/* Tries the expected order of summation and then the common ones, until one gives a result's
+ * bits. */
 #include "matrix/replay.h"
 
 #include "base/parallel.h"
@@ -5,6 +7,7 @@
 
 #include <stdatomic.h>
 
+/* A product of more terms is replayed on a sample of its entries, of at least the second size. */
 #define MOST_TERMS 0x1p24
 #define LEAST_SAMPLE 16
 #define ENTRIES_PER_SHARE 64
@@ -73,8 +76,13 @@ Replay replay_search(const Product *product, const Table *result, const SumOrder
                      gsize must_include)
 {
     double affordable = MAX(MOST_TERMS / (double)product->k, LEAST_SAMPLE);
-    Trial trial = {product, result, must_include, MIN(table_count(result), (gsize)affordable)};
+    Trial trial = {
+        .product = product,
+        .result = result,
+        .must_include = must_include,
+        .entries = MIN(table_count(result), (gsize)affordable),
+    };
     if ((expected && try_expected(&trial, *expected)) || try_common(&trial))
-        return (Replay){TRUE, trial.order, trial.entries};
+        return (Replay){.found = TRUE, .order = trial.order, .entries = trial.entries};
     return (Replay){0};
 }

@@ -1,3 +1,4 @@
+/* Finds out how a result was added up, by doing it again on the CPU. */
 #pragma once
 
 #include "matrix/sum-order.h"

@@ -1,10 +1,13 @@
+/* Checks a kernel's result before timing it, so that a wrong one never gets a speed. */
 #include "matrix/rung.h"
 
 #include "matrix/fill.h"
 #include "matrix/matmul-device.h"
 #include "matrix/matmul-run.h"
 
+/* Rows of a larger product that are checked against the reference. */
 #define SAMPLED_ROWS 256
+/* A kernel that takes longer is timed fewer times. */
 #define SLOW_SECONDS 0.05
 #define RUNS_WHEN_SLOW 3
 
@@ -54,13 +57,21 @@ static gboolean check(Rung *rung, const Product *product, const Table *c, Subjec
     g_autoptr(Table) c_rows = a_rows ? sample_rows(c, error) : NULL;
     if (!c_rows)
         return FALSE;
-    Product sample = {a_rows, product->b, product->type, a_rows->rows, product->n, product->k};
+    Product sample = {
+        .a = a_rows,
+        .b = product->b,
+        .type = product->type,
+        .m = a_rows->rows,
+        .n = product->n,
+        .k = product->k,
+    };
     const MatmulKernel *kernel = subject.device->kind == DEVICE_CPU ? NULL : subject.kernel;
     Measures measures;
     Probe probe;
     if (!measures_take(&measures, &sample, (const Table *[]){c_rows, c_rows},
                        kernel && kernel->tensor == TENSOR_SPLIT, NULL, progress, error) ||
-        !probe_with_integers(&probe, product, (Rerun){rerun, &subject}, progress, error))
+        !probe_with_integers(&probe, product, (Rerun){.run = rerun, .data = &subject}, progress,
+                             error))
         return FALSE;
     gboolean narrows = kernel && (kernel->library == LIBRARY_CUBLAS_TF32 || kernel->order.tf32);
     rung->error = measures.sides[SIDE_GPU].relative_error;
@@ -95,7 +106,8 @@ gboolean rung_measure(Rung *rung, const Product *product, const MatmulKernel *ke
     MatmulTimes first;
     g_autoptr(Table) c = resident ? device_product_run(resident, &first, error)
                                   : matmul_on_cpu(product, CPU_OPENBLAS, &first, progress, error);
-    if (!c || !check(rung, product, c, (Subject){kernel, device}, progress, error))
+    if (!c ||
+        !check(rung, product, c, (Subject){.kernel = kernel, .device = device}, progress, error))
         return FALSE;
     rung->copies = first.copy_in + first.copy_out;
 

@@ -1,14 +1,16 @@
+/* A Sheet is two references, so copying one copies no numbers. */
 #include "matrix/sheet.h"
 
 Sheet sheet_of(Table *table)
 {
-    return (Sheet){table, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return (Sheet){.table = table, .typed = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
 
 Sheet sheet_ref(const Sheet *sheet)
 {
-    return sheet->table ? (Sheet){table_ref(sheet->table), g_hash_table_ref(sheet->typed)}
-                        : (Sheet){0};
+    return sheet->table
+               ? (Sheet){.table = table_ref(sheet->table), .typed = g_hash_table_ref(sheet->typed)}
+               : (Sheet){0};
 }
 
 void sheet_clear(Sheet *sheet)

@@ -1,3 +1,5 @@
+/* Adds up one entry in a given order, rounding as that order would, and puts an order into
+ * words. */
 #include "matrix/sum-order.h"
 
 #include <float.h>

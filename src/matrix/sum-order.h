@@ -1,7 +1,9 @@
+/* The ways in which a kernel may add up an entry's terms. */
 #pragma once
 
 #include "matrix/product.h"
 
+/* A warp. */
 #define SUM_MAX_LANES 32
 
 /* One way to evaluate a dot product. All zeros is the plain loop: first term to last, rounding

@@ -1,3 +1,5 @@
+/* Prepares the operands for tensor cores, by padding or splitting them, and launches the kernel
+ * that suits the card. */
 #include "matrix/tensor-launcher.h"
 
 #include "base/errors.h"
@@ -6,7 +8,9 @@
 
 #include <glib/gi18n.h>
 
+/* Compute capability 8.0. */
 #define AMPERE 80
+/* Sizes the grid of the kernels that prepare the operands. */
 #define PREPARE_BLOCKS_PER_MULTIPROCESSOR 8
 
 /* Two halves hold 23 of a float's 24 bits. A sum shorter than this rounds too little to hide that.
@@ -41,8 +45,12 @@ gboolean tensor_check(const Device *device, GError **error)
 TensorLauncher *tensor_launcher_new(const MatmulKernel *kernel, Queue *queue)
 {
     const Device *device = queue_get_device(queue);
-    TensorLauncher self = {queue, device, kernel->tensor == TENSOR_SPLIT,
-                           matmul_has_hopper_path(device) && !kernel->avoids_hopper};
+    TensorLauncher self = {
+        .queue = queue,
+        .device = device,
+        .splits = kernel->tensor == TENSOR_SPLIT,
+        .on_hopper = matmul_has_hopper_path(device) && !kernel->avoids_hopper,
+    };
     return g_memdup2(&self, sizeof self);
 }
 
@@ -88,15 +96,17 @@ static int pitch_for(int columns)
 static Launch preparing(const TensorLauncher *self, guint operands)
 {
     guint blocks = self->device->multiprocessors * PREPARE_BLOCKS_PER_MULTIPROCESSOR / operands;
-    return (Launch){{blocks, operands, 1}, {PREPARE_THREADS, 1, 1}};
+    return (Launch){.grid = {blocks, operands, 1}, .block = {PREPARE_THREADS, 1, 1}};
 }
 
 static Launch on_ampere(MatmulOperands operands, int stages)
 {
     return (Launch){
-        {divide_up(operands.n, AMPERE_TILE_COLUMNS), divide_up(operands.m, TENSOR_TILE_ROWS), 1},
-        {AMPERE_THREADS, 1, 1},
-        (gsize)stages * AMPERE_TILES_BYTES};
+        .grid = {divide_up(operands.n, AMPERE_TILE_COLUMNS),
+                 divide_up(operands.m, TENSOR_TILE_ROWS), 1},
+        .block = {AMPERE_THREADS, 1, 1},
+        .shared_bytes = (gsize)stages * AMPERE_TILES_BYTES,
+    };
 }
 
 static Launch on_hopper(const TensorLauncher *self, MatmulOperands operands, int tile_columns)
@@ -106,7 +116,11 @@ static Launch on_hopper(const TensorLauncher *self, MatmulOperands operands, int
     /* No more pairs than it takes to finish in as many rounds: the spare ones only crowd the cache.
      */
     guint pairs = divide_up(tiles, divide_up(tiles, self->device->multiprocessors / 2));
-    return (Launch){{2 * pairs, 1, 1}, {HOPPER_THREADS, 1, 1}, HOPPER_SHARED_BYTES};
+    return (Launch){
+        .grid = {2 * pairs, 1, 1},
+        .block = {HOPPER_THREADS, 1, 1},
+        .shared_bytes = HOPPER_SHARED_BYTES,
+    };
 }
 
 static gboolean pad_if_needed(TensorLauncher *self, Scratch which, TensorPlane *plane,
@@ -124,8 +138,18 @@ static gboolean pad_if_needed(TensorLauncher *self, Scratch which, TensorPlane *
 
 static gboolean launch_plain(TensorLauncher *self, MatmulOperands operands, GError **error)
 {
-    TensorPlane a = {operands.a, operands.m, operands.k, operands.k};
-    TensorPlane b = {operands.b, operands.k, operands.n, operands.n};
+    TensorPlane a = {
+        .values = operands.a,
+        .rows = operands.m,
+        .columns = operands.k,
+        .pitch = operands.k,
+    };
+    TensorPlane b = {
+        .values = operands.b,
+        .rows = operands.k,
+        .columns = operands.n,
+        .pitch = operands.n,
+    };
     if (!pad_if_needed(self, SCRATCH_A, &a, error) || !pad_if_needed(self, SCRATCH_B, &b, error))
         return FALSE;
     gboolean is_half = operands.type == FLOAT_F16;
@@ -165,8 +189,12 @@ static gboolean multiply_halves(TensorLauncher *self, MatmulOperands operands,
     TensorMap maps[4];
     for (gsize i = 0; i < G_N_ELEMENTS(maps); i++) {
         const SplitOperand *operand = &halves[i / 2];
-        TensorPlane plane = {i % 2 ? operand->low : operand->high, operand->rows, operand->columns,
-                             operand->pitch};
+        TensorPlane plane = {
+            .values = i % 2 ? operand->low : operand->high,
+            .rows = operand->rows,
+            .columns = operand->columns,
+            .pitch = operand->pitch,
+        };
         if (!tensor_map_encode(&maps[i], self->device, plane, i < 2 ? TENSOR_TILE_ROWS : HOPPER_BOX,
                                error))
             return FALSE;
@@ -198,8 +226,8 @@ static gboolean launch_split(TensorLauncher *self, MatmulOperands operands, GErr
     if (self->was_too_short)
         return launch_as_tuned(self, &matmul_tuned_f32, operands, error);
 
-    SplitOperand halves[] = {{operands.a, .rows = operands.m, .columns = operands.k},
-                             {operands.b, .rows = operands.k, .columns = operands.n}};
+    SplitOperand halves[] = {{.whole = operands.a, .rows = operands.m, .columns = operands.k},
+                             {.whole = operands.b, .rows = operands.k, .columns = operands.n}};
     gsize to_clear =
         self->scratch[SCRATCH_SURVEY] ? offsetof(SplitSurvey, handed_over) : sizeof(SplitSurvey);
     gpointer survey = reserve(self, SCRATCH_SURVEY, sizeof(SplitSurvey), error);

@@ -1,3 +1,4 @@
+/* Has the driver encode a tensor map. */
 #include "matrix/tensor-map.h"
 
 #include "config.h"

@@ -1,3 +1,4 @@
+/* Tensor maps, with which Hopper's kernels copy their tiles. */
 #pragma once
 
 #include "device/device.h"

@@ -1,3 +1,4 @@
+/* A sentence for each verdict and cause, and the details that back it up. */
 #include "matrix/wording.h"
 
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* A judged product in words. */
 #pragma once
 
 #include "matrix/matmul-result.h"

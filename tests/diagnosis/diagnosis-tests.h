@@ -1,3 +1,4 @@
+/* Each file's tests, for main.c. */
 #pragma once
 
 void add_example_tests(void);

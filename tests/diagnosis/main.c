@@ -1,3 +1,4 @@
+/* Runs the C tests of diagnosing a user's kernel. */
 #include "base/startup.h"
 #include "device/sandbox/sandbox.h"
 #include "diagnosis-tests.h"

@@ -1,3 +1,4 @@
+/* Editing A and B: what cells take, and that every step undoes and redoes. */
 #include "matrix/draft.h"
 #include "base/seeded.h"
 #include "base/table/table-file.h"

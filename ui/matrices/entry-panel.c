@@ -71,9 +71,12 @@ static void answered(gpointer owner, gpointer answer, const GError *error)
         g_strdup_printf(_("Row %zu, Column %zu"), evidence->row + 1, evidence->column + 1);
     gtk_label_set_text(self->title, title);
     grid_view_set_characters(number_grid_get_view(self->grid), 0);
-    number_grid_set_content(self->grid,
-                            &(GridContent){evidence->terms, .column_titles = self->column_titles,
-                                           .restyle = restyle, .data = self});
+    number_grid_set_content(self->grid, &(GridContent){
+                                            .table = evidence->terms,
+                                            .column_titles = self->column_titles,
+                                            .restyle = restyle,
+                                            .data = self,
+                                        });
     number_grid_highlight(self->grid, evidence->first_parting, GRID_NONE);
 }
 
@@ -85,8 +88,12 @@ static void entry_job_free(gpointer job)
 
 void entry_panel_show(EntryPanel *self, MatmulResult *result, gsize row, gsize column)
 {
-    static const WorkerTask task = {work_out, answered, entry_job_free,
-                                    (GDestroyNotify)entry_evidence_free};
+    static const WorkerTask task = {
+        .run = work_out,
+        .done = answered,
+        .free_job = entry_job_free,
+        .free_result = (GDestroyNotify)entry_evidence_free,
+    };
     LabPage *page = lab_page_of(self);
     worker_drop(lab_page_get_worker(page), &task, self);
     if (!result) {
@@ -95,7 +102,7 @@ void entry_panel_show(EntryPanel *self, MatmulResult *result, gsize row, gsize c
     }
     self->format = sum_format(result->product.type);
     self->column_titles[TERM_GPU] = device_side_name(result->sides[SIDE_GPU].device);
-    EntryJob job = {matmul_result_ref(result), row, column};
+    EntryJob job = {.result = matmul_result_ref(result), .row = row, .column = column};
     worker_submit(lab_page_get_worker(page), &task, g_memdup2(&job, sizeof job), self);
 }
 

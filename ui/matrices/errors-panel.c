@@ -48,10 +48,13 @@ static Plot *histogram_of(const MatmulResult *result)
     for (int place = 0; place < count; place++)
         names[place] = bin_name(place ? first + place - 1 : 0);
 
-    Plot *plot =
-        plot_new(_("Errors against the exact product"),
-                 (PlotAxis){_("Error"), _("steps"), .categories = (const char *const *)names},
-                 (PlotAxis){_("Entries"), .is_count = TRUE});
+    Plot *plot = plot_new(_("Errors against the exact product"),
+                          (PlotAxis){
+                              .title = _("Error"),
+                              .unit = _("steps"),
+                              .categories = (const char *const *)names,
+                          },
+                          (PlotAxis){.title = _("Entries"), .is_count = TRUE});
     for (MatmulSideId side = 0; side < SIDE_COUNT; side++) {
         plot_add_series(plot, matmul_side_title(result, side), PLOT_BARS,
                         side == SIDE_CPU ? COLOR_CPU : COLOR_GPU);

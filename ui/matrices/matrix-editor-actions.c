@@ -60,8 +60,12 @@ static gpointer fetch(gpointer job, Progress *progress, GError **error)
 static void take_in(MatrixEditor *self, const Arrival *arrival)
 {
     g_autoptr(GError) error = NULL;
-    GridRange at = {arrival->range.row, arrival->range.column, arrival->table->rows,
-                    arrival->table->columns};
+    GridRange at = {
+        .row = arrival->range.row,
+        .column = arrival->range.column,
+        .rows = arrival->table->rows,
+        .columns = arrival->table->columns,
+    };
     if (arrival->replaces) {
         draft_replace(self->draft, self->which, arrival->table);
         if (self->view->has_selection)
@@ -88,7 +92,12 @@ static void arrived(gpointer self, gpointer arrival, const GError *error)
 
 static void send_for(MatrixEditor *self, Arrival arrival)
 {
-    static const WorkerTask task = {fetch, arrived, arrival_release, arrival_release};
+    static const WorkerTask task = {
+        .run = fetch,
+        .done = arrived,
+        .free_job = arrival_release,
+        .free_result = arrival_release,
+    };
     arrival.notes = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     worker_submit(lab_page_get_worker(lab_page_of(self)), &task,
                   g_atomic_rc_box_dup(sizeof arrival, &arrival), self);
@@ -131,7 +140,10 @@ static void fill(GtkWidget *widget, const char *name, GVariant *parameter)
         [FILL_RANDOM] = "random",     [FILL_HILBERT] = "hilbert",
     };
     MatrixEditor *self = MATRIX_EDITOR(widget);
-    Arrival arrival = {.range = {0, 0, self->view->rows, self->view->columns}, .replaces = TRUE};
+    Arrival arrival = {
+        .range = {.row = 0, .column = 0, .rows = self->view->rows, .columns = self->view->columns},
+        .replaces = TRUE,
+    };
     while (!g_str_equal(names[arrival.fill], g_variant_get_string(parameter, NULL)))
         arrival.fill++;
     gtk_spin_button_update(self->seed);
@@ -189,9 +201,11 @@ static void paste_text(GObject *clipboard, GAsyncResult *result, GtkWidget *widg
     gboolean has_several = strpbrk(g_strchomp(text), "\t\n;, ") != NULL;
     gboolean covers_all = range.rows == self->view->rows && range.columns == self->view->columns;
     gboolean is_whole_matrix = range.row + range.column == 0 && strpbrk(text, "[{");
-    send_for(self, (Arrival){.text = text,
-                             .range = range,
-                             .replaces = whole || is_whole_matrix || (covers_all && has_several)});
+    send_for(self, (Arrival){
+                       .text = text,
+                       .range = range,
+                       .replaces = whole || is_whole_matrix || (covers_all && has_several),
+                   });
 }
 
 static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer self)

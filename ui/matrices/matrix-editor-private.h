@@ -1,3 +1,4 @@
+/* What the editor's three files share. */
 #pragma once
 
 #include "matrices/matrix-editor.h"

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+/* In pixels: room to type, however narrow the column. */
 #define LEAST_ENTRY_WIDTH 96
 
 static gboolean place_entry(MatrixEditor *self, GtkWidget *child, GdkRectangle *box,

@@ -1,3 +1,5 @@
+/* Keeps the grid, the size and the line of messages in step with the draft. Typing and the menus
+ * have files of their own. */
 #include "matrices/matrix-editor-private.h"
 
 #include "compat.h"
@@ -77,7 +79,8 @@ void matrix_editor_follow_draft(MatrixEditor *self, gboolean finished)
         grid_view_select(self->view, 0, 0, FALSE);
     }
     grid_view_set_characters(self->view, 0);
-    number_grid_set_content(self->grid, &(GridContent){table, .restyle = restyle, .data = self});
+    number_grid_set_content(self->grid,
+                            &(GridContent){.table = table, .restyle = restyle, .data = self});
     self->showing_size = TRUE;
     gtk_spin_button_set_value(self->rows, (double)table->rows);
     gtk_spin_button_set_value(self->columns, (double)table->columns);

@@ -136,7 +136,10 @@ static gboolean set_example(MatrixPage *self, const char *id)
     }
     operand_pair_replace(self->operands, example.operands);
     set_choices(self, (MatmulChoices){
-                          .type = FLOAT_F32, .cpu_kernel = CPU_AUTO, .builtin = example.builtin});
+                          .type = FLOAT_F32,
+                          .cpu_kernel = CPU_AUTO,
+                          .builtin = example.builtin,
+                      });
     if (example.faulty)
         kernel_panel_load_example(self->kernel_panel, example.faulty, FALSE);
     else
@@ -473,9 +476,11 @@ static void matrix_page_init(MatrixPage *self)
         .products = self->products,
         .sidebar = self->sidebar,
     });
-    set_choices(self, (MatmulChoices){.type = FLOAT_F32,
-                                      .cpu_kernel = CPU_AUTO,
-                                      .builtin = matmul_kernel_default()});
+    set_choices(self, (MatmulChoices){
+                          .type = FLOAT_F32,
+                          .cpu_kernel = CPU_AUTO,
+                          .builtin = matmul_kernel_default(),
+                      });
     gtk_widget_insert_action_group(GTK_WIDGET(self), "operands",
                                    operand_pair_get_actions(self->operands));
     g_signal_connect_swapped(self->kernel_panel, "changed", G_CALLBACK(outdate), self);

@@ -280,7 +280,7 @@ static void submit(MatrixRunner *self, const MatrixInputs *inputs, gboolean is_w
     };
     if (!job.work) {
         if (unreadable != SETTING_COUNT)
-        kernel_panel_show_unreadable(kernel_panel_of(self), unreadable);
+            kernel_panel_show_unreadable(kernel_panel_of(self), unreadable);
         say(self, TONE_CAUTION, _("This launch cannot be used."), error->message);
         return;
     }

@@ -56,17 +56,25 @@ static void show_times(ResultView *self)
 {
     const MatmulSide *cpu = &self->result->sides[SIDE_CPU], *gpu = &self->result->sides[SIDE_GPU];
     TimingRow rows[] = {
-        {_("CPU"), COLOR_CPU, {{cpu->kernel, cpu->times.kernel}}},
-        {device_side_name(gpu->device),
-         COLOR_GPU,
-         {{_("copy in"), gpu->times.copy_in},
-          {_("kernel"), gpu->times.kernel},
-          {_("copy out"), gpu->times.copy_out}}},
+        {
+            .title = _("CPU"),
+            .color = COLOR_CPU,
+            .parts = {{.name = cpu->kernel, .seconds = cpu->times.kernel}},
+        },
+        {
+            .title = device_side_name(gpu->device),
+            .color = COLOR_GPU,
+            .parts = {{.name = _("copy in"), .seconds = gpu->times.copy_in},
+                      {.name = _("kernel"), .seconds = gpu->times.kernel},
+                      {.name = _("copy out"), .seconds = gpu->times.copy_out}},
+        },
     };
     if (gpu->device->kind != DEVICE_GPU)
-        rows[1] = (TimingRow){rows[1].title,
-                              COLOR_DIM_TEXT,
-                              {{_("not a GPU time:"), matmul_times_total(gpu->times)}}};
+        rows[1] = (TimingRow){
+            .title = rows[1].title,
+            .color = COLOR_DIM_TEXT,
+            .parts = {{.name = _("not a GPU time:"), .seconds = matmul_times_total(gpu->times)}},
+        };
     timing_bar_show(self->times, rows, G_N_ELEMENTS(rows));
 }
 
@@ -83,13 +91,18 @@ static void show_result(ResultView *self)
         g_autofree char *title =
             g_strdup_printf("%s · %s", matmul_side_title(result, side), result->sides[side].kernel);
         gtk_label_set_text(side == SIDE_CPU ? self->cpu_title : self->gpu_title, title);
-        number_grid_set_content(self->grids[side],
-                                &(GridContent){result->sides[side].c, result->sides[!side].c});
+        number_grid_set_content(self->grids[side], &(GridContent){
+                                                       .table = result->sides[side].c,
+                                                       .other = result->sides[!side].c,
+                                                   });
     }
-    number_grid_set_content(self->grids[PANE_DIFFERENCE],
-                            &(GridContent){result->differences, .unit = _("steps"),
-                                           .alarming = ALARMING_STEPS,
-                                           .restyle = show_plain_difference, .data = self});
+    number_grid_set_content(self->grids[PANE_DIFFERENCE], &(GridContent){
+                                                              .table = result->differences,
+                                                              .unit = _("steps"),
+                                                              .alarming = ALARMING_STEPS,
+                                                              .restyle = show_plain_difference,
+                                                              .data = self,
+                                                          });
     show_times(self);
 }
 

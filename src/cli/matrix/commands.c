@@ -1,15 +1,20 @@
+/* The Matrices lab's rows in the tables of commands and benchmarks. */
 #include "cli/matrix/matrix-commands.h"
 
 #include <glib/gi18n.h>
 
 const Command matrix_commands[] = {
-    {"matmul", "A B", N_("Multiply two matrix files on the CPU and the GPU, and judge the results"),
-     matmul_command},
+    {
+        .name = "matmul",
+        .parameters = "A B",
+        .summary = N_("Multiply two matrix files on the CPU and the GPU, and judge the results"),
+        .run = matmul_command,
+    },
     {0},
 };
 
 const BenchJob matrix_bench_jobs[] = {
-    {"matmul", bench_matmul},
-    {"files", bench_matrix_files},
+    {.name = "matmul", .run = bench_matmul},
+    {.name = "files", .run = bench_matrix_files},
     {0},
 };

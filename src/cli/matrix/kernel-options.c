@@ -1,3 +1,4 @@
+/* Each launch option is a KernelSetting, and is read just as the window reads its field. */
 #include "cli/matrix/kernel-options.h"
 
 #include <glib/gi18n.h>
@@ -5,16 +6,37 @@
 static const struct {
     const char *flag, *help, *value;
 } settings[] = {
-    [SETTING_BLOCK] = {"--block", N_("Threads in a block, such as 16x16"), "XxY"},
-    [SETTING_GRID] = {"--grid", N_("Blocks in the grid"), "XxY"},
-    [SETTING_ARGUMENTS] = {"--args", N_("The kernel's arguments in order, or as NAME=VALUE"),
-                           "A,B,C,M,N,K"},
-    [SETTING_FUNCTION] = {"--function",
-                          N_("Which of the file's kernels to run, with any template arguments"),
-                          N_("NAME")},
-    [SETTING_SHARED] = {"--shared", N_("Dynamic shared memory for each block"), N_("BYTES")},
-    [SETTING_SECONDS] = {"--timeout", N_("Stop your kernel after this long (10 by default)"),
-                         N_("SECONDS")},
+    [SETTING_BLOCK] =
+        {
+            .flag = "--block",
+            .help = N_("Threads in a block, such as 16x16"),
+            .value = "XxY",
+        },
+    [SETTING_GRID] = {.flag = "--grid", .help = N_("Blocks in the grid"), .value = "XxY"},
+    [SETTING_ARGUMENTS] =
+        {
+            .flag = "--args",
+            .help = N_("The kernel's arguments in order, or as NAME=VALUE"),
+            .value = "A,B,C,M,N,K",
+        },
+    [SETTING_FUNCTION] =
+        {
+            .flag = "--function",
+            .help = N_("Which of the file's kernels to run, with any template arguments"),
+            .value = N_("NAME"),
+        },
+    [SETTING_SHARED] =
+        {
+            .flag = "--shared",
+            .help = N_("Dynamic shared memory for each block"),
+            .value = N_("BYTES"),
+        },
+    [SETTING_SECONDS] =
+        {
+            .flag = "--timeout",
+            .help = N_("Stop your kernel after this long (10 by default)"),
+            .value = N_("SECONDS"),
+        },
 };
 
 void kernel_options_describe(KernelOptions *options, GOptionEntry *entries)

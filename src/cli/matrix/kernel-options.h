@@ -3,6 +3,7 @@
 
 #include "matrix/diagnosis/user-kernel.h"
 
+/* The settings, --check and --export. */
 #define KERNEL_OPTION_COUNT (SETTING_COUNT + 2)
 
 typedef struct {

@@ -1,3 +1,5 @@
+/* The benchmarks "matmul", of every kernel and of a whole run with its verdict, and "files", of
+ * reading a matrix. */
 #include "cli/matrix/matrix-commands.h"
 
 #include "base/errors.h"
@@ -12,6 +14,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+/* The fewest that have a middle one to take as the median. */
 #define WHOLE_RUNS 3
 
 /* Sides that are left out repeat the last one given. */
@@ -37,7 +40,13 @@ static gboolean time_whole_run(Bench *bench, const guint64 sides[3], GError **er
     if (!rung_make_product(&operands, sides[0], sides[1], sides[2], FLOAT_F32, bench->device,
                            error))
         return FALSE;
-    MatmulRequest request = {product->a, product->b, product->type, CPU_AUTO, bench->device};
+    MatmulRequest request = {
+        .a = product->a,
+        .b = product->b,
+        .type = product->type,
+        .cpu_kernel = CPU_AUTO,
+        .device = bench->device,
+    };
     double seconds[WHOLE_RUNS], matrices = 0, relative_error = 0;
     g_autofree char *kernel = NULL, *size = size_name(product);
     for (int run = 0; run < WHOLE_RUNS; run++) {
@@ -54,18 +63,20 @@ static gboolean time_whole_run(Bench *bench, const guint64 sides[3], GError **er
             kernel = g_strconcat(report->sides[SIDE_GPU].kernel, "+verdict", NULL);
     }
     double peak = (double)host_memory_peak();
-    bench_report(bench, &(BenchResult){"matmul-with-verdict",
-                                       kernel,
-                                       "f32",
-                                       size,
-                                       bench->device,
-                                       2 * product_terms(product),
-                                       "FLOP",
-                                       seconds,
-                                       WHOLE_RUNS,
-                                       {{"error", relative_error},
-                                        {"peak_host_bytes", peak},
-                                        {"peak_over_matrices", peak / matrices}}});
+    bench_report(bench, &(BenchResult){
+                            .job = "matmul-with-verdict",
+                            .kernel = kernel,
+                            .type = "f32",
+                            .size = size,
+                            .device = bench->device,
+                            .work = 2 * product_terms(product),
+                            .unit = "FLOP",
+                            .seconds = seconds,
+                            .runs = WHOLE_RUNS,
+                            .figures = {{.name = "error", .value = relative_error},
+                                        {.name = "peak_host_bytes", .value = peak},
+                                        {.name = "peak_over_matrices", .value = peak / matrices}},
+                        });
     return TRUE;
 }
 
@@ -88,19 +99,23 @@ static gboolean time_kernel(Bench *bench, const Product *product, const MatmulKe
     }
     if (kernel && kernel->library == LIBRARY_CUBLAS)
         *baseline = rung_median(&rung);
-    bench_report(bench, &(BenchResult){"matmul",
-                                       name,
-                                       float_traits(product->type)->name,
-                                       size,
-                                       device,
-                                       2 * product_terms(product),
-                                       "FLOP",
-                                       rung.seconds,
-                                       rung.runs,
-                                       {{"error", rung.error},
-                                        {"copy_seconds", rung.copies},
-                                        {*baseline > 0 ? "ratio_to_cublas" : NULL,
-                                         *baseline / rung_median(&rung)}}});
+    bench_report(bench, &(BenchResult){
+                            .job = "matmul",
+                            .kernel = name,
+                            .type = float_traits(product->type)->name,
+                            .size = size,
+                            .device = device,
+                            .work = 2 * product_terms(product),
+                            .unit = "FLOP",
+                            .seconds = rung.seconds,
+                            .runs = rung.runs,
+                            .figures = {{.name = "error", .value = rung.error},
+                                        {.name = "copy_seconds", .value = rung.copies},
+                                        {
+                                            .name = *baseline > 0 ? "ratio_to_cublas" : NULL,
+                                            .value = *baseline / rung_median(&rung),
+                                        }},
+                        });
     return TRUE;
 }
 
@@ -188,8 +203,17 @@ static gboolean time_loading(Bench *bench, const Table *table, const char *path,
                               memcmp(loaded->values, table->values, table_bytes(table)) != 0;
     }
     g_autofree char *size = g_strdup_printf("%zux%zu", table->rows, table->columns);
-    bench_report(bench, &(BenchResult){"files", "read-csv", "f64", size, device_cpu(),
-                                       (double)table_count(table), "numbers", seconds, WHOLE_RUNS});
+    bench_report(bench, &(BenchResult){
+                            .job = "files",
+                            .kernel = "read-csv",
+                            .type = "f64",
+                            .size = size,
+                            .device = device_cpu(),
+                            .work = (double)table_count(table),
+                            .unit = "numbers",
+                            .seconds = seconds,
+                            .runs = WHOLE_RUNS,
+                        });
     return TRUE;
 }
 

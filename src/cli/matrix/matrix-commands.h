@@ -1,3 +1,4 @@
+/* The Matrices lab's command and benchmarks. */
 #pragma once
 
 #include "cli/bench.h"

@@ -1,3 +1,4 @@
+/* Guesses what a kernel's parameters stand for, from their names and types. */
 #include "matrix/diagnosis/binding-names.h"
 
 #include <math.h>
@@ -88,7 +89,7 @@ static void guess_output(Binding *binding)
     }
     if (output >= 0)
         binding->bound[output] =
-            (BoundParameter){ROLE_C, .is_guess = !program->parameters[output].is_assigned};
+            (BoundParameter){.role = ROLE_C, .is_guess = !program->parameters[output].is_assigned};
 }
 
 void binding_guess_inputs(Binding *binding)
@@ -101,7 +102,7 @@ void binding_guess_inputs(Binding *binding)
     for (guint i = 0; i < program->parameter_count; i++) {
         if (!program->parameters[i].pointer_depth || binding->bound[i].role == ROLE_C)
             continue;
-        binding->bound[i] = (BoundParameter){ROLE_ZEROS};
+        binding->bound[i] = (BoundParameter){.role = ROLE_ZEROS};
         for (int input = 0; input < 2; input++)
             if (is_named(program->parameters[i].name, letters[input]))
                 named[input] = (int)i;
@@ -112,39 +113,45 @@ void binding_guess_inputs(Binding *binding)
     for (int input = 0; input < count; input++) {
         const char *name = program->parameters[chosen[input]].name;
         binding->bound[chosen[input]] = (BoundParameter){
-            (ParameterRole)input,
+            .role = (ParameterRole)input,
             .transposed = is_named(name, "^" PREFIX "[ab]" TRANSPOSED SUFFIX "$|transposed") &&
-                          !is_named(name, "^mat$")};
+                          !is_named(name, "^mat$"),
+        };
     }
 }
 
 static BoundParameter guess_number(const Binding *binding, const KernelParameter *parameter)
 {
     const char *name = parameter->name;
-    BoundParameter as_written = {ROLE_NUMBER, isnan(parameter->value) ? 0 : parameter->value};
+    BoundParameter as_written = {
+        .role = ROLE_NUMBER,
+        .number = isnan(parameter->value) ? 0 : parameter->value,
+    };
     if (!scalar_is_whole(parameter->type) || is_named(name, "^(alpha|beta)$"))
-        return (BoundParameter){ROLE_NUMBER, !is_named(name, "beta|bias|^b$")};
+        return (BoundParameter){.role = ROLE_NUMBER, .number = !is_named(name, "beta|bias|^b$")};
     if (parameter->type == SCALAR_I8 || is_named(name, "trans|offset|debug|verbose|flag|start"))
         return as_written;
     if (is_named(name, "total|elements|numel"))
-        return (BoundParameter){ROLE_ENTRIES};
+        return (BoundParameter){.role = ROLE_ENTRIES};
     if (is_named(name, "batch"))
-        return (BoundParameter){ROLE_NUMBER, 1};
+        return (BoundParameter){.role = ROLE_NUMBER, .number = 1};
     if (is_named(name, "tile|block|^bs$"))
-        return isnan(parameter->value) ? (BoundParameter){ROLE_TILE} : as_written;
+        return isnan(parameter->value) ? (BoundParameter){.role = ROLE_TILE} : as_written;
     ParameterRole side = binding_side_named(binding, name);
-    return side == ROLE_NUMBER
-               ? (BoundParameter){ROLE_UNCHANGED, as_written.number, .is_guess = TRUE}
-               : (BoundParameter){side};
+    return side == ROLE_NUMBER ? (BoundParameter){.role = ROLE_UNCHANGED,
+                                                  .number = as_written.number,
+                                                  .is_guess = TRUE,}
+                               : (BoundParameter){.role = side};
 }
 
 static BoundParameter guess_constant(const Binding *binding, const KernelParameter *parameter)
 {
     ParameterRole side = binding_side_named(binding, parameter->name);
-    return side != ROLE_NUMBER
-               ? (BoundParameter){side}
-               : (BoundParameter){ROLE_UNCHANGED,
-                                  .is_guess = is_named(parameter->name, SIZE_CONSTANT)};
+    return side != ROLE_NUMBER ? (BoundParameter){.role = side}
+                               : (BoundParameter){
+                                     .role = ROLE_UNCHANGED,
+                                     .is_guess = is_named(parameter->name, SIZE_CONSTANT),
+                                 };
 }
 
 /* Shares out M, N and K among the sizes whose names do not say which matrix they measure. */
@@ -153,12 +160,12 @@ static void guess_loose_sizes(Binding *binding)
     static const struct {
         const char *pattern;
         ParameterRole role;
-    } hints[] = {{"^(size|dim)?m(size|dim)?$|rows?|height", ROLE_M},
-                 {"^(size|dim)?n(size|dim)?$|col|width", ROLE_N},
-                 {"^(size|dim)?k(size|dim)?$|inner|common|shared|depth", ROLE_K},
-                 {"", ROLE_N},
-                 {"", ROLE_K},
-                 {"", ROLE_M}};
+    } hints[] = {{.pattern = "^(size|dim)?m(size|dim)?$|rows?|height", .role = ROLE_M},
+                 {.pattern = "^(size|dim)?n(size|dim)?$|col|width", .role = ROLE_N},
+                 {.pattern = "^(size|dim)?k(size|dim)?$|inner|common|shared|depth", .role = ROLE_K},
+                 {.pattern = "", .role = ROLE_N},
+                 {.pattern = "", .role = ROLE_K},
+                 {.pattern = "", .role = ROLE_M}};
     const KernelProgram *program = binding->program;
     gboolean taken[ROLE_K + 1] = {0};
     for (gsize hint = 0; hint < G_N_ELEMENTS(hints); hint++)
@@ -179,7 +186,7 @@ void binding_guess(Binding *binding)
 {
     const KernelProgram *program = binding->program;
     for (guint i = 0; i < program->parameter_count; i++)
-        binding->bound[i] = (BoundParameter){ROLE_UNCHANGED};
+        binding->bound[i] = (BoundParameter){.role = ROLE_UNCHANGED};
     guess_output(binding);
     binding_guess_inputs(binding);
     if (binding_find(binding, ROLE_B) < 0)

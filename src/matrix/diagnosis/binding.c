@@ -1,3 +1,4 @@
+/* Reads the user's arguments into a Binding, and gives each parameter its value for a shape. */
 #include "matrix/diagnosis/binding-names.h"
 
 #include "base/errors.h"
@@ -170,7 +171,7 @@ gboolean binding_change_output(Binding *binding, ParameterRole written)
     if (!binding->bound[output].is_guess || other < 0)
         return FALSE;
     binding->bound[output].role = ROLE_ZEROS;
-    binding->bound[other] = (BoundParameter){ROLE_C};
+    binding->bound[other] = (BoundParameter){.role = ROLE_C};
     binding_guess_inputs(binding);
     return TRUE;
 }

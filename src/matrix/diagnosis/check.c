@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+/* The shapes tried grow with the tile. Up to this side they are small enough to try unasked. */
 #define LARGEST_QUICK_TILE 32
 
 typedef struct {
@@ -35,7 +36,7 @@ gboolean check_is_quick(const Subject *subject)
 
 static void add_case(GArray *cases, const Subject *subject, gsize m, gsize n, gsize k)
 {
-    Case added = {{m, n, k}};
+    Case added = {.shape = {m, n, k}};
     for (guint i = 0; i < cases->len; i++)
         if (memcmp(&g_array_index(cases, Case, i).shape, &added.shape, sizeof(MatmulShape)) == 0)
             return;
@@ -210,10 +211,10 @@ static char *find_condition(const Subject *subject, const GArray *cases, const c
 {
     MatmulShape tile = tile_of(subject), any = {1, 1, 1};
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
-    const Condition plain[] = {{TRUE, TRUE, TRUE, any},
-                               {TRUE, FALSE, FALSE, any},
-                               {FALSE, TRUE, FALSE, any},
-                               {FALSE, FALSE, TRUE, any},
+    const Condition plain[] = {{.m_is_n = TRUE, .m_is_k = TRUE, .n_is_k = TRUE, .multiple = any},
+                               {.m_is_n = TRUE, .multiple = any},
+                               {.m_is_k = TRUE, .multiple = any},
+                               {.n_is_k = TRUE, .multiple = any},
                                {.multiple = any, .most_k = tile.k}};
     g_array_append_vals(conditions, plain, G_N_ELEMENTS(plain));
     const GArray *tiles = subject->program->tile_sizes;

@@ -1,3 +1,4 @@
+/* Counts how often each entry of C was written, and says by which thread. */
 #include "matrix/diagnosis/coverage.h"
 
 #include "base/text.h"
@@ -29,7 +30,13 @@ Coverage *coverage_new(MatmulShape shape, Launch launch, Tiling tiling, guint8 *
 {
     Coverage *coverage = g_new(Coverage, 1);
     *coverage = (Coverage){
-        shape, launch, tiling, .complete = complete, .unwritten = unwritten, .writers = writers};
+        .shape = shape,
+        .launch = launch,
+        .tiling = tiling,
+        .complete = complete,
+        .unwritten = unwritten,
+        .writers = writers,
+    };
     tiling_reach(&tiling, shape, launch.grid, &coverage->rows, &coverage->columns);
     coverage->rows = CLAMP(coverage->rows, shape.m, 3 * shape.m + MOST_OVERHANG);
     coverage->columns = CLAMP(coverage->columns, shape.n, 3 * shape.n + MOST_OVERHANG);
@@ -92,7 +99,7 @@ static char *owner_text(const Coverage *coverage, gsize row, gsize column)
 {
     const Tiling *tiling = &coverage->tiling;
     Dim3 block = coverage->launch.block;
-    TracePlace place = {tiling_block_at(tiling, coverage->shape, row, column)};
+    TracePlace place = {.block = tiling_block_at(tiling, coverage->shape, row, column)};
     guint down = row % tiling->rows, across = column % tiling->columns;
     if (tiling->layout == LAYOUT_X_COLUMNS && tiling->columns == block.x &&
         tiling->rows == block.y) {

@@ -1,3 +1,5 @@
+/* The steps of a diagnosis, in order: understand the kernel, run and judge it, look for faults,
+ * trace its use of memory, try other shapes, and conclude. */
 #include "matrix/diagnosis/findings.h"
 
 #include "base/errors.h"
@@ -107,8 +109,12 @@ static Table *rerun(gpointer data, const Product *product, Progress *progress, G
 {
     Work *work = data;
     Subject *subject = &work->subject;
-    TrialSetup setup = {product->a, product->b, work->examination->geometry.launch,
-                        subject->needs_zeroed_c};
+    TrialSetup setup = {
+        .a = product->a,
+        .b = product->b,
+        .launch = work->examination->geometry.launch,
+        .zeroed = subject->needs_zeroed_c,
+    };
     TrialRunner *runner = work->examination->real
                               ? subject_real_runner(subject, subject->shape, error)
                               : &subject->traced;
@@ -124,11 +130,17 @@ static gboolean judge(Work *work, GError **error)
         .device = work->subject.device,
         .kernel = g_strdup(work->subject.program->entry),
         .c = table_ref(shown->c),
-        .times = {result->copy_in_seconds, result->kernel_seconds, result->copy_out_seconds},
+        .times =
+            {
+                .copy_in = result->copy_in_seconds,
+                .kernel = result->kernel_seconds,
+                .copy_out = result->copy_out_seconds,
+            },
     };
     return matmul_run_cpu_side(work->result, work->request->cpu_kernel, work->subject.progress,
                                error) &&
-           matmul_judge(work->result, (Rerun){rerun, work}, work->subject.progress, error);
+           matmul_judge(work->result, (Rerun){.run = rerun, .data = work}, work->subject.progress,
+                        error);
 }
 
 /* The same remainders and the same order of sides, at a size that can be traced whole. */
@@ -155,7 +167,8 @@ static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examinati
         return;
     Tiling tiling = subject->tiling;
     if (subject->span == SPAN_ALL_OF_C)
-        tiling = (Tiling){LAYOUT_ONE_BLOCK, shown->shape.m, shown->shape.n};
+        tiling =
+            (Tiling){.layout = LAYOUT_ONE_BLOCK, .rows = shown->shape.m, .columns = shown->shape.n};
     coverage_free(diagnosis->coverage);
     diagnosis->coverage = coverage_new(shown->shape, examination->geometry.launch, tiling,
                                        g_steal_pointer(&shown->untouched),
@@ -250,7 +263,13 @@ static gboolean find_patterns(Work *work, GError **error)
         if (!integers_init(&integers, (MatmulShape){PATTERN_SIDE, PATTERN_SIDE, PATTERN_SIDE},
                            error))
             return FALSE;
-        TrialSetup setup = {integers.a, integers.b, traced->launch, TRUE, .first_block_only = TRUE};
+        TrialSetup setup = {
+            .a = integers.a,
+            .b = integers.b,
+            .launch = traced->launch,
+            .zeroed = TRUE,
+            .first_block_only = TRUE,
+        };
         if (!(roomy = trial_run(subject, &subject->traced, &setup, error)))
             return FALSE;
         sandbox_find_lines(subject->traced.sandbox, roomy->result);
@@ -366,8 +385,13 @@ Diagnosis *diagnosis_run(const MatmulRequest *request, const UserKernel *kernel,
         return NULL;
     }
     g_auto(Work) work = {
-        .subject = {kernel, request->device, progress,
-                    .shape = {request->a->rows, request->b->columns, request->a->columns}},
+        .subject =
+            {
+                .kernel = kernel,
+                .device = request->device,
+                .progress = progress,
+                .shape = {request->a->rows, request->b->columns, request->a->columns},
+            },
         .request = request,
         .result = matmul_result_new(),
         .diagnosis = g_atomic_rc_box_new0(Diagnosis),

@@ -1,3 +1,5 @@
+/* The table of faulty kernels. Their sources are resources, and a cure is a few replacements in
+ * one. */
 #include "matrix/diagnosis/examples.h"
 
 #include "base/text.h"
@@ -5,12 +7,14 @@
 #include <glib/gi18n.h>
 
 // clang-format off
-#define P {2, 2, 1, 1}
-#define Q {2, 2, 5, 1}
-#define R {3, 3, 1, 1}
+/* Each is an ExampleMatrix: its rows, its columns, its first number and the step. */
+#define ONE_TO_FOUR {2, 2, 1, 1}
+#define FIVE_TO_EIGHT {2, 2, 5, 1}
+#define ONE_TO_NINE {3, 3, 1, 1}
 #define TWOS {1000, 500, 2, 0}
 #define THREES {500, 500, 3, 0}
 
+/* Cures that several examples share. */
 #define TWO_DIMENSIONS {"<<<3, 4>>>", "<<<dim3(2, 2), dim3(2, 2)>>>"}
 #define BOUNDS_CHECK {"\n\n    float sum", "\n    if (row >= M || col >= N)\n        return;\n\n    float sum"}
 #define ROW_FROM_Y \
@@ -19,93 +23,111 @@
 // clang-format on
 
 const KernelExample kernel_examples[] = {
-    {"first-row",
-     N_("Only the First Row Is Right"),
-     N_("The kernel takes its row from y, but is launched as 3 blocks of 4 threads in one "
-        "dimension. The fix is 2×2 blocks in a 2×2 grid."),
-     NULL,
-     R,
-     R,
-     {TWO_DIMENSIONS}},
-    {"first-row-unchecked",
-     NULL,
-     N_("Without its bounds check, the same launch also runs past the end of the matrices. The fix "
-        "is 2×2 blocks in a 2×2 grid, and the check."),
-     N_("Remove the Bounds Check"),
-     R,
-     R,
-     {TWO_DIMENSIONS, BOUNDS_CHECK}},
-    {"vanishing-console",
-     N_("The Console Vanishes"),
-     N_("The row comes from x while the grid’s x is sized by columns, and nothing checks bounds. "
-        "So "
-        "small an overrun may raise no CUDA error. Fixed, every entry is 3000. A timer stopped "
-        "before synchronising would measure only the launch."),
-     NULL,
-     TWOS,
-     THREES,
-     {ROW_FROM_Y, BOUNDS_CHECK}},
-    {"wild-index",
-     NULL,
-     N_("An index far outside C does raise an error, which ends a program that checks for none. "
-        "Here only the kernel’s own process ends, and the next run works."),
-     N_("Try a Wild Index"),
-     TWOS,
-     THREES,
-     {ROW_FROM_Y, BOUNDS_CHECK, {"(size_t)row * M * N * K + col", "row * N + col"}}},
-    {"wrong-stride",
-     N_("B Strided by K, Not N"),
-     N_("A row of B has N entries, but the kernel steps K to the next. Square matrices hide it."),
-     NULL,
-     P,
-     {2, 3, 1, 1},
-     {{"B[k * K + col]", "B[k * N + col]"}}},
-    {"grid-rounded-down",
-     N_("Grid Rounded Down"),
-     N_("In whole numbers 3 / 2 is 1, so no block reaches the last row and column."),
-     NULL,
-     R,
-     R,
-     {{"N / block.x, M / block.y", "(N + block.x - 1) / block.x, (M + block.y - 1) / block.y"}}},
-    {"dropped-tile",
-     N_("Last Partial Tile Dropped"),
-     N_("K / TILE counts only whole tiles, so each sum loses the terms that are left over."),
-     NULL,
-     R,
-     R,
-     {{"K / TILE", "(K + TILE - 1) / TILE"}}},
-    {"column-major",
-     N_("Row-Major Taken for Column-Major"),
-     N_("Read column after column, each matrix is its transpose, and the result is B·A."),
-     NULL,
-     P,
-     Q,
-     {{"A[row + k * M] * B[k + col * K]", "A[row * K + k] * B[k * N + col]"},
-      {"C[row + col * M]", "C[row * N + col]"}}},
-    {"missing-barrier",
-     N_("A Barrier Missing"),
-     N_("A fast warp loads the next tile while a slow one still reads this one. A card often gets "
-        "it right by luck; it is a race all the same."),
-     NULL,
-     {16, 32, 1, 1},
-     {32, 16, -256, 1},
-     {{"Bs[k][x];\n", "Bs[k][x];\n        __syncthreads();\n"}}},
-    {"block-too-large",
-     N_("A 33×33 Block"),
-     N_("That is 1,089 threads, and no card takes more than 1,024 in a block. The launch fails "
-        "without a word unless the program asks."),
-     NULL,
-     R,
-     R,
-     {{"33, 33", "32, 32"}}},
-    {"nan",
-     N_("NaN in the Result"),
-     N_("In whole numbers 1 / 2 is 0, and infinity times zero is NaN. Every comparison with NaN is "
-        "false, so a checker that asks “diff > tolerance” passes it."),
-     NULL,
-     P,
-     Q,
-     {{"1 / 2", "2"}}},
+    {
+        .id = "first-row",
+        .title = N_("Only the First Row Is Right"),
+        .story =
+            N_("The kernel takes its row from y, but is launched as 3 blocks of 4 threads in one "
+               "dimension. The fix is 2×2 blocks in a 2×2 grid."),
+        .a = ONE_TO_NINE,
+        .b = ONE_TO_NINE,
+        .cure = {TWO_DIMENSIONS},
+    },
+    {
+        .id = "first-row-unchecked",
+        .story = N_("Without its bounds check, the same launch also runs past the end of the "
+                    "matrices. The fix is 2×2 blocks in a 2×2 grid, and the check."),
+        .invitation = N_("Remove the Bounds Check"),
+        .a = ONE_TO_NINE,
+        .b = ONE_TO_NINE,
+        .cure = {TWO_DIMENSIONS, BOUNDS_CHECK},
+    },
+    {
+        .id = "vanishing-console",
+        .title = N_("The Console Vanishes"),
+        .story =
+            N_("The row comes from x while the grid’s x is sized by columns, and nothing checks "
+               "bounds. So small an overrun may raise no CUDA error. Fixed, every entry is 3000. "
+               "A timer stopped before synchronising would measure only the launch."),
+        .a = TWOS,
+        .b = THREES,
+        .cure = {ROW_FROM_Y, BOUNDS_CHECK},
+    },
+    {
+        .id = "wild-index",
+        .story =
+            N_("An index far outside C does raise an error, which ends a program that checks for "
+               "none. Here only the kernel’s own process ends, and the next run works."),
+        .invitation = N_("Try a Wild Index"),
+        .a = TWOS,
+        .b = THREES,
+        .cure = {ROW_FROM_Y, BOUNDS_CHECK, {"(size_t)row * M * N * K + col", "row * N + col"}},
+    },
+    {
+        .id = "wrong-stride",
+        .title = N_("B Strided by K, Not N"),
+        .story = N_("A row of B has N entries, but the kernel steps K to the next. Square matrices "
+                    "hide it."),
+        .a = ONE_TO_FOUR,
+        .b = {2, 3, 1, 1},
+        .cure = {{"B[k * K + col]", "B[k * N + col]"}},
+    },
+    {
+        .id = "grid-rounded-down",
+        .title = N_("Grid Rounded Down"),
+        .story = N_("In whole numbers 3 / 2 is 1, so no block reaches the last row and column."),
+        .a = ONE_TO_NINE,
+        .b = ONE_TO_NINE,
+        .cure = {{"N / block.x, M / block.y",
+                  "(N + block.x - 1) / block.x, (M + block.y - 1) / block.y"}},
+    },
+    {
+        .id = "dropped-tile",
+        .title = N_("Last Partial Tile Dropped"),
+        .story =
+            N_("K / TILE counts only whole tiles, so each sum loses the terms that are left over."),
+        .a = ONE_TO_NINE,
+        .b = ONE_TO_NINE,
+        .cure = {{"K / TILE", "(K + TILE - 1) / TILE"}},
+    },
+    {
+        .id = "column-major",
+        .title = N_("Row-Major Taken for Column-Major"),
+        .story =
+            N_("Read column after column, each matrix is its transpose, and the result is B·A."),
+        .a = ONE_TO_FOUR,
+        .b = FIVE_TO_EIGHT,
+        .cure = {{"A[row + k * M] * B[k + col * K]", "A[row * K + k] * B[k * N + col]"},
+                 {"C[row + col * M]", "C[row * N + col]"}},
+    },
+    {
+        .id = "missing-barrier",
+        .title = N_("A Barrier Missing"),
+        .story = N_("A fast warp loads the next tile while a slow one still reads this one. A card "
+                    "often gets it right by luck; it is a race all the same."),
+        .a = {16, 32, 1, 1},
+        .b = {32, 16, -256, 1},
+        .cure = {{"Bs[k][x];\n", "Bs[k][x];\n        __syncthreads();\n"}},
+    },
+    {
+        .id = "block-too-large",
+        .title = N_("A 33×33 Block"),
+        .story =
+            N_("That is 1,089 threads, and no card takes more than 1,024 in a block. The launch "
+               "fails without a word unless the program asks."),
+        .a = ONE_TO_NINE,
+        .b = ONE_TO_NINE,
+        .cure = {{"33, 33", "32, 32"}},
+    },
+    {
+        .id = "nan",
+        .title = N_("NaN in the Result"),
+        .story = N_("In whole numbers 1 / 2 is 0, and infinity times zero is NaN. Every comparison "
+                    "with NaN is false, so a checker that asks “diff > tolerance” passes it."),
+        .a = ONE_TO_FOUR,
+        .b = FIVE_TO_EIGHT,
+        .cure = {{"1 / 2", "2"}},
+    },
     {0},
 };
 

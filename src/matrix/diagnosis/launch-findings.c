@@ -54,14 +54,32 @@ static void add_stop(GPtrArray *findings, const Examination *examination, const 
         FindingKind kind;
         const char *title;
     } stops[] = {
-        {FAULT_ILLEGAL_ADDRESS, FINDING_ILLEGAL_ADDRESS,
-         N_("the kernel was stopped at an illegal address")},
-        {FAULT_MISALIGNED_ADDRESS, FINDING_MISALIGNED_ADDRESS,
-         N_("the kernel was stopped at a misaligned address")},
-        {FAULT_ASSERT, FINDING_ASSERT, N_("an assert in the kernel failed")},
-        {FAULT_LAUNCH_TIMEOUT, FINDING_TIMEOUT, N_("the kernel did not finish in time")},
-        {FAULT_OUT_OF_RESOURCES, FINDING_NEVER_LAUNCHED, N_("the kernel was never launched")},
-        {FAULT_UNKNOWN, FINDING_CRASH, N_("the kernel crashed")},
+        {
+            .code = FAULT_ILLEGAL_ADDRESS,
+            .kind = FINDING_ILLEGAL_ADDRESS,
+            .title = N_("the kernel was stopped at an illegal address"),
+        },
+        {
+            .code = FAULT_MISALIGNED_ADDRESS,
+            .kind = FINDING_MISALIGNED_ADDRESS,
+            .title = N_("the kernel was stopped at a misaligned address"),
+        },
+        {
+            .code = FAULT_ASSERT,
+            .kind = FINDING_ASSERT,
+            .title = N_("an assert in the kernel failed"),
+        },
+        {
+            .code = FAULT_LAUNCH_TIMEOUT,
+            .kind = FINDING_TIMEOUT,
+            .title = N_("the kernel did not finish in time"),
+        },
+        {
+            .code = FAULT_OUT_OF_RESOURCES,
+            .kind = FINDING_NEVER_LAUNCHED,
+            .title = N_("the kernel was never launched"),
+        },
+        {.code = FAULT_UNKNOWN, .kind = FINDING_CRASH, .title = N_("the kernel crashed")},
     };
     gsize i = 0;
     while (stops[i].code != fault->code && stops[i].code != FAULT_UNKNOWN)

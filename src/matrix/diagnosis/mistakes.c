@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Entries on which each mistake is tried. A larger C is sampled. */
 #define MOST_SAMPLES 256
 
 /* A product with every stride and limit open to a slip. Entry (row, column), the sum over k from
@@ -97,22 +98,69 @@ static void try_layouts(Search *search, MatmulShape shape)
     gsize m = shape.m, n = shape.n, k = shape.k;
     const char *row_major = _("The matrices are stored row after row: A is [row * K + k], B is "
                               "[k * N + col] and C is [row * N + col].");
-    try_formula(search, (Formula){1, m, 1, k, 1, m, 0, k}, FINDING_COLUMN_MAJOR,
+    try_formula(search,
+                (Formula){
+                    .a_row = 1,
+                    .a_k = m,
+                    .b_k = 1,
+                    .b_column = k,
+                    .c_row = 1,
+                    .c_column = m,
+                    .end = k,
+                },
+                FINDING_COLUMN_MAJOR,
                 m == n && n == k
                     ? _("the result is B·A, because row-major is taken for column-major")
                     : _("row-major matrices are taken for column-major"),
                 _("Index row after row: A[row * K + k], B[k * N + col], C[row * N + col]. If "
                   "column-major is meant, pass B for A and A for B, and swap M with N."));
-    try_formula(search, (Formula){k, 1, n, 1, 1, m, 0, k}, FINDING_TRANSPOSED,
-                _("the result is transposed"), row_major);
-    try_formula(search, (Formula){k, 1, n, 1, n, 1, 0, k, .swapped = TRUE}, FINDING_SWAPPED,
-                _("A and B have changed places"), row_major);
-    try_formula(search, (Formula){k, 1, 1, k, n, 1, 0, k}, FINDING_TRANSPOSED,
-                _("B is read as if it were transposed"),
+    try_formula(search,
+                (Formula){
+                    .a_row = k,
+                    .a_k = 1,
+                    .b_k = n,
+                    .b_column = 1,
+                    .c_row = 1,
+                    .c_column = m,
+                    .end = k,
+                },
+                FINDING_TRANSPOSED, _("the result is transposed"), row_major);
+    try_formula(search,
+                (Formula){
+                    .a_row = k,
+                    .a_k = 1,
+                    .b_k = n,
+                    .b_column = 1,
+                    .c_row = n,
+                    .c_column = 1,
+                    .end = k,
+                    .swapped = TRUE,
+                },
+                FINDING_SWAPPED, _("A and B have changed places"), row_major);
+    try_formula(search,
+                (Formula){
+                    .a_row = k,
+                    .a_k = 1,
+                    .b_k = 1,
+                    .b_column = k,
+                    .c_row = n,
+                    .c_column = 1,
+                    .end = k,
+                },
+                FINDING_TRANSPOSED, _("B is read as if it were transposed"),
                 _("Index it as B[k * N + col]. If the kernel expects the transpose, give it Bt in "
                   "the arguments."));
-    try_formula(search, (Formula){1, m, n, 1, n, 1, 0, k}, FINDING_TRANSPOSED,
-                _("A is read as if it were transposed"),
+    try_formula(search,
+                (Formula){
+                    .a_row = 1,
+                    .a_k = m,
+                    .b_k = n,
+                    .b_column = 1,
+                    .c_row = n,
+                    .c_column = 1,
+                    .end = k,
+                },
+                FINDING_TRANSPOSED, _("A is read as if it were transposed"),
                 _("Index it as A[row * K + k]. If the kernel expects the transpose, give it At in "
                   "the arguments."));
 }
@@ -123,9 +171,15 @@ static void try_strides(Search *search, MatmulShape shape)
         const char *matrix, *index;
         gsize member;
         int right;
-    } strides[] = {{"B", "B[k * N + col]", offsetof(Formula, b_k), 1},
-                   {"A", "A[row * K + k]", offsetof(Formula, a_row), 0},
-                   {"C", "C[row * N + col]", offsetof(Formula, c_row), 1}};
+    } strides[] = {
+        {.matrix = "B", .index = "B[k * N + col]", .member = offsetof(Formula, b_k), .right = 1},
+        {.matrix = "A", .index = "A[row * K + k]", .member = offsetof(Formula, a_row), .right = 0},
+        {
+            .matrix = "C",
+            .index = "C[row * N + col]",
+            .member = offsetof(Formula, c_row),
+            .right = 1,
+        }};
     const gsize sizes[] = {shape.k, shape.n, shape.m};
     for (gsize i = 0; i < G_N_ELEMENTS(strides); i++)
         for (int size = 0; size < 3; size++) {
@@ -170,12 +224,23 @@ void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, c
 {
     MatmulShape shape = trial->shape;
     gsize k = shape.k;
-    Search search = {findings,
-                     a,
-                     b,
-                     trial,
-                     {k, 1, shape.n, 1, shape.n, 1, 0, k},
-                     float_ulp(trial->c->format, 1)};
+    Search search = {
+        .findings = findings,
+        .a = a,
+        .b = b,
+        .trial = trial,
+        .right =
+            {
+                .a_row = k,
+                .a_k = 1,
+                .b_k = shape.n,
+                .b_column = 1,
+                .c_row = shape.n,
+                .c_column = 1,
+                .end = k,
+            },
+        .unit = float_ulp(trial->c->format, 1),
+    };
     const GArray *tiles = subject->program->tile_sizes;
     try_layouts(&search, shape);
     try_strides(&search, shape);

@@ -1,3 +1,5 @@
+/* Sentences on how a kernel was run: who chose its launch, and what Lockstep assumed or left
+ * out. */
 #include "matrix/diagnosis/notes.h"
 
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* Turns a trace's counts of sectors and bank passes into one sentence for each line and array. */
 #include "matrix/diagnosis/findings.h"
 
 #include "base/number.h"

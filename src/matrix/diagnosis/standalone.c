@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+/* A larger matrix is not spelt out in the program. */
 #define MOST_VALUES_WRITTEN 4096
 #define VALUES_TO_A_LINE 6
 
@@ -122,8 +123,12 @@ char *standalone_program(const Subject *subject, const Product *product, const L
     const KernelProgram *program = subject->program;
     double values[KERNEL_MAX_PARAMETERS];
     binding_values(&subject->binding, subject->shape, launch->block.x, values);
-    MainParts parts = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
-                       g_string_new(NULL)};
+    MainParts parts = {
+        .buffers = g_string_new(NULL),
+        .set_up = g_string_new(NULL),
+        .arguments = g_string_new(NULL),
+        .releases = g_string_new(NULL),
+    };
     add_buffers(&parts, subject);
     add_arguments(&parts, program, values);
     if (launch->shared_bytes > USUAL_SHARED_BYTES)

@@ -1,3 +1,4 @@
+/* Reads and compiles a user's kernel for the emulator and the card, and works out its launch. */
 #include "matrix/diagnosis/subject.h"
 
 #include "base/errors.h"
@@ -6,21 +7,25 @@
 
 #include <glib/gi18n.h>
 
+/* A common multiple of the kernel's tile sizes is kept within this, so that trials stay small. */
 #define LARGEST_DEPTH_UNIT 64
+/* The side of wmma's usual fragment. */
 #define TENSOR_TILE 16
 
 gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError **error)
 {
     const UserKernel *kernel = subject->kernel;
-    KernelSource source = {.name = kernel->name,
-                           .text = kernel->text,
-                           .folder = kernel->folder,
-                           .entry = kernel->function && *kernel->function ? kernel->function : NULL,
-                           .pointers_wanted = 3,
-                           .name_wanted = "mul|gemm|mm|prod|mxm",
-                           .custom = custom,
-                           .input = scalar_of_format(type),
-                           .output = scalar_of_format(sum_format(type))};
+    KernelSource source = {
+        .name = kernel->name,
+        .text = kernel->text,
+        .folder = kernel->folder,
+        .entry = kernel->function && *kernel->function ? kernel->function : NULL,
+        .pointers_wanted = 3,
+        .name_wanted = "mul|gemm|mm|prod|mxm",
+        .custom = custom,
+        .input = scalar_of_format(type),
+        .output = scalar_of_format(sum_format(type)),
+    };
     return (subject->program = kernel_program_read(&source, error)) &&
            binding_init(&subject->binding, subject->program, kernel->arguments, error);
 }
@@ -43,7 +48,7 @@ static void runner_set(TrialRunner *runner, const KernelProgram *program, Kernel
 {
     sandbox_free(runner->sandbox);
     kernel_build_free(runner->build);
-    *runner = (TrialRunner){built, built ? sandbox_new(program, built) : NULL};
+    *runner = (TrialRunner){.build = built, .sandbox = built ? sandbox_new(program, built) : NULL};
 }
 
 typedef struct {
@@ -76,7 +81,7 @@ gboolean subject_compile(Subject *subject, GError **error)
     MatmulShape shape = subject->shape;
     gboolean on_card = subject->device->kind == DEVICE_GPU;
     gboolean is_large = (double)shape.m * (double)shape.n * (double)shape.k > ACCESS_BUDGET / 2.0;
-    Builds all = {subject};
+    Builds all = {.subject = subject};
     parallel_for(on_card || is_large ? 2 : 1, build_one, &all);
     runner_set(&subject->traced, subject->program, all.builds[0]);
     runner_set(&subject->real, subject->program, all.builds[1]);
@@ -173,9 +178,9 @@ Launch subject_cover(const Subject *subject, MatmulShape shape)
 {
     Dim3 cover = tiling_grid(&subject->tiling, shape);
     if (subject->span == SPAN_ALL_OF_C)
-        return (Launch){{1, 1, 1}, cover};
+        return (Launch){.grid = {1, 1, 1}, .block = cover};
     Dim3 line = {subject->span == SPAN_ROW ? shape.n : shape.m, 1, 1};
-    return (Launch){cover, subject->span == SPAN_FIXED ? subject->block : line};
+    return (Launch){.grid = cover, .block = subject->span == SPAN_FIXED ? subject->block : line};
 }
 
 LaunchGeometry subject_geometry(const Subject *subject, MatmulShape shape, gboolean with_fixed_grid)
@@ -184,11 +189,13 @@ LaunchGeometry subject_geometry(const Subject *subject, MatmulShape shape, gbool
     double values[KERNEL_MAX_PARAMETERS];
     binding_values(&subject->binding, shape, 0, values);
     HostLaunch host = kernel_program_launch(subject->program, values, host_size,
-                                            &(Sizes){&subject->binding, shape});
+                                            &(Sizes){.binding = &subject->binding, .shape = shape});
     /* The host code's grid and shared memory were worked out for its own block. */
     gboolean same_block = !kernel->block.x || dim3_equal(kernel->block, host.launch.block);
-    LaunchGeometry geometry = {subject_cover(subject, shape),
-                               .for_other_sizes = host.for_other_sizes};
+    LaunchGeometry geometry = {
+        .launch = subject_cover(subject, shape),
+        .for_other_sizes = host.for_other_sizes,
+    };
 
     if (kernel->block.x || host.knows_block) {
         geometry.block_origin = kernel->block.x ? ORIGIN_USER : ORIGIN_HOST_CODE;

@@ -72,7 +72,11 @@ static MatmulShape roomy_shape(const Survey *survey, Dim3 block)
 static Launch launch_of(const Subject *subject, Dim3 grid, Dim3 block)
 {
     gsize shared = subject->traced.build ? USUAL_SHARED_BYTES : USUAL_SHARED_BYTES * 2 / 3;
-    return (Launch){grid, block, subject->program->has_dynamic_shared ? shared : 0};
+    return (Launch){
+        .grid = grid,
+        .block = block,
+        .shared_bytes = subject->program->has_dynamic_shared ? shared : 0,
+    };
 }
 
 static gboolean strays(const KernelTrace *trace, gboolean shared)
@@ -121,7 +125,12 @@ static gboolean sight(Survey *survey, Sighting *sighting, GError **error)
     g_auto(Integers) integers = {0};
     if (!integers_init(&integers, roomy_shape(survey, block), error))
         return FALSE;
-    TrialSetup setup = {integers.a, integers.b, launch_of(subject, (Dim3){1, 1, 1}, block), TRUE};
+    TrialSetup setup = {
+        .a = integers.a,
+        .b = integers.b,
+        .launch = launch_of(subject, (Dim3){1, 1, 1}, block),
+        .zeroed = TRUE,
+    };
     g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
     if (!trial)
         return FALSE;
@@ -213,15 +222,22 @@ static Tiling tiling_for(const Sighting *seen, TilingLayout layout, Dim3 block)
     gboolean x_is_rows = layout == LAYOUT_X_ROWS || layout == LAYOUT_ROWS;
     gboolean is_all = seen->rows == WHOLE && seen->columns == WHOLE;
     if (layout == LAYOUT_ENTRIES)
-        return (Tiling){layout, 1, seen->is_neat && !is_all ? seen->entries : block.x, seen->depth};
-    return (Tiling){layout,
-                    seen->is_neat && seen->rows ? seen->rows
-                    : x_is_rows                 ? block.x
-                                                : block.y,
-                    seen->is_neat && seen->columns ? seen->columns
-                    : x_is_rows                    ? block.y
-                                                   : block.x,
-                    seen->depth};
+        return (Tiling){
+            .layout = layout,
+            .rows = 1,
+            .columns = seen->is_neat && !is_all ? seen->entries : block.x,
+            .depth = seen->depth,
+        };
+    return (Tiling){
+        .layout = layout,
+        .rows = seen->is_neat && seen->rows ? seen->rows
+                : x_is_rows                 ? block.x
+                                            : block.y,
+        .columns = seen->is_neat && seen->columns ? seen->columns
+                   : x_is_rows                    ? block.y
+                                                  : block.x,
+        .depth = seen->depth,
+    };
 }
 
 /* A few blocks each way, so that a grid turned the wrong way leaves a gap. */
@@ -250,8 +266,13 @@ static gboolean mark_tiling(Survey *survey, int *marks, GError **error)
     if (!integers_init(&integers, shape, error))
         return FALSE;
     Launch cover = subject_cover(subject, shape);
-    TrialSetup setup = {integers.a, integers.b, launch_of(subject, cover.grid, cover.block), TRUE,
-                        TRUE};
+    TrialSetup setup = {
+        .a = integers.a,
+        .b = integers.b,
+        .launch = launch_of(subject, cover.grid, cover.block),
+        .zeroed = TRUE,
+        .with_writers = TRUE,
+    };
     g_autoptr(Trial) trial = trial_run(subject, surveyor(subject), &setup, error);
     if (!trial)
         return FALSE;
@@ -359,7 +380,11 @@ static gboolean try_line_blocks(Survey *survey, GError **error)
     for (BlockSpan span = SPAN_ROW; span <= SPAN_COLUMN; span++) {
         int marks;
         subject->span = span;
-        subject->tiling = (Tiling){span == SPAN_ROW ? LAYOUT_ROWS : LAYOUT_COLUMNS, 1, 1};
+        subject->tiling = (Tiling){
+            .layout = span == SPAN_ROW ? LAYOUT_ROWS : LAYOUT_COLUMNS,
+            .rows = 1,
+            .columns = 1,
+        };
         if (!mark_tiling(survey, &marks, error))
             return FALSE;
         if (marks > FULL_MARKS)
@@ -371,9 +396,9 @@ static gboolean try_line_blocks(Survey *survey, GError **error)
 
 gboolean subject_survey(Subject *subject, GError **error)
 {
-    subject->tiling = (Tiling){LAYOUT_X_COLUMNS, 1, 1};
+    subject->tiling = (Tiling){.layout = LAYOUT_X_COLUMNS, .rows = 1, .columns = 1};
     g_autoptr(GArray) blocks = blocks_to_try(subject);
-    Survey survey = {subject};
+    Survey survey = {.subject = subject};
     Sighting best = {.score = -1};
     const KernelProgram *program = subject->program;
     const KernelAxes *axes = &program->axes;

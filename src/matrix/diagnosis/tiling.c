@@ -1,3 +1,4 @@
+/* Which block an entry of C falls to, and the grid that covers C, for each layout. */
 #include "matrix/diagnosis/tiling.h"
 
 Dim3 tiling_block_at(const Tiling *tiling, MatmulShape shape, gsize row, gsize column)

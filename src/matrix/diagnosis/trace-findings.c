@@ -1,3 +1,4 @@
+/* Turns the events of a trace into findings: stray accesses, races and barriers. */
 #include "matrix/diagnosis/findings.h"
 
 #include "base/text.h"
@@ -220,12 +221,17 @@ static void add_events(GPtrArray *findings, Scene scene, const KernelTrace *trac
         TraceEventKind kind;
         Finding (*describe)(const Scene *scene);
     } most_telling_first[] = {
-        {TRACE_BARRIER_SPLIT, barrier},         {TRACE_BARRIER_LEFT, barrier},
-        {TRACE_WRITE_OUTSIDE, out_of_bounds},   {TRACE_READ_OUTSIDE, out_of_bounds},
-        {TRACE_WRITE_TO_INPUT, write_to_input}, {TRACE_READ_AFTER_WRITE, race},
-        {TRACE_WRITE_AFTER_READ, race},         {TRACE_WRITE_AFTER_WRITE, race},
-        {TRACE_READ_UNWRITTEN, unset_shared},   {TRACE_SAME_VALUE_TWICE, same_value_twice},
-        {TRACE_WARP_IN_STEP, warp_in_step},
+        {.kind = TRACE_BARRIER_SPLIT, .describe = barrier},
+        {.kind = TRACE_BARRIER_LEFT, .describe = barrier},
+        {.kind = TRACE_WRITE_OUTSIDE, .describe = out_of_bounds},
+        {.kind = TRACE_READ_OUTSIDE, .describe = out_of_bounds},
+        {.kind = TRACE_WRITE_TO_INPUT, .describe = write_to_input},
+        {.kind = TRACE_READ_AFTER_WRITE, .describe = race},
+        {.kind = TRACE_WRITE_AFTER_READ, .describe = race},
+        {.kind = TRACE_WRITE_AFTER_WRITE, .describe = race},
+        {.kind = TRACE_READ_UNWRITTEN, .describe = unset_shared},
+        {.kind = TRACE_SAME_VALUE_TWICE, .describe = same_value_twice},
+        {.kind = TRACE_WARP_IN_STEP, .describe = warp_in_step},
     };
     gboolean raced[TRACE_MAX_ARRAYS] = {0}, in_step = FALSE;
     for (gsize rank = 0; rank < G_N_ELEMENTS(most_telling_first); rank++)
@@ -326,7 +332,8 @@ void find_in_trace(GPtrArray *findings, const Subject *subject, const Examinatio
 {
     const KernelTrace *trace = examination->traced ? &examination->traced->result->trace : NULL;
     if (trace) {
-        add_events(findings, (Scene){subject, examination, .wrong = wrong}, trace);
+        add_events(findings,
+                   (Scene){.subject = subject, .examination = examination, .wrong = wrong}, trace);
         add_shared_total(findings, trace);
     }
     add_overruns(findings, subject, examination->shown->result);

@@ -1,3 +1,4 @@
+/* Runs the kernel in its sandbox with C poisoned beforehand, so that unwritten entries show. */
 #include "matrix/diagnosis/trial.h"
 
 #include "base/host-memory.h"
@@ -9,7 +10,9 @@
 
 /* Repeated, this is a NaN in every format, and no number that a kernel is likely to compute. */
 #define POISON G_GUINT64_CONSTANT(0x7FFD7FFD7FFD7FFD)
+/* Recording each entry's writers takes 16 bytes, so this is 64 MiB. */
 #define MOST_ENTRIES_WITH_WRITERS ((gsize)4 << 20)
+/* Shared memory is counted in whole units of this many bytes. */
 #define SHARED_GRANULE 256
 
 typedef struct {
@@ -30,7 +33,13 @@ static SandboxBuffer *add_buffer(Buffers *buffers, const Binding *binding, Param
 {
     const KernelParameter *parameter = &binding->program->parameters[binding_find(binding, role)];
     SandboxBuffer *buffer = &buffers->run.buffers[buffers->run.buffer_count++];
-    *buffer = (SandboxBuffer){parameter->name, parameter->type, count, borrowed, role == ROLE_C};
+    *buffer = (SandboxBuffer){
+        .name = parameter->name,
+        .type = parameter->type,
+        .count = count,
+        .data = borrowed,
+        .is_output = role == ROLE_C,
+    };
     if (!borrowed)
         buffer->data = buffers->owned[role] = host_memory_alloc(
             (double)count * (double)scalar_size(buffer->type), _("The kernel’s arrays"), error);
@@ -120,14 +129,23 @@ Trial *trial_run(Subject *subject, TrialRunner *runner, const TrialSetup *setup,
     const Binding *binding = &subject->binding;
     MatmulShape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
     g_autoptr(Trial) trial = g_new0(Trial, 1);
-    *trial = (Trial){shape, setup->launch, refusal(subject, &setup->launch)};
+    *trial = (Trial){
+        .shape = shape,
+        .launch = setup->launch,
+        .result = refusal(subject, &setup->launch),
+    };
     double values[KERNEL_MAX_PARAMETERS];
     binding_values(binding, shape, setup->launch.block.x, values);
-    g_auto(Buffers) buffers = {.run = {.launch = setup->launch,
-                                       .values = values,
-                                       .seconds = subject->kernel->seconds,
-                                       .access_budget = ACCESS_BUDGET,
-                                       .first_block_only = setup->first_block_only}};
+    g_auto(Buffers) buffers = {
+        .run =
+            {
+                .launch = setup->launch,
+                .values = values,
+                .seconds = subject->kernel->seconds,
+                .access_budget = ACCESS_BUDGET,
+                .first_block_only = setup->first_block_only,
+            },
+    };
     FloatFormat format = sum_format(scalar_format(binding_type(binding, ROLE_A)));
     if (!add_buffers(&buffers, binding, setup, shape, error) ||
         !(trial->c = table_new(shape.m, shape.n, format, error)))
@@ -239,7 +257,14 @@ Examination *examine(Subject *subject, const Table *a, const Table *b, LaunchGeo
                      ExamineMode mode, GError **error)
 {
     g_autoptr(Examination) self = g_new0(Examination, 1);
-    TrialSetup setup = {a, b, geometry.launch, subject->needs_zeroed_c, TRUE, .is_watched = TRUE};
+    TrialSetup setup = {
+        .a = a,
+        .b = b,
+        .launch = geometry.launch,
+        .zeroed = subject->needs_zeroed_c,
+        .with_writers = TRUE,
+        .is_watched = TRUE,
+    };
     if (subject->traced.build && !run_traced(subject, &setup, &self->traced, error))
         return NULL;
     if (geometry.shared_origin == ORIGIN_LOCKSTEP && geometry.launch.shared_bytes)

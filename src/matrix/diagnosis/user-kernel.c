@@ -1,3 +1,4 @@
+/* Makes a UserKernel of a file or a built-in kernel, and reads its settings as people type them. */
 #include "matrix/diagnosis/user-kernel.h"
 
 #include "base/errors.h"
@@ -7,13 +8,17 @@
 
 #include <glib/gi18n.h>
 
+/* A day. */
 #define LONGEST_SECONDS 86400
 
 UserKernel *user_kernel_new(const char *name, const char *text)
 {
     UserKernel *kernel = g_new(UserKernel, 1);
     *kernel = (UserKernel){
-        .name = g_strdup(name), .text = g_strdup(text), .seconds = USER_KERNEL_SECONDS};
+        .name = g_strdup(name),
+        .text = g_strdup(text),
+        .seconds = USER_KERNEL_SECONDS,
+    };
     return kernel;
 }
 

@@ -1,8 +1,10 @@
+/* A kernel that is compiled and traced at run time, with its settings. */
 #pragma once
 
 #include "device/launch.h"
 #include "matrix/matmul-kernel.h"
 
+/* The time limit, unless the user sets another. */
 #define USER_KERNEL_SECONDS 10
 
 /* A user's matrix kernel and all that they chose about running it. It owns its strings.

@@ -59,8 +59,9 @@ static Plot *plot_by_size(const Ladder *ladder)
     const char *kernel = g_array_index(ladder->best_by_size, LadderRow, 0).name;
     g_autofree char *title =
         g_strdup_printf(_("%s on %s, against size"), kernel, ladder->device->name);
-    Plot *plot = plot_new(title, (PlotAxis){_("Rows and columns"), NULL, PLOT_LOG},
-                          (PlotAxis){_("Speed"), "GFLOP/s", PLOT_LOG});
+    Plot *plot =
+        plot_new(title, (PlotAxis){.title = _("Rows and columns"), .unit = NULL, .scale = PLOT_LOG},
+                 (PlotAxis){.title = _("Speed"), .unit = "GFLOP/s", .scale = PLOT_LOG});
     add_curve(plot, _("Kernel alone"), COLOR_GPU, ladder->best_by_size, FALSE, 0);
     add_curve(plot, _("With copies"), COLOR_CAUTION, ladder->best_by_size, TRUE, 0);
     add_curve(plot, "OpenBLAS", COLOR_CPU, ladder->cpu_by_size, FALSE, 0);
@@ -157,7 +158,7 @@ static void on_csv_chosen(GtkWidget *widget, const char *path)
 static void save_csv(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     compat_choose_to_save(widget, _("Export the Figures"), "benchmark.csv",
-                          (FileKind[]){{"CSV", "*.csv"}, {0}}, on_csv_chosen);
+                          (FileKind[]){{.name = "CSV", .patterns = "*.csv"}, {0}}, on_csv_chosen);
 }
 
 static void save_picture(GtkWidget *widget, const char *name, GVariant *parameter)

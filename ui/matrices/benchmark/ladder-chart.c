@@ -1,3 +1,4 @@
+/* Draws a bar for each rung's speed, on the screen or into a file. */
 #include "matrices/benchmark/ladder-chart.h"
 
 #include "base/number.h"
@@ -6,6 +7,7 @@
 
 #include <glib/gi18n.h>
 
+/* In pixels. */
 #define MARGIN 12
 #define TALLEST_ROW 34
 #define LEAST_ROW 20
@@ -114,7 +116,7 @@ static void draw_chart(GtkWidget *widget, cairo_t *cr, int width, int height)
         return;
     g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(widget, NULL);
     pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_END);
-    Pen pen = {cr, text, .right = width - MARGIN};
+    Pen pen = {.cr = cr, .text = text, .right = width - MARGIN};
     pen.row_height =
         MIN((height - MARGIN) / (double)(ladder->rows->len + HEADING_ROWS), TALLEST_ROW);
     pen.middle = (MARGIN + pen.row_height) / 2;

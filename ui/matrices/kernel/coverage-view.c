@@ -33,10 +33,10 @@ static const struct {
     Color color;
     double opacity;
 } looks[] = {
-    [COVER_ONCE] = {N_("Once"), COLOR_GOOD, 0.35},
-    [COVER_NEVER] = {N_("Never"), COLOR_BAD, 0.55},
-    [COVER_SEVERAL] = {N_("Several"), COLOR_CAUTION, 0.7},
-    [COVER_OUTSIDE] = {N_("Outside C"), COLOR_DIM_TEXT, 0.15},
+    [COVER_ONCE] = {.name = N_("Once"), .color = COLOR_GOOD, .opacity = 0.35},
+    [COVER_NEVER] = {.name = N_("Never"), .color = COLOR_BAD, .opacity = 0.55},
+    [COVER_SEVERAL] = {.name = N_("Several"), .color = COLOR_CAUTION, .opacity = 0.7},
+    [COVER_OUTSIDE] = {.name = N_("Outside C"), .color = COLOR_DIM_TEXT, .opacity = 0.15},
 };
 
 /* Where the picture lies in the widget, and the size of one entry. */
@@ -54,8 +54,12 @@ static Frame frame_of(const CoverageView *self)
     /* Entries are square unless that would leave a sliver. */
     width = side >= 2 ? floor(side) : MIN(width, MAX(side, 24 / columns));
     height = side >= 2 ? floor(side) : MIN(height, MAX(side, 24 / rows));
-    return (Frame){round((across - width * columns) / 2), round((down - height * rows) / 2), width,
-                   height};
+    return (Frame){
+        .left = round((across - width * columns) / 2),
+        .top = round((down - height * rows) / 2),
+        .width = width,
+        .height = height,
+    };
 }
 
 /* A sign as well as a colour: a cross for never, two dots for several, a stroke for outside. */

@@ -91,12 +91,14 @@ static void say_only(DiagnosisView *self, Remark remark)
 static Remark why_untraced(const MatmulKernel *builtin)
 {
     if (!builtin)
-        return (Remark){.detail =
-                            _("Press Multiply to run this kernel. Nothing runs until you do.")};
+        return (Remark){
+            .detail = _("Press Multiply to run this kernel. Nothing runs until you do."),
+        };
     if (!matmul_kernel_is_single(builtin))
         return (Remark){
             .detail =
-                _("This is not a single launch of one kernel, so it cannot be traced or copied.")};
+                _("This is not a single launch of one kernel, so it cannot be traced or copied."),
+        };
     return (Remark){
         .detail = _("A traced run shows which thread writes each entry and how warps use "
                     "memory. To try a kernel of your own, paste it above."),
@@ -135,7 +137,11 @@ static void show_compile_errors(DiagnosisView *self, const GError *error, const 
         g_autofree char *heading =
             message->line ? g_strdup_printf(_("Line %u"), message->line) : NULL;
         Remark remark = {
-            .tone = TONE_BAD, .line = message->line, .heading = heading, .detail = message->text};
+            .tone = TONE_BAD,
+            .line = message->line,
+            .heading = heading,
+            .detail = message->text,
+        };
         finding_list_add_remark(self->findings, remark);
         source_editor_mark(self->editor, message->line, SOURCE_MARK_FAULT, message->text);
         if (i == 0 && message->line)

@@ -136,7 +136,7 @@ void kernel_panel_focus_source(KernelPanel *self)
 
 void kernel_panel_show_unreadable(KernelPanel *self, KernelSetting setting)
 {
-        launch_form_mark_unreadable(self->launch_form, setting);
+    launch_form_mark_unreadable(self->launch_form, setting);
     diagnosis_view_turn_to_launch(self->diagnosis_view);
 }
 
