@@ -24,12 +24,12 @@ typedef struct {
     Table *table;
     guint64 seed;
     guint largest;
-} Integers;
+} IntegerOperands;
 
 /* Never zero, so that no term can go missing unseen. */
 static void fill_row_with_integers(gsize row, gpointer data)
 {
-    const Integers *integers = data;
+    const IntegerOperands *integers = data;
     for (gsize i = row * integers->table->columns; i < (row + 1) * integers->table->columns; i++) {
         guint64 bits = seeded_bits(integers->seed, i);
         double magnitude = (double)(1 + ((bits & 0xFFFF) * integers->largest >> 16));
@@ -92,9 +92,9 @@ gboolean probe_with_integers(Probe *probe, const Product *like, Rerun rerun, Pro
     /* Long sums get only ±1, so that even a 16-bit accumulator holds them. */
     guint largest = like->k <= 28 ? 3 : 1;
     parallel_for(like->m, fill_row_with_integers,
-                 &(Integers){.table = product.a, .seed = 1, .largest = largest});
+                 &(IntegerOperands){.table = product.a, .seed = 1, .largest = largest});
     parallel_for(like->k, fill_row_with_integers,
-                 &(Integers){.table = product.b, .seed = 2, .largest = largest});
+                 &(IntegerOperands){.table = product.b, .seed = 2, .largest = largest});
     g_autoptr(Table) c = rerun.run(rerun.data, &product, progress, error);
     if (c)
         check_exactly(probe, &product, c);

@@ -18,7 +18,7 @@
 typedef struct {
     const MatmulKernel *kernel;
     const Device *device;
-} Subject;
+} KernelSubject;
 
 gboolean rung_make_product(Product *product, gsize m, gsize n, gsize k, FloatFormat type,
                            const Device *device, GError **error)
@@ -32,7 +32,7 @@ gboolean rung_make_product(Product *product, gsize m, gsize n, gsize k, FloatFor
 
 static Table *rerun(gpointer data, const Product *product, Progress *progress, GError **error)
 {
-    const Subject *subject = data;
+    const KernelSubject *subject = data;
     if (subject->device->kind == DEVICE_CPU)
         return matmul_on_cpu(product, CPU_OPENBLAS, NULL, progress, error);
     return matmul_on_device(product, subject->kernel, subject->device, NULL, progress, error);
@@ -50,7 +50,7 @@ static Table *sample_rows(const Table *table, GError **error)
     return sample;
 }
 
-static gboolean check(Rung *rung, const Product *product, const Table *c, Subject subject,
+static gboolean check(Rung *rung, const Product *product, const Table *c, KernelSubject subject,
                       Progress *progress, GError **error)
 {
     g_autoptr(Table) a_rows = sample_rows(product->a, error);
@@ -106,8 +106,8 @@ gboolean rung_measure(Rung *rung, const Product *product, const MatmulKernel *ke
     MatmulTimes first;
     g_autoptr(Table) c = resident ? device_product_run(resident, &first, error)
                                   : matmul_on_cpu(product, CPU_OPENBLAS, &first, progress, error);
-    if (!c ||
-        !check(rung, product, c, (Subject){.kernel = kernel, .device = device}, progress, error))
+    if (!c || !check(rung, product, c, (KernelSubject){.kernel = kernel, .device = device},
+                     progress, error))
         return FALSE;
     rung->copies = first.copy_in + first.copy_out;
 

@@ -38,7 +38,7 @@ static void test_binding_by_name(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strdup_printf("__global__ void mm(%s) {}", cases[i][0]);
         g_autoptr(KernelProgram) program = read_text(text, NULL);
-        Binding guessed, given;
+        KernelBinding guessed, given;
         g_assert_true(binding_init(&guessed, program, NULL, NULL));
         g_autofree char *shown = binding_text(&guessed);
         g_assert_cmpstr(shown, ==, cases[i][1]);
@@ -174,7 +174,7 @@ static void test_damaged_programs(void)
         g_autofree char *valid = g_utf8_make_valid(g_string_append_c(text, '\n')->str, -1);
         g_autoptr(GError) error = NULL;
         g_autoptr(KernelProgram) program = read_text(valid, &error);
-        Binding binding;
+        KernelBinding binding;
         if (!program || !binding_init(&binding, program, NULL, &error)) {
             g_assert_cmpuint(error->domain, ==, LOCKSTEP_ERROR);
             continue;

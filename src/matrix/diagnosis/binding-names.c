@@ -31,7 +31,7 @@ static gboolean is_named(const char *name, const char *pattern)
 }
 
 /* The matrix that a part of a name refers to, by its letter or by its own parameter's name. */
-static ParameterRole matrix_named(const Binding *binding, const char *part)
+static ParameterRole matrix_named(const KernelBinding *binding, const char *part)
 {
     for (guint i = 0; i < binding->program->parameter_count; i++) {
         const char *name = binding->program->parameters[i].name;
@@ -46,7 +46,7 @@ static ParameterRole matrix_named(const Binding *binding, const char *part)
     return letter ? (ParameterRole)((letter - letters) % 3) : ROLE_ZEROS;
 }
 
-ParameterRole binding_side_named(const Binding *binding, const char *name)
+ParameterRole binding_side_named(const KernelBinding *binding, const char *name)
 {
     static const char *const patterns[] = {
         "^" COUNT "(?<matrix>.+?)" COUNT "(?:(?<rows>" ROWS ")|" COLUMNS ")$",
@@ -75,7 +75,7 @@ gboolean binding_may_count_entries(const char *name)
     return is_named(name, "size|len|count|^n+$");
 }
 
-static void guess_output(Binding *binding)
+static void guess_output(KernelBinding *binding)
 {
     const KernelProgram *program = binding->program;
     int output = -1, best = -1;
@@ -92,7 +92,7 @@ static void guess_output(Binding *binding)
             (BoundParameter){.role = ROLE_C, .is_guess = !program->parameters[output].is_assigned};
 }
 
-void binding_guess_inputs(Binding *binding)
+void binding_guess_inputs(KernelBinding *binding)
 {
     static const char *const letters[] = {"^" PREFIX "a" TRANSPOSED "?" SUFFIX "$|left|lhs|first",
                                           "^" PREFIX "b" TRANSPOSED "?" SUFFIX
@@ -120,7 +120,7 @@ void binding_guess_inputs(Binding *binding)
     }
 }
 
-static BoundParameter guess_number(const Binding *binding, const KernelParameter *parameter)
+static BoundParameter guess_number(const KernelBinding *binding, const KernelParameter *parameter)
 {
     const char *name = parameter->name;
     BoundParameter as_written = {
@@ -144,7 +144,7 @@ static BoundParameter guess_number(const Binding *binding, const KernelParameter
                                : (BoundParameter){.role = side};
 }
 
-static BoundParameter guess_constant(const Binding *binding, const KernelParameter *parameter)
+static BoundParameter guess_constant(const KernelBinding *binding, const KernelParameter *parameter)
 {
     ParameterRole side = binding_side_named(binding, parameter->name);
     return side != ROLE_NUMBER ? (BoundParameter){.role = side}
@@ -155,7 +155,7 @@ static BoundParameter guess_constant(const Binding *binding, const KernelParamet
 }
 
 /* Shares out M, N and K among the sizes whose names do not say which matrix they measure. */
-static void guess_loose_sizes(Binding *binding)
+static void guess_loose_sizes(KernelBinding *binding)
 {
     static const struct {
         const char *pattern;
@@ -182,7 +182,7 @@ static void guess_loose_sizes(Binding *binding)
             binding->bound[i].role = ROLE_NUMBER;
 }
 
-void binding_guess(Binding *binding)
+void binding_guess(KernelBinding *binding)
 {
     const KernelProgram *program = binding->program;
     for (guint i = 0; i < program->parameter_count; i++)

@@ -4,12 +4,12 @@
 #include "matrix/diagnosis/binding.h"
 
 /* A first reading of every parameter. It may leave A, B or C without one. */
-void binding_guess(Binding *binding);
+void binding_guess(KernelBinding *binding);
 
 /* Gives A and B to the arrays that are not the output. */
-void binding_guess_inputs(Binding *binding);
+void binding_guess_inputs(KernelBinding *binding);
 
 /* ROLE_M, ROLE_N or ROLE_K if the name says which side of which matrix; else ROLE_NUMBER. */
-ParameterRole binding_side_named(const Binding *binding, const char *name);
+ParameterRole binding_side_named(const KernelBinding *binding, const char *name);
 
 gboolean binding_may_count_entries(const char *name);

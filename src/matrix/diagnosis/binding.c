@@ -1,4 +1,5 @@
-/* Reads the user's arguments into a Binding, and gives each parameter its value for a shape. */
+/* Reads the user's arguments into a KernelBinding, and gives each parameter its value for a shape.
+ */
 #include "matrix/diagnosis/binding-names.h"
 
 #include "base/errors.h"
@@ -14,7 +15,7 @@ static gboolean is_size(ParameterRole role)
     return role >= ROLE_M && role <= ROLE_K;
 }
 
-int binding_find(const Binding *binding, ParameterRole role)
+int binding_find(const KernelBinding *binding, ParameterRole role)
 {
     for (guint i = 0; i < binding->program->parameter_count; i++)
         if (binding->bound[i].role == role)
@@ -22,7 +23,7 @@ int binding_find(const Binding *binding, ParameterRole role)
     return -1;
 }
 
-guint binding_size_count(const Binding *binding)
+guint binding_size_count(const KernelBinding *binding)
 {
     guint count = 0;
     for (ParameterRole role = ROLE_M; role <= ROLE_K; role++)
@@ -30,7 +31,7 @@ guint binding_size_count(const Binding *binding)
     return count;
 }
 
-ScalarType binding_type(const Binding *binding, ParameterRole matrix)
+ScalarType binding_type(const KernelBinding *binding, ParameterRole matrix)
 {
     return binding->program->parameters[binding_find(binding, matrix)].type;
 }
@@ -46,7 +47,7 @@ static gboolean read_value(const char *text, BoundParameter *bound)
     return number_parse(span, FALSE, &bound->number) && isfinite(bound->number);
 }
 
-static gboolean bind(Binding *binding, guint index, const char *text, GError **error)
+static gboolean bind(KernelBinding *binding, guint index, const char *text, GError **error)
 {
     const KernelParameter *parameter = &binding->program->parameters[index];
     BoundParameter *bound = &binding->bound[index];
@@ -67,7 +68,7 @@ static gboolean bind(Binding *binding, guint index, const char *text, GError **e
                 parameter->name, scalar_name(parameter->type), quoted);
 }
 
-static gboolean refuse_arguments(const Binding *binding, GError **error)
+static gboolean refuse_arguments(const KernelBinding *binding, GError **error)
 {
     g_autofree char *guess = binding_text(binding);
     return fail(error, LOCKSTEP_ERROR_INPUT,
@@ -84,10 +85,10 @@ static int parameter_named(const KernelProgram *program, const char *name)
     return -1;
 }
 
-static gboolean apply_arguments(Binding *binding, const char *arguments, GError **error)
+static gboolean apply_arguments(KernelBinding *binding, const char *arguments, GError **error)
 {
     const KernelProgram *program = binding->program;
-    const Binding guess = *binding;
+    const KernelBinding guess = *binding;
     g_auto(GStrv) items = g_strsplit(arguments, ",", -1);
     gboolean by_name = strchr(arguments, '=') != NULL;
     guint count = g_strv_length(items), passed = 0;
@@ -108,7 +109,7 @@ static gboolean apply_arguments(Binding *binding, const char *arguments, GError 
     return TRUE;
 }
 
-gboolean binding_init(Binding *binding, const KernelProgram *program, const char *arguments,
+gboolean binding_init(KernelBinding *binding, const KernelProgram *program, const char *arguments,
                       GError **error)
 {
     binding->program = program;
@@ -134,13 +135,13 @@ gboolean binding_init(Binding *binding, const KernelProgram *program, const char
     return TRUE;
 }
 
-GArray *binding_alternatives(const Binding *binding)
+GArray *binding_alternatives(const KernelBinding *binding)
 {
     /* After M, N, K the commonest reading is that A is m×n and B is n×k. */
     static const char orders[][4] = {"MNK", "MKN", "KNM", "NMK", "NKM", "KMN"};
-    GArray *alternatives = g_array_new(FALSE, FALSE, sizeof(Binding));
+    GArray *alternatives = g_array_new(FALSE, FALSE, sizeof(KernelBinding));
     for (gsize order = 0; order < G_N_ELEMENTS(orders); order++) {
-        Binding other = *binding;
+        KernelBinding other = *binding;
         gboolean differs = FALSE;
         for (guint i = 0; i < binding->program->parameter_count; i++) {
             BoundParameter *bound = &other.bound[i];
@@ -156,7 +157,7 @@ GArray *binding_alternatives(const Binding *binding)
     /* A "size" beside a "width" may count C's entries. */
     for (guint i = 0; i < binding->program->parameter_count && binding_size_count(binding) == 2;
          i++) {
-        Binding other = *binding;
+        KernelBinding other = *binding;
         other.bound[i].role = ROLE_ENTRIES;
         if (binding->bound[i].is_guess && is_size(binding->bound[i].role) &&
             binding_may_count_entries(binding->program->parameters[i].name))
@@ -165,7 +166,7 @@ GArray *binding_alternatives(const Binding *binding)
     return alternatives;
 }
 
-gboolean binding_change_output(Binding *binding, ParameterRole written)
+gboolean binding_change_output(KernelBinding *binding, ParameterRole written)
 {
     int output = binding_find(binding, ROLE_C), other = binding_find(binding, written);
     if (!binding->bound[output].is_guess || other < 0)
@@ -181,7 +182,7 @@ static double size_for(ParameterRole role, MatmulShape shape)
     return role == ROLE_M ? (double)shape.m : role == ROLE_N ? (double)shape.n : (double)shape.k;
 }
 
-void binding_values(const Binding *binding, MatmulShape shape, guint tile, double *values)
+void binding_values(const KernelBinding *binding, MatmulShape shape, guint tile, double *values)
 {
     for (guint i = 0; i < binding->program->parameter_count; i++) {
         const BoundParameter *bound = &binding->bound[i];
@@ -194,7 +195,7 @@ void binding_values(const Binding *binding, MatmulShape shape, guint tile, doubl
     }
 }
 
-double binding_host_size(const Binding *binding, MatmulShape shape, const char *name)
+double binding_host_size(const KernelBinding *binding, MatmulShape shape, const char *name)
 {
     /* In host code "bw" and "bh" are as likely to measure a block as to measure B. */
     if (strlen(name) == 2 && strchr("abcABC", *name))
@@ -203,7 +204,7 @@ double binding_host_size(const Binding *binding, MatmulShape shape, const char *
     return is_size(side) ? size_for(side, shape) : NAN;
 }
 
-char *binding_text(const Binding *binding)
+char *binding_text(const KernelBinding *binding)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < binding->program->parameter_count; i++) {

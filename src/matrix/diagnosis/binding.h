@@ -32,32 +32,32 @@ typedef struct {
 typedef struct {
     const KernelProgram *program;
     BoundParameter bound[KERNEL_MAX_PARAMETERS];
-} Binding;
+} KernelBinding;
 
 /* Binds by name and type, and then applies `arguments`, which may be NULL: a list of values in
  * order, or of NAME=VALUE. A value is A, B, C, M, N, K, M*N, At, Bt, zeros, tile or a number. */
-gboolean binding_init(Binding *binding, const KernelProgram *program, const char *arguments,
+gboolean binding_init(KernelBinding *binding, const KernelProgram *program, const char *arguments,
                       GError **error);
 
 /* Binding: other readings of the sizes whose names say little, this one first. */
-GArray *binding_alternatives(const Binding *binding);
+GArray *binding_alternatives(const KernelBinding *binding);
 
 /* Makes the array that has this role the output instead. FALSE if the output was no guess. */
-gboolean binding_change_output(Binding *binding, ParameterRole written);
+gboolean binding_change_output(KernelBinding *binding, ParameterRole written);
 
 /* The first parameter that has this role, or -1. */
-int binding_find(const Binding *binding, ParameterRole role);
+int binding_find(const KernelBinding *binding, ParameterRole role);
 
 /* How many of M, N and K the kernel is told. */
-guint binding_size_count(const Binding *binding);
+guint binding_size_count(const KernelBinding *binding);
 
-ScalarType binding_type(const Binding *binding, ParameterRole matrix);
+ScalarType binding_type(const KernelBinding *binding, ParameterRole matrix);
 
 /* Fills in a value for each parameter, as the sandbox takes them. */
-void binding_values(const Binding *binding, MatmulShape shape, guint tile, double *values);
+void binding_values(const KernelBinding *binding, MatmulShape shape, guint tile, double *values);
 
 /* The size that a host variable such as "B.width" holds, or NaN. */
-double binding_host_size(const Binding *binding, MatmulShape shape, const char *name);
+double binding_host_size(const KernelBinding *binding, MatmulShape shape, const char *name);
 
 /* "a=A, b=B, c=C, width=N", which binding_init() reads back. */
-char *binding_text(const Binding *binding);
+char *binding_text(const KernelBinding *binding);

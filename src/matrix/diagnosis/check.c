@@ -12,7 +12,7 @@ typedef struct {
 } Case;
 
 /* The sides of one block's share of the work. */
-static MatmulShape tile_of(const Subject *subject)
+static MatmulShape tile_of(const KernelSubject *subject)
 {
     const Tiling *tiling = &subject->tiling;
     gsize depth = tiling->depth ? tiling->depth : subject_depth_unit(subject);
@@ -28,13 +28,13 @@ static gsize square_tile(MatmulShape tile)
     return least_common_multiple(least_common_multiple(tile.m, tile.n), tile.k);
 }
 
-gboolean check_is_quick(const Subject *subject)
+gboolean check_is_quick(const KernelSubject *subject)
 {
     return subject->traced.build && subject_takes_other_shapes(subject) &&
            square_tile(tile_of(subject)) <= LARGEST_QUICK_TILE;
 }
 
-static void add_case(GArray *cases, const Subject *subject, gsize m, gsize n, gsize k)
+static void add_case(GArray *cases, const KernelSubject *subject, gsize m, gsize n, gsize k)
 {
     Case added = {.shape = {m, n, k}};
     for (guint i = 0; i < cases->len; i++)
@@ -50,7 +50,7 @@ static int compare_sizes(gconstpointer first, gconstpointer second)
     return (a.m * a.n * a.k > b.m * b.n * b.k) - (a.m * a.n * a.k < b.m * b.n * b.k);
 }
 
-static GArray *awkward_shapes(const Subject *subject)
+static GArray *awkward_shapes(const KernelSubject *subject)
 {
     GArray *cases = g_array_new(FALSE, FALSE, sizeof(Case));
     if (!subject_takes_other_shapes(subject))
@@ -94,7 +94,8 @@ static GArray *awkward_shapes(const Subject *subject)
     return cases;
 }
 
-static gboolean is_exact(const Subject *subject, const Integers *integers, const Table *c)
+static gboolean is_exact(const KernelSubject *subject, const IntegerOperands *integers,
+                         const Table *c)
 {
     FloatFormat format = scalar_format(binding_type(&subject->binding, ROLE_C));
     for (gsize row = 0; row < c->rows; row++)
@@ -108,10 +109,10 @@ static gboolean is_exact(const Subject *subject, const Integers *integers, const
 }
 
 /* Leaves in `findings` what is wrong at this shape. Their lines cost time, so come on request. */
-static gboolean try_shape(Subject *subject, MatmulShape shape, gboolean with_lines,
+static gboolean try_shape(KernelSubject *subject, MatmulShape shape, gboolean with_lines,
                           GPtrArray *findings, GError **error)
 {
-    g_auto(Integers) integers = {0};
+    g_auto(IntegerOperands) integers = {0};
     if (!integers_init(&integers, shape, error))
         return FALSE;
     g_autoptr(Examination) examination =
@@ -170,7 +171,7 @@ static gboolean divides(const Condition *condition, const GArray *cases)
     return met > 0;
 }
 
-static char *multiples_text(const Subject *subject, MatmulShape multiple)
+static char *multiples_text(const KernelSubject *subject, MatmulShape multiple)
 {
     if (subject_is_square(subject) || (multiple.m == multiple.n && multiple.n == multiple.k))
         /* Translators: this and the next two follow "the kernel is right only when". */
@@ -185,7 +186,8 @@ static char *multiples_text(const Subject *subject, MatmulShape multiple)
     return g_string_free(text, FALSE);
 }
 
-static char *condition_text(const Subject *subject, const Condition *condition, const char **name)
+static char *condition_text(const KernelSubject *subject, const Condition *condition,
+                            const char **name)
 {
     gboolean square = condition->m_is_n && condition->n_is_k;
     if (square_tile(condition->multiple) > 1) {
@@ -207,7 +209,7 @@ static char *condition_text(const Subject *subject, const Condition *condition, 
                                                : "N = K");
 }
 
-static char *find_condition(const Subject *subject, const GArray *cases, const char **name)
+static char *find_condition(const KernelSubject *subject, const GArray *cases, const char **name)
 {
     MatmulShape tile = tile_of(subject), any = {1, 1, 1};
     g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
@@ -232,7 +234,7 @@ static char *find_condition(const Subject *subject, const GArray *cases, const c
     return NULL;
 }
 
-static gboolean report_failure(Subject *subject, gboolean is_faulty, CheckOutcome *outcome,
+static gboolean report_failure(KernelSubject *subject, gboolean is_faulty, CheckOutcome *outcome,
                                const GArray *cases, GPtrArray *findings, GError **error)
 {
     MatmulShape shape = outcome->smallest_failure;
@@ -261,7 +263,7 @@ static gboolean report_failure(Subject *subject, gboolean is_faulty, CheckOutcom
     return TRUE;
 }
 
-static char *success_sentence(const Subject *subject, const GArray *cases)
+static char *success_sentence(const KernelSubject *subject, const GArray *cases)
 {
     MatmulShape last = g_array_index(cases, Case, cases->len - 1).shape;
     gboolean has_fixed_grid = subject_geometry(subject, subject->shape, TRUE).grid_origin !=
@@ -288,7 +290,7 @@ void check_outcome_free(CheckOutcome *outcome)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckOutcome, check_outcome_free)
 
-CheckOutcome *check_shapes(Subject *subject, gboolean is_faulty, GPtrArray *findings,
+CheckOutcome *check_shapes(KernelSubject *subject, gboolean is_faulty, GPtrArray *findings,
                            GError **error)
 {
     g_autoptr(GArray) cases = awkward_shapes(subject);

@@ -15,7 +15,7 @@
 #define PATTERN_SIDE 128
 
 typedef struct {
-    Subject subject;
+    KernelSubject subject;
     const MatmulRequest *request;
     MatmulResult *result;
     Examination *examination;
@@ -47,7 +47,7 @@ static gboolean check_whole(const Table *table, const char *name, ScalarType typ
     return TRUE;
 }
 
-static gboolean check_square(const Subject *subject, GError **error)
+static gboolean check_square(const KernelSubject *subject, GError **error)
 {
     MatmulShape shape = subject->shape;
     if (!subject_is_square(subject) || (shape.m == shape.n && shape.n == shape.k))
@@ -65,9 +65,9 @@ static gboolean check_square(const Subject *subject, GError **error)
 }
 
 /* Where nothing gives a template's numbers, each customary set is tried until one works. */
-static gboolean understand(Subject *subject, FloatFormat type, GError **error)
+static gboolean understand(KernelSubject *subject, FloatFormat type, GError **error)
 {
-    const Subject fresh = *subject;
+    const KernelSubject fresh = *subject;
     for (guint custom = 0; custom < KERNEL_CUSTOMS; custom++) {
         subject_clear(subject);
         *subject = fresh;
@@ -93,7 +93,7 @@ static gboolean understand(Subject *subject, FloatFormat type, GError **error)
 static gboolean prepare(Work *work, GError **error)
 {
     const MatmulRequest *request = work->request;
-    Subject *subject = &work->subject;
+    KernelSubject *subject = &work->subject;
     MatmulShape shape = subject->shape;
     if (!product_check_shapes(request->a, request->b, error) ||
         !matmul_check_memory(shape.m, shape.n, shape.k, request->type, request->device, error) ||
@@ -108,7 +108,7 @@ static gboolean prepare(Work *work, GError **error)
 static Table *rerun(gpointer data, const Product *product, Progress *progress, GError **error)
 {
     Work *work = data;
-    Subject *subject = &work->subject;
+    KernelSubject *subject = &work->subject;
     TrialSetup setup = {
         .a = product->a,
         .b = product->b,
@@ -144,7 +144,7 @@ static gboolean judge(Work *work, GError **error)
 }
 
 /* The same remainders and the same order of sides, at a size that can be traced whole. */
-static MatmulShape reduced_shape(const Subject *subject)
+static MatmulShape reduced_shape(const KernelSubject *subject)
 {
     const Tiling *tiling = &subject->tiling;
     gsize unit = least_common_multiple(subject_depth_unit(subject),
@@ -160,7 +160,8 @@ static MatmulShape reduced_shape(const Subject *subject)
     return (MatmulShape){reduced[0], reduced[1], reduced[2]};
 }
 
-static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examination *examination)
+static void set_coverage(Diagnosis *diagnosis, const KernelSubject *subject,
+                         Examination *examination)
 {
     Trial *traced = examination->traced, *shown = examination->real ? examination->real : traced;
     if (shown->result->fault)
@@ -182,10 +183,10 @@ static void set_coverage(Diagnosis *diagnosis, const Subject *subject, Examinati
  * hid, and shows all of a fault that only some blocks of the first trace were searched for. */
 static gboolean trace_again(Work *work, MatmulShape shape, gboolean wrong, GError **error)
 {
-    Subject *subject = &work->subject;
+    KernelSubject *subject = &work->subject;
     Diagnosis *diagnosis = work->diagnosis;
     gboolean is_reduced = memcmp(&shape, &subject->shape, sizeof shape) != 0;
-    g_auto(Integers) integers = {0};
+    g_auto(IntegerOperands) integers = {0};
     if (!integers_init(&integers, shape, error))
         return FALSE;
     g_autoptr(Examination) second =
@@ -215,7 +216,7 @@ static gboolean trace_again(Work *work, MatmulShape shape, gboolean wrong, GErro
 
 static gboolean find_faults(Work *work, GError **error)
 {
-    Subject *subject = &work->subject;
+    KernelSubject *subject = &work->subject;
     Examination *examination = work->examination;
     GPtrArray *findings = work->diagnosis->findings;
     const Product *product = &work->result->product;
@@ -251,7 +252,7 @@ static gboolean find_faults(Work *work, GError **error)
 /* In a small matrix every access falls in a sector or two, so one block is traced in a larger. */
 static gboolean find_patterns(Work *work, GError **error)
 {
-    Subject *subject = &work->subject;
+    KernelSubject *subject = &work->subject;
     const Trial *traced = work->examination->traced;
     g_autoptr(Trial) roomy = NULL;
     if (!traced || work->examination->shown->result->fault)
@@ -259,7 +260,7 @@ static gboolean find_patterns(Work *work, GError **error)
     MatmulShape shape = traced->shape;
     if (MIN(shape.m, MIN(shape.n, shape.k)) < PATTERN_SIDE / 2 &&
         subject_takes_other_shapes(subject)) {
-        g_auto(Integers) integers = {0};
+        g_auto(IntegerOperands) integers = {0};
         if (!integers_init(&integers, (MatmulShape){PATTERN_SIDE, PATTERN_SIDE, PATTERN_SIDE},
                            error))
             return FALSE;
@@ -345,7 +346,7 @@ static void conclude(Work *work)
 
 static void describe_run(Work *work)
 {
-    const Subject *subject = &work->subject;
+    const KernelSubject *subject = &work->subject;
     const SandboxResult *result = work->examination->shown->result;
     Diagnosis *diagnosis = work->diagnosis;
     diagnosis->fault = result->fault ? g_error_copy(result->fault) : NULL;
@@ -364,7 +365,7 @@ static void describe_run(Work *work)
 
 static gboolean run_kernel(Work *work, GError **error)
 {
-    Subject *subject = &work->subject;
+    KernelSubject *subject = &work->subject;
     const Product *product = &work->result->product;
     progress_phase(subject->progress, _("Running your kernel…"), 0.2, 0.3);
     if (!(work->examination =

@@ -6,12 +6,12 @@
 
 #include <glib/gi18n.h>
 
-static guint line_of_grid(const Subject *subject, const LaunchGeometry *geometry)
+static guint line_of_grid(const KernelSubject *subject, const LaunchGeometry *geometry)
 {
     return geometry->grid_origin == ORIGIN_HOST_CODE ? subject->program->launch_line : 0;
 }
 
-static char *round_up_advice(const Subject *subject, MatmulShape shape)
+static char *round_up_advice(const KernelSubject *subject, MatmulShape shape)
 {
     g_autofree char *cover = dim3_text(tiling_grid(&subject->tiling, shape));
     return g_strdup_printf(
@@ -20,7 +20,8 @@ static char *round_up_advice(const Subject *subject, MatmulShape shape)
         cover);
 }
 
-static void add_refusal(GPtrArray *findings, const Subject *subject, const Examination *examination)
+static void add_refusal(GPtrArray *findings, const KernelSubject *subject,
+                        const Examination *examination)
 {
     const Launch *launch = &examination->geometry.launch;
     gboolean empty = dim3_volume(launch->grid) == 0;
@@ -108,7 +109,7 @@ static void add_stop(GPtrArray *findings, const Examination *examination, const 
     findings_add(findings, finding);
 }
 
-static gboolean lacks_y(const Subject *subject, const Launch *launch)
+static gboolean lacks_y(const KernelSubject *subject, const Launch *launch)
 {
     return subject->program->axes.thread[1] && launch->block.y == 1 && launch->grid.y == 1;
 }
@@ -120,8 +121,8 @@ static char *two_dimensions_advice(void)
 }
 
 /* Says why, if the geometry shows it. */
-static void explain_gap(Finding *finding, const Subject *subject, const Examination *examination,
-                        const char *what)
+static void explain_gap(Finding *finding, const KernelSubject *subject,
+                        const Examination *examination, const char *what)
 {
     const Launch *launch = &examination->geometry.launch;
     MatmulShape shape = examination->shown->shape;
@@ -157,7 +158,7 @@ static void explain_gap(Finding *finding, const Subject *subject, const Examinat
     }
 }
 
-static void add_unwritten(GPtrArray *findings, const Subject *subject,
+static void add_unwritten(GPtrArray *findings, const KernelSubject *subject,
                           const Examination *examination)
 {
     const Trial *shown = examination->shown;
@@ -193,7 +194,7 @@ static void add_unwritten(GPtrArray *findings, const Subject *subject,
 }
 
 /* Threads that run past the end of their row may fill the rows that the launch left out. */
-static void add_flat_launch(GPtrArray *findings, const Subject *subject,
+static void add_flat_launch(GPtrArray *findings, const KernelSubject *subject,
                             const Examination *examination)
 {
     const Trial *traced = examination->traced;
@@ -214,7 +215,8 @@ static void add_flat_launch(GPtrArray *findings, const Subject *subject,
             });
 }
 
-void find_in_launch(GPtrArray *findings, const Subject *subject, const Examination *examination)
+void find_in_launch(GPtrArray *findings, const KernelSubject *subject,
+                    const Examination *examination)
 {
     const GError *fault = examination->shown->result->fault;
     const GError *on_emulator = examination->traced ? examination->traced->result->fault : NULL;

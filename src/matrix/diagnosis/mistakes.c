@@ -219,7 +219,7 @@ static void try_tile(Search *search, gsize k, gsize tile)
     try_terms(search, 0, tile, FINDING_DROPPED_TERMS, _("only the first tile counts"), fix);
 }
 
-void find_mistake(GPtrArray *findings, const Subject *subject, const Table *a, const Table *b,
+void find_mistake(GPtrArray *findings, const KernelSubject *subject, const Table *a, const Table *b,
                   const Trial *trial)
 {
     MatmulShape shape = trial->shape;

@@ -26,7 +26,7 @@ char *diagnosis_watchdog_warning(const Device *device, MatmulShape shape)
         device->name);
 }
 
-static const char *origin_sentence(const Subject *subject, const LaunchGeometry *geometry)
+static const char *origin_sentence(const KernelSubject *subject, const LaunchGeometry *geometry)
 {
     LaunchOrigin block = geometry->block_origin, grid = geometry->grid_origin;
     if (block == ORIGIN_USER && grid == ORIGIN_USER)
@@ -51,7 +51,7 @@ static const char *origin_sentence(const Subject *subject, const LaunchGeometry 
                : _("Lockstep chose this launch to cover C.");
 }
 
-char *launch_sentence(const Subject *subject, const LaunchGeometry *geometry)
+char *launch_sentence(const KernelSubject *subject, const LaunchGeometry *geometry)
 {
     g_autofree char *grid = dim3_text(geometry->launch.grid),
                     *block = dim3_text(geometry->launch.block);
@@ -63,7 +63,7 @@ char *launch_sentence(const Subject *subject, const LaunchGeometry *geometry)
                : g_strdup_printf(_("%s blocks of %s threads. %s"), grid, block, origin);
 }
 
-static void add_binding_notes(GPtrArray *notes, const Subject *subject)
+static void add_binding_notes(GPtrArray *notes, const KernelSubject *subject)
 {
     const KernelProgram *program = subject->program;
     double values[KERNEL_MAX_PARAMETERS];
@@ -88,7 +88,7 @@ static void add_binding_notes(GPtrArray *notes, const Subject *subject)
             subject->shape.m, subject->shape.k, subject->shape.k, subject->shape.n);
 }
 
-void add_notes(GPtrArray *notes, const Subject *subject, const Examination *examination,
+void add_notes(GPtrArray *notes, const KernelSubject *subject, const Examination *examination,
                FloatFormat asked)
 {
     add_binding_notes(notes, subject);

@@ -3,8 +3,8 @@
 
 #include "matrix/diagnosis/trial.h"
 
-char *launch_sentence(const Subject *subject, const LaunchGeometry *geometry);
+char *launch_sentence(const KernelSubject *subject, const LaunchGeometry *geometry);
 
 /* Adds sentences to `notes`. `asked` is the type that the user chose. */
-void add_notes(GPtrArray *notes, const Subject *subject, const Examination *examination,
+void add_notes(GPtrArray *notes, const KernelSubject *subject, const Examination *examination,
                FloatFormat asked);

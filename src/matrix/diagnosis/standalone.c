@@ -67,7 +67,7 @@ typedef struct {
     GString *buffers, *set_up, *arguments, *releases;
 } MainParts;
 
-static void add_buffers(MainParts *parts, const Subject *subject)
+static void add_buffers(MainParts *parts, const KernelSubject *subject)
 {
     static const char *const contents[] = {
         "host::m, host::k, host::a_at", "host::k, host::n, host::b_at",
@@ -118,7 +118,7 @@ static gboolean fill_in(const GMatchInfo *match, GString *result, gpointer field
     return FALSE;
 }
 
-char *standalone_program(const Subject *subject, const Product *product, const Launch *launch)
+char *standalone_program(const KernelSubject *subject, const Product *product, const Launch *launch)
 {
     const KernelProgram *program = subject->program;
     double values[KERNEL_MAX_PARAMETERS];

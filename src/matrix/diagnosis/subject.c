@@ -12,7 +12,7 @@
 /* The side of wmma's usual fragment. */
 #define TENSOR_TILE 16
 
-gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError **error)
+gboolean subject_read(KernelSubject *subject, FloatFormat type, guint custom, GError **error)
 {
     const UserKernel *kernel = subject->kernel;
     KernelSource source = {
@@ -30,12 +30,12 @@ gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError *
            binding_init(&subject->binding, subject->program, kernel->arguments, error);
 }
 
-static KernelBuildKind real_kind(const Subject *subject)
+static KernelBuildKind real_kind(const KernelSubject *subject)
 {
     return subject->device->kind == DEVICE_GPU ? BUILD_FOR_CARD : BUILD_PLAIN;
 }
 
-static KernelBuild *build(const Subject *subject, KernelBuildKind kind, MatmulShape shape,
+static KernelBuild *build(const KernelSubject *subject, KernelBuildKind kind, MatmulShape shape,
                           GError **error)
 {
     double values[KERNEL_MAX_PARAMETERS];
@@ -52,7 +52,7 @@ static void runner_set(TrialRunner *runner, const KernelProgram *program, Kernel
 }
 
 typedef struct {
-    const Subject *subject;
+    const KernelSubject *subject;
     KernelBuild *builds[2]; /* traced, then real */
     GError *errors[2];
 } Builds;
@@ -76,7 +76,7 @@ static char *explain_no_trace(const KernelProgram *program, const GError *error)
                            messages->len ? g_array_index(messages, CompileMessage, 0).text : "");
 }
 
-gboolean subject_compile(Subject *subject, GError **error)
+gboolean subject_compile(KernelSubject *subject, GError **error)
 {
     MatmulShape shape = subject->shape;
     gboolean on_card = subject->device->kind == DEVICE_GPU;
@@ -101,7 +101,7 @@ gboolean subject_compile(Subject *subject, GError **error)
     return FALSE;
 }
 
-TrialRunner *subject_real_runner(Subject *subject, MatmulShape shape, GError **error)
+TrialRunner *subject_real_runner(KernelSubject *subject, MatmulShape shape, GError **error)
 {
     TrialRunner *real = &subject->real;
     if (real->build && !real->build->is_fixed)
@@ -116,7 +116,7 @@ TrialRunner *subject_real_runner(Subject *subject, MatmulShape shape, GError **e
     return real;
 }
 
-void subject_clear(Subject *subject)
+void subject_clear(KernelSubject *subject)
 {
     runner_set(&subject->traced, NULL, NULL);
     runner_set(&subject->real, NULL, NULL);
@@ -124,7 +124,7 @@ void subject_clear(Subject *subject)
     g_clear_pointer(&subject->untraced_reason, g_free);
 }
 
-gboolean subject_takes_other_shapes(const Subject *subject)
+gboolean subject_takes_other_shapes(const KernelSubject *subject)
 {
     const KernelBuild *built = subject->traced.build ? subject->traced.build : subject->real.build;
     for (guint i = 0; i < subject->program->parameter_count; i++) {
@@ -140,12 +140,12 @@ gboolean subject_takes_other_shapes(const Subject *subject)
     return binding_size_count(&subject->binding) > 0 && !built->is_fixed;
 }
 
-gboolean subject_is_square(const Subject *subject)
+gboolean subject_is_square(const KernelSubject *subject)
 {
     return binding_size_count(&subject->binding) == 1;
 }
 
-guint subject_depth_unit(const Subject *subject)
+guint subject_depth_unit(const KernelSubject *subject)
 {
     const GArray *sizes = subject->program->tile_sizes;
     guint unit = kernel_program_uses(subject->program, "wmma") ? TENSOR_TILE : 1;
@@ -159,7 +159,7 @@ guint subject_depth_unit(const Subject *subject)
 }
 
 typedef struct {
-    const Binding *binding;
+    const KernelBinding *binding;
     MatmulShape shape;
 } Sizes;
 
@@ -174,7 +174,7 @@ static gboolean dim3_equal(Dim3 first, Dim3 second)
     return first.x == second.x && first.y == second.y && first.z == second.z;
 }
 
-Launch subject_cover(const Subject *subject, MatmulShape shape)
+Launch subject_cover(const KernelSubject *subject, MatmulShape shape)
 {
     Dim3 cover = tiling_grid(&subject->tiling, shape);
     if (subject->span == SPAN_ALL_OF_C)
@@ -183,7 +183,8 @@ Launch subject_cover(const Subject *subject, MatmulShape shape)
     return (Launch){.grid = cover, .block = subject->span == SPAN_FIXED ? subject->block : line};
 }
 
-LaunchGeometry subject_geometry(const Subject *subject, MatmulShape shape, gboolean with_fixed_grid)
+LaunchGeometry subject_geometry(const KernelSubject *subject, MatmulShape shape,
+                                gboolean with_fixed_grid)
 {
     const UserKernel *kernel = subject->kernel;
     double values[KERNEL_MAX_PARAMETERS];

@@ -24,7 +24,7 @@ typedef struct {
     const Device *device;
     Progress *progress;
     KernelProgram *program;
-    Binding binding;
+    KernelBinding binding;
     MatmulShape shape; /* the user's */
 
     TrialRunner traced, real; /* `traced` is empty if the emulator cannot compile the kernel */
@@ -35,34 +35,34 @@ typedef struct {
     BlockSpan span;
     gboolean is_understood; /* the survey saw it come out right */
     gboolean needs_zeroed_c;
-} Subject;
+} KernelSubject;
 
 /* `custom` is a KernelSource's. */
-gboolean subject_read(Subject *subject, FloatFormat type, guint custom, GError **error);
-gboolean subject_compile(Subject *subject, GError **error);
-void subject_clear(Subject *subject);
+gboolean subject_read(KernelSubject *subject, FloatFormat type, guint custom, GError **error);
+gboolean subject_compile(KernelSubject *subject, GError **error);
+void subject_clear(KernelSubject *subject);
 
 /* The kernel on the chosen device, untraced, with its constants set for this shape. */
-TrialRunner *subject_real_runner(Subject *subject, MatmulShape shape, GError **error);
+TrialRunner *subject_real_runner(KernelSubject *subject, MatmulShape shape, GError **error);
 
 /* Whether it can be told any shape but the user's, and whether that has to be square. */
-gboolean subject_takes_other_shapes(const Subject *subject);
-gboolean subject_is_square(const Subject *subject);
+gboolean subject_takes_other_shapes(const KernelSubject *subject);
+gboolean subject_is_square(const KernelSubject *subject);
 
 /* The least K that is a whole number of each of its small tiles. */
-guint subject_depth_unit(const Subject *subject);
+guint subject_depth_unit(const KernelSubject *subject);
 
 /* Lockstep's own launch, with no shared memory. */
-Launch subject_cover(const Subject *subject, MatmulShape shape);
+Launch subject_cover(const KernelSubject *subject, MatmulShape shape);
 
 /* What the user sets wins, then the <<<…>>> line, then a launch that covers C. A grid that does not
  * follow the shape, such as the user's, counts only `with_fixed_grid`. */
-LaunchGeometry subject_geometry(const Subject *subject, MatmulShape shape,
+LaunchGeometry subject_geometry(const KernelSubject *subject, MatmulShape shape,
                                 gboolean with_fixed_grid);
 
 /* Finds by experiment what the names and the host code leave open: which size is which, the
  * block, and how blocks share out C. */
-gboolean subject_survey(Subject *subject, GError **error);
+gboolean subject_survey(KernelSubject *subject, GError **error);
 
 static inline guint64 least_common_multiple(guint64 first, guint64 second)
 {
@@ -72,4 +72,4 @@ static inline guint64 least_common_multiple(guint64 first, guint64 second)
     return multiple;
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelSubject, subject_clear)

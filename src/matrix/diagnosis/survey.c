@@ -31,7 +31,7 @@ typedef struct {
 } Sighting;
 
 typedef struct {
-    Subject *subject;
+    KernelSubject *subject;
     gboolean on_squares; /* where a mix-up of sizes cannot show */
 } Survey;
 
@@ -40,7 +40,7 @@ static gboolean is_square(const Survey *survey)
     return survey->on_squares || subject_is_square(survey->subject);
 }
 
-static TrialRunner *surveyor(Subject *subject)
+static TrialRunner *surveyor(KernelSubject *subject)
 {
     return subject->traced.build ? &subject->traced : &subject->real;
 }
@@ -52,7 +52,7 @@ static gsize round_up(gsize size, gsize unit)
 
 static MatmulShape roomy_shape(const Survey *survey, Dim3 block)
 {
-    const Subject *subject = survey->subject;
+    const KernelSubject *subject = survey->subject;
     if (!subject_takes_other_shapes(subject))
         return subject->shape;
     const GArray *sizes = subject->program->tile_sizes;
@@ -69,7 +69,7 @@ static MatmulShape roomy_shape(const Survey *survey, Dim3 block)
                              : (MatmulShape){side + unit, side, k == side ? k + depth : k};
 }
 
-static Launch launch_of(const Subject *subject, Dim3 grid, Dim3 block)
+static Launch launch_of(const KernelSubject *subject, Dim3 grid, Dim3 block)
 {
     gsize shared = subject->traced.build ? USUAL_SHARED_BYTES : USUAL_SHARED_BYTES * 2 / 3;
     return (Launch){
@@ -85,8 +85,8 @@ static gboolean strays(const KernelTrace *trace, gboolean shared)
            trace_find(trace, TRACE_WRITE_OUTSIDE, shared);
 }
 
-static void measure(Sighting *sighting, const Subject *subject, const Trial *trial,
-                    const Integers *integers)
+static void measure(Sighting *sighting, const KernelSubject *subject, const Trial *trial,
+                    const IntegerOperands *integers)
 {
     MatmulShape shape = trial->shape;
     const KernelAxes *axes = &subject->program->axes;
@@ -120,9 +120,9 @@ static void measure(Sighting *sighting, const Subject *subject, const Trial *tri
 
 static gboolean sight(Survey *survey, Sighting *sighting, GError **error)
 {
-    Subject *subject = survey->subject;
+    KernelSubject *subject = survey->subject;
     Dim3 block = subject->block;
-    g_auto(Integers) integers = {0};
+    g_auto(IntegerOperands) integers = {0};
     if (!integers_init(&integers, roomy_shape(survey, block), error))
         return FALSE;
     TrialSetup setup = {
@@ -199,7 +199,7 @@ static void add_likely_blocks(GArray *blocks, const KernelProgram *program)
             add_block(blocks, axes, side[i], side[j]);
 }
 
-static GArray *blocks_to_try(Subject *subject)
+static GArray *blocks_to_try(KernelSubject *subject)
 {
     const KernelAxes *axes = &subject->program->axes;
     GArray *blocks = g_array_new(FALSE, FALSE, sizeof(Dim3));
@@ -243,7 +243,7 @@ static Tiling tiling_for(const Sighting *seen, TilingLayout layout, Dim3 block)
 /* A few blocks each way, so that a grid turned the wrong way leaves a gap. */
 static MatmulShape tiled_shape(const Survey *survey)
 {
-    const Subject *subject = survey->subject;
+    const KernelSubject *subject = survey->subject;
     const Tiling *tiling = &subject->tiling;
     if (!subject_takes_other_shapes(subject))
         return subject->shape;
@@ -260,9 +260,9 @@ static MatmulShape tiled_shape(const Survey *survey)
 /* Runs a whole grid by the subject's present tiling. */
 static gboolean mark_tiling(Survey *survey, int *marks, GError **error)
 {
-    Subject *subject = survey->subject;
+    KernelSubject *subject = survey->subject;
     MatmulShape shape = tiled_shape(survey);
-    g_auto(Integers) integers = {0};
+    g_auto(IntegerOperands) integers = {0};
     if (!integers_init(&integers, shape, error))
         return FALSE;
     Launch cover = subject_cover(subject, shape);
@@ -294,7 +294,7 @@ static gboolean mark_tiling(Survey *survey, int *marks, GError **error)
 
 static gboolean find_tiling(Survey *survey, Sighting *seen, GError **error)
 {
-    Subject *subject = survey->subject;
+    KernelSubject *subject = survey->subject;
     const KernelAxes *axes = &subject->program->axes;
     const gboolean *uses = subject->span == SPAN_ALL_OF_C ? axes->thread : axes->block;
     TilingLayout first = uses[1] ? LAYOUT_X_COLUMNS : uses[0] ? LAYOUT_ENTRIES : LAYOUT_ONE_BLOCK;
@@ -320,7 +320,7 @@ static gboolean find_tiling(Survey *survey, Sighting *seen, GError **error)
 /* Leaves the subject with the best binding for its block. */
 static gboolean find_binding(Survey *survey, Sighting *best, GError **error)
 {
-    Subject *subject = survey->subject;
+    KernelSubject *subject = survey->subject;
     if (!sight(survey, best, error))
         return FALSE;
     if (!best->entries && best->written_input != ROLE_C &&
@@ -328,13 +328,13 @@ static gboolean find_binding(Survey *survey, Sighting *best, GError **error)
         return find_binding(survey, best, error);
 
     g_autoptr(GArray) alternatives = binding_alternatives(&subject->binding);
-    Binding chosen = subject->binding;
+    KernelBinding chosen = subject->binding;
     gboolean can_tell = subject_takes_other_shapes(subject) && !survey->on_squares &&
                         !best->gave_up && !best->misfit;
     for (guint i = 1;
          i < alternatives->len && best->score < (RIGHT | FITS_SHARED | TIDY) && can_tell; i++) {
         Sighting seen;
-        subject->binding = g_array_index(alternatives, Binding, i);
+        subject->binding = g_array_index(alternatives, KernelBinding, i);
         if (!sight(survey, &seen, error))
             return FALSE;
         if (seen.score > best->score) {
@@ -350,9 +350,9 @@ static gboolean find_binding(Survey *survey, Sighting *best, GError **error)
 static gboolean find_block(Survey *survey, const GArray *blocks, Sighting *best_seen,
                            GError **error)
 {
-    Subject *subject = survey->subject;
-    const Binding first_guess = subject->binding;
-    Subject best = *subject;
+    KernelSubject *subject = survey->subject;
+    const KernelBinding first_guess = subject->binding;
+    KernelSubject best = *subject;
     for (guint i = 0, sound = 0; i < blocks->len && sound < MOST_SOUND_BLOCKS_TRIED; i++) {
         subject->block = g_array_index(blocks, Dim3, i);
         subject->binding = first_guess;
@@ -374,8 +374,8 @@ static gboolean find_block(Survey *survey, const GArray *blocks, Sighting *best_
 /* A block for each row with a thread for each of its entries, or the same by columns. */
 static gboolean try_line_blocks(Survey *survey, GError **error)
 {
-    Subject *subject = survey->subject;
-    const Subject before = *subject;
+    KernelSubject *subject = survey->subject;
+    const KernelSubject before = *subject;
     subject->block = (Dim3){1, 1, 1};
     for (BlockSpan span = SPAN_ROW; span <= SPAN_COLUMN; span++) {
         int marks;
@@ -394,7 +394,7 @@ static gboolean try_line_blocks(Survey *survey, GError **error)
     return TRUE;
 }
 
-gboolean subject_survey(Subject *subject, GError **error)
+gboolean subject_survey(KernelSubject *subject, GError **error)
 {
     subject->tiling = (Tiling){.layout = LAYOUT_X_COLUMNS, .rows = 1, .columns = 1};
     g_autoptr(GArray) blocks = blocks_to_try(subject);

@@ -8,7 +8,7 @@
 
 /* An event, with the words that every sentence about it needs. */
 typedef struct {
-    const Subject *subject;
+    const KernelSubject *subject;
     const Examination *examination;
     const TraceEvent *event;
     const TraceArray *array;
@@ -286,7 +286,8 @@ static void add_shared_total(GPtrArray *findings, const KernelTrace *trace)
 }
 
 /* What the trace did not see may still have left its mark round a buffer. */
-static void add_overruns(GPtrArray *findings, const Subject *subject, const SandboxResult *result)
+static void add_overruns(GPtrArray *findings, const KernelSubject *subject,
+                         const SandboxResult *result)
 {
     for (ParameterRole role = ROLE_A;
          role <= ROLE_ZEROS && !findings_have(findings, FINDING_OUT_OF_BOUNDS_WRITE); role++) {
@@ -327,8 +328,8 @@ static void add_needs_zero(GPtrArray *findings, const KernelTrace *trace)
         });
 }
 
-void find_in_trace(GPtrArray *findings, const Subject *subject, const Examination *examination,
-                   gboolean wrong)
+void find_in_trace(GPtrArray *findings, const KernelSubject *subject,
+                   const Examination *examination, gboolean wrong)
 {
     const KernelTrace *trace = examination->traced ? &examination->traced->result->trace : NULL;
     if (trace) {

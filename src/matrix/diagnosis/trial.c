@@ -28,7 +28,7 @@ static void buffers_clear(Buffers *buffers)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buffers, buffers_clear)
 
-static SandboxBuffer *add_buffer(Buffers *buffers, const Binding *binding, ParameterRole role,
+static SandboxBuffer *add_buffer(Buffers *buffers, const KernelBinding *binding, ParameterRole role,
                                  gsize count, gpointer borrowed, GError **error)
 {
     const KernelParameter *parameter = &binding->program->parameters[binding_find(binding, role)];
@@ -46,7 +46,7 @@ static SandboxBuffer *add_buffer(Buffers *buffers, const Binding *binding, Param
     return buffer->data ? buffer : NULL;
 }
 
-static gboolean add_input(Buffers *buffers, const Binding *binding, ParameterRole role,
+static gboolean add_input(Buffers *buffers, const KernelBinding *binding, ParameterRole role,
                           const Table *table, GError **error)
 {
     gboolean transposed = binding->bound[binding_find(binding, role)].transposed;
@@ -70,7 +70,7 @@ static guint64 first_bits(ScalarType type, gboolean zeroed)
     return bits;
 }
 
-static gboolean add_buffers(Buffers *buffers, const Binding *binding, const TrialSetup *setup,
+static gboolean add_buffers(Buffers *buffers, const KernelBinding *binding, const TrialSetup *setup,
                             MatmulShape shape, GError **error)
 {
     SandboxBuffer *c = NULL;
@@ -105,7 +105,7 @@ static void read_product(Trial *trial, const SandboxBuffer *c, gboolean zeroed)
     }
 }
 
-static SandboxResult *refusal(const Subject *subject, const Launch *launch)
+static SandboxResult *refusal(const KernelSubject *subject, const Launch *launch)
 {
     GError *fault = NULL;
     if (launch_check(launch, subject->device, &fault))
@@ -124,9 +124,10 @@ static gboolean is_kernels_doing(const GError *fault)
            (fault->code >= FAULT_ILLEGAL_ADDRESS && fault->code <= FAULT_LAUNCH_FAILURE);
 }
 
-Trial *trial_run(Subject *subject, TrialRunner *runner, const TrialSetup *setup, GError **error)
+Trial *trial_run(KernelSubject *subject, TrialRunner *runner, const TrialSetup *setup,
+                 GError **error)
 {
-    const Binding *binding = &subject->binding;
+    const KernelBinding *binding = &subject->binding;
     MatmulShape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
     g_autoptr(Trial) trial = g_new0(Trial, 1);
     *trial = (Trial){
@@ -185,7 +186,7 @@ static gboolean has_nan(const Table *table)
     return FALSE;
 }
 
-static gboolean run_traced(Subject *subject, TrialSetup *setup, Trial **trial, GError **error)
+static gboolean run_traced(KernelSubject *subject, TrialSetup *setup, Trial **trial, GError **error)
 {
     if (!(*trial = trial_run(subject, &subject->traced, setup, error)))
         return FALSE;
@@ -197,7 +198,7 @@ static gboolean run_traced(Subject *subject, TrialSetup *setup, Trial **trial, G
 }
 
 /* Without a trace, a kernel is known to read C if zeros cure what poison spoils. */
-static gboolean run_real(Subject *subject, TrialSetup *setup, Trial **trial, GError **error)
+static gboolean run_real(KernelSubject *subject, TrialSetup *setup, Trial **trial, GError **error)
 {
     MatmulShape shape = {setup->a->rows, setup->b->columns, setup->a->columns};
     TrialRunner *runner = subject_real_runner(subject, shape, error);
@@ -253,8 +254,8 @@ static guint64 count_unwritten(Trial *trial, const TrialSetup *setup)
     return count;
 }
 
-Examination *examine(Subject *subject, const Table *a, const Table *b, LaunchGeometry geometry,
-                     ExamineMode mode, GError **error)
+Examination *examine(KernelSubject *subject, const Table *a, const Table *b,
+                     LaunchGeometry geometry, ExamineMode mode, GError **error)
 {
     g_autoptr(Examination) self = g_new0(Examination, 1);
     TrialSetup setup = {
@@ -294,7 +295,7 @@ void examination_free(Examination *examination)
     g_free(examination);
 }
 
-gboolean integers_init(Integers *integers, MatmulShape shape, GError **error)
+gboolean integers_init(IntegerOperands *integers, MatmulShape shape, GError **error)
 {
     if (!(integers->a = table_new(shape.m, shape.k, FLOAT_F32, error)) ||
         !(integers->b = table_new(shape.k, shape.n, FLOAT_F32, error)))
@@ -306,7 +307,7 @@ gboolean integers_init(Integers *integers, MatmulShape shape, GError **error)
     return TRUE;
 }
 
-void integers_clear(Integers *integers)
+void integers_clear(IntegerOperands *integers)
 {
     g_clear_pointer(&integers->a, table_unref);
     g_clear_pointer(&integers->b, table_unref);

@@ -23,7 +23,8 @@ typedef struct {
 } Trial;
 
 /* A launch that the device refuses gives a result with that fault. */
-Trial *trial_run(Subject *subject, TrialRunner *runner, const TrialSetup *setup, GError **error);
+Trial *trial_run(KernelSubject *subject, TrialRunner *runner, const TrialSetup *setup,
+                 GError **error);
 void trial_free(Trial *trial);
 
 /* A traced run where that is possible, and a real one where the trace is not the whole story. */
@@ -40,21 +41,21 @@ typedef enum {
     EXAMINE_TRACE_ONLY,
 } ExamineMode;
 
-Examination *examine(Subject *subject, const Table *a, const Table *b, LaunchGeometry geometry,
-                     ExamineMode mode, GError **error);
+Examination *examine(KernelSubject *subject, const Table *a, const Table *b,
+                     LaunchGeometry geometry, ExamineMode mode, GError **error);
 void examination_free(Examination *examination);
 
 /* Whole numbers from 1 to 3, whose every sum is exact and none zero. */
 typedef struct {
     Table *a, *b;
-} Integers;
+} IntegerOperands;
 
-gboolean integers_init(Integers *integers, MatmulShape shape, GError **error);
-void integers_clear(Integers *integers);
+gboolean integers_init(IntegerOperands *integers, MatmulShape shape, GError **error);
+void integers_clear(IntegerOperands *integers);
 
 /* The sum of an entry's first `terms` products. */
 double partial_product(const Table *a, const Table *b, gsize row, gsize column, gsize terms);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Examination, examination_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Integers, integers_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IntegerOperands, integers_clear)
