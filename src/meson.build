@@ -48,6 +48,4 @@ core = declare_dependency(
 )
 
 subdir('cli')
-if is_variable('ptx_library')
-  subdir('runtime')
-endif
+subdir('runtime')

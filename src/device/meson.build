@@ -16,5 +16,6 @@ endif
 subdir('child')
 subdir('compiler')
 subdir('emulator')
+subdir('ptx')
 subdir('journal')
 subdir('sandbox')

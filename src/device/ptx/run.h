@@ -85,6 +85,8 @@ typedef struct {
     /* Only these blocks, by rising number with x running fastest; NULL for all. */
     const guint64 *blocks;
     guint64 block_count;
+    /* It ends as PTX_CANCELLED soon after this many warp instructions; 0 for no limit. */
+    guint64 most_instructions;
 } PtxRequest;
 
 /* Never fails: what went wrong is in the outcome. One launch at a time for each program. */

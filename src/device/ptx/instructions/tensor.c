@@ -1,0 +1,2 @@
+#include "device/ptx/instructions/instructions.h"
+const PtxOpcode ptx_tensor_opcodes[] = {{0}};

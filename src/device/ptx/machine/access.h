@@ -1,0 +1,53 @@
+/* Finds the bytes that a warp's load or store means. Every access goes through here, so this is
+ * where bounds and alignment are checked. */
+#pragma once
+
+#include "device/ptx/machine/block.h"
+#include "device/ptx/machine/operand.h"
+
+#define PTX_MOST_ACCESS_BYTES 32 /* a vector of four doubles */
+
+typedef struct {
+    /* The instruction gives these. */
+    guint64 addresses[PTX_WARP_SIZE]; /* generic */
+    PtxLanes lanes;
+    guint bytes; /* for each lane; a power of two */
+    gboolean is_write;
+    gboolean is_ordered; /* it is atomic or volatile, and sees other blocks' work as it happens */
+
+    /* Where each lane's bytes are. Lanes that take no part, or stray, get `nowhere`. */
+    guint8 *at[PTX_WARP_SIZE];
+    gboolean is_global; /* for at least one lane */
+    _Alignas(16) guint8 nowhere[PTX_MOST_ACCESS_BYTES];
+} PtxAccess;
+
+/* FALSE if the instruction must return at once: the launch has stopped, or the access has to wait
+ * until its block is alone. */
+gboolean ptx_access_locate(PtxWarp *warp, PtxAccess *access);
+
+/* Reads memory as it is, without pending writes: for a block that is alone, or for what no kernel
+ * writes. FALSE if the bytes are in no memory. */
+gboolean ptx_access_peek(PtxWarp *warp, guint lane, guint64 address, gpointer bytes, gsize count);
+
+static inline guint64 ptx_window_of(PtxSpace space)
+{
+    return space == PTX_SHARED      ? PTX_SHARED_WINDOW
+           : space == PTX_LOCAL     ? PTX_LOCAL_WINDOW
+           : space == PTX_PARAMETER ? PTX_ARGUMENT_WINDOW
+                                    : 0;
+}
+
+/* Starts an access at an address operand. Set `is_write` and `is_ordered` afterwards. */
+PTX_INLINE void ptx_access_begin(PtxAccess *access, const PtxWarp *warp, const PtxOperand *address,
+                                 PtxSpace space, guint bytes, PtxLanes lanes)
+{
+    guint64 window = ptx_window_of(space), kept = window ? G_MAXUINT32 : G_MAXUINT64;
+    guint64 added = (guint64)address->displacement +
+                    (address->is_in_frame ? PTX_STACK_START + warp->frame->stack_base : 0);
+    ptx_read_raw(warp->registers, address, access->addresses);
+    FOR_EACH_LANE (lane)
+        access->addresses[lane] = ((access->addresses[lane] + added) & kept) | window;
+    access->lanes = lanes;
+    access->bytes = bytes;
+    access->is_write = access->is_ordered = FALSE;
+}

@@ -1,0 +1,282 @@
+/* Runs a launch's blocks on all cores, and yet with the same result every time.
+ *
+ * It goes in rounds. First the resident blocks each take a turn side by side: they see memory as it
+ * was when the round began, and their writes are kept pending. Then those writes are made, in the
+ * order of the blocks. Last, each block that stopped at an atomic, or at anything else whose order
+ * matters, takes a turn alone. Nothing in this depends on how many cores there are. */
+#include "device/ptx/machine/grid.h"
+
+#include "base/parallel.h"
+
+#include <fenv.h>
+
+/* Enough work in a round to keep many cores busy, and few enough registers to fit in memory. */
+#define RESIDENT_THREADS 32768
+#define LEAST_RESIDENT_BLOCKS 32
+#define MOST_RESIDENT_BLOCKS 512
+
+/* Blocks that only wait may be waiting for one that has not started. An H100 holds this many
+ * threads at once, so a program that needs more would hang there too. */
+#define ROUNDS_BEFORE_MORE_BLOCKS 32
+#define MOST_RESIDENT_THREADS (132 * 2048)
+#define ROUNDS_BEFORE_GIVING_UP 4096
+
+#define PROGRESS_MICROSECONDS 100000
+#define SHARED_GRANULE 128 /* a card hands out shared memory in these */
+#define CYCLES_PER_ROUND 1024
+
+typedef struct {
+    PtxGrid grid;
+    GPtrArray *resident, *spare; /* PtxBlock */
+    guint64 block_count, started;
+    guint stalled_rounds;
+    GThread *caller;
+    gint64 next_progress;
+    GArray *strays; /* PtxStrayRecord */
+    guint64 finished_instructions;
+    PtxOutcome outcome;
+} Launching;
+
+static void admit_blocks(Launching *run, guint64 resident)
+{
+    const PtxRequest *request = run->grid.request;
+    for (; run->resident->len < resident && run->started < run->block_count; run->started++) {
+        PtxBlock *block = run->spare->len > 0
+                              ? g_ptr_array_steal_index(run->spare, run->spare->len - 1)
+                              : ptx_block_new(&run->grid);
+        ptx_block_reset(block, request->blocks ? request->blocks[run->started] : run->started);
+        g_ptr_array_add(run->resident, block);
+    }
+}
+
+static void report_progress(Launching *run, const PtxBlock *block)
+{
+    const PtxServices *services = &run->grid.request->services;
+    if (!services->report_progress || block->state >= PTX_BLOCK_FINISHED ||
+        g_thread_self() != run->caller || g_get_monotonic_time() < run->next_progress)
+        return;
+    run->next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
+    PtxPlace place = ptx_block_place(block);
+    if (!services->report_progress(services->data, &place, run->outcome.blocks_run))
+        g_atomic_int_set(&run->grid.is_cancelled, TRUE);
+}
+
+static void take_turn(Launching *run, PtxBlock *block, gboolean is_alone)
+{
+    if (g_atomic_int_get(&run->grid.is_cancelled))
+        return;
+    report_progress(run, block);
+    ptx_block_take_turn(block, is_alone);
+}
+
+static void take_turn_beside_others(gsize index, gpointer data)
+{
+    Launching *run = data;
+    PtxBlock *block = run->resident->pdata[index];
+    if (block->state == PTX_BLOCK_RUNNING)
+        take_turn(run, block, FALSE);
+}
+
+static void commit(PtxBlock *block)
+{
+    PtxGrid *grid = block->grid;
+    ptx_lines_commit(&block->pending, grid->request->is_trial ? &grid->undo : NULL);
+    ptx_lines_empty(&block->pending);
+    block->pending_region_count = 0;
+}
+
+static void gather_strays(Launching *run, PtxBlock *block)
+{
+    for (guint i = 0; i < block->strays->len; i++) {
+        const PtxStrayRecord *found = &g_array_index(block->strays, PtxStrayRecord, i);
+        PtxStrayRecord *known = NULL;
+        for (guint j = 0; j < run->strays->len && !known; j++)
+            if (g_array_index(run->strays, PtxStrayRecord, j).instruction == found->instruction)
+                known = &g_array_index(run->strays, PtxStrayRecord, j);
+        if (known)
+            known->stray.count += found->stray.count;
+        else
+            g_array_append_vals(run->strays, found, 1);
+    }
+    g_array_set_size(block->strays, 0);
+}
+
+/* FALSE if the block has stopped the launch. */
+static gboolean check_block(Launching *run, PtxBlock *block)
+{
+    gather_strays(run, block);
+    if (block->state != PTX_BLOCK_STOPPED)
+        return TRUE;
+    run->outcome.ending = block->outcome.ending;
+    run->outcome.place = block->outcome.place;
+    run->outcome.access = block->outcome.access;
+    run->outcome.detail = g_steal_pointer(&block->outcome.detail);
+    return FALSE;
+}
+
+static gboolean run_round(Launching *run)
+{
+    GPtrArray *resident = run->resident;
+    gboolean has_company = resident->len > 1;
+    if (has_company)
+        parallel_for(resident->len, take_turn_beside_others, run);
+    for (guint i = 0; i < resident->len; i++) {
+        commit(resident->pdata[i]);
+        if (!check_block(run, resident->pdata[i]))
+            return FALSE;
+    }
+    for (guint i = 0; i < resident->len; i++) {
+        PtxBlock *block = resident->pdata[i];
+        if (!has_company || block->state == PTX_BLOCK_SPINNING ||
+            block->state == PTX_BLOCK_NEEDS_ALONE)
+            take_turn(run, block, TRUE);
+        if (!check_block(run, block))
+            return FALSE;
+    }
+    run->grid.clock += CYCLES_PER_ROUND;
+    return TRUE;
+}
+
+static void retire_finished_blocks(Launching *run)
+{
+    GPtrArray *resident = run->resident;
+    guint kept = 0, spinning = 0;
+    guint64 unfinished_instructions = 0;
+    for (guint i = 0; i < resident->len; i++) {
+        PtxBlock *block = resident->pdata[i];
+        spinning += block->state == PTX_BLOCK_SPINNING;
+        if (block->state == PTX_BLOCK_FINISHED) {
+            run->outcome.blocks_run++;
+            run->finished_instructions += block->executed;
+            g_ptr_array_add(run->spare, block);
+        } else {
+            unfinished_instructions += block->executed;
+            resident->pdata[kept++] = block;
+        }
+    }
+    run->stalled_rounds = spinning == resident->len ? run->stalled_rounds + 1 : 0;
+    run->outcome.warp_instructions = run->finished_instructions + unfinished_instructions;
+    g_ptr_array_set_size(resident, (gint)kept);
+}
+
+static PtxEnding reason_to_end_early(const Launching *run)
+{
+    const PtxRequest *request = run->grid.request;
+    gboolean is_partial = run->block_count < dim3_volume(request->launch.grid);
+    if (is_partial && run->stalled_rounds > ROUNDS_BEFORE_GIVING_UP)
+        return PTX_NEEDS_OTHER_BLOCKS;
+    if (run->grid.is_cancelled || (request->most_instructions > 0 &&
+                                   run->outcome.warp_instructions > request->most_instructions))
+        return PTX_CANCELLED;
+    return PTX_FINISHED;
+}
+
+static void run_all_blocks(Launching *run)
+{
+    guint threads = run->grid.thread_count;
+    guint64 usual = CLAMP(RESIDENT_THREADS / threads, LEAST_RESIDENT_BLOCKS, MOST_RESIDENT_BLOCKS);
+    admit_blocks(run, run->grid.request->launch.cooperative ? run->block_count : usual);
+    while (run->resident->len > 0) {
+        if ((run->outcome.ending = reason_to_end_early(run))) {
+            run->outcome.place = ptx_block_place(run->resident->pdata[0]);
+            return;
+        }
+        gboolean goes_on = run_round(run);
+        retire_finished_blocks(run);
+        if (!goes_on)
+            return;
+        guint64 more = MIN(run->resident->len + usual, MOST_RESIDENT_THREADS / threads);
+        admit_blocks(run, run->stalled_rounds > ROUNDS_BEFORE_MORE_BLOCKS ? more : usual);
+    }
+}
+
+static gpointer list_thread_indices(Dim3 block)
+{
+    gsize warps = divide_up(dim3_volume(block), PTX_WARP_SIZE);
+    guint32(*indices)[PTX_WARP_SIZE] = g_malloc_n(3 * warps, sizeof *indices);
+    for (gsize thread = 0; thread < warps * PTX_WARP_SIZE; thread++) {
+        gsize row = thread / PTX_WARP_SIZE * 3, lane = thread % PTX_WARP_SIZE;
+        indices[row][lane] = thread % block.x;
+        indices[row + 1][lane] = thread / block.x % block.y;
+        indices[row + 2][lane] = thread / block.x / block.y;
+    }
+    return indices;
+}
+
+static void begin(Launching *run, const PtxRequest *request)
+{
+    const PtxLinkedKernel *kernel = (const PtxLinkedKernel *)request->kernel;
+    guint64 shared_end =
+        g_array_index(kernel->shared_places, PtxSharedPlace, PTX_DYNAMIC_LOT).offset +
+        request->launch.shared_bytes;
+    *run = (Launching){
+        .grid =
+            {
+                .request = request,
+                .kernel = kernel,
+                .thread_count = (guint)dim3_volume(request->launch.block),
+                .shared_bytes = (guint)(divide_up(shared_end, SHARED_GRANULE) * SHARED_GRANULE),
+                .thread_index = list_thread_indices(request->launch.block),
+                .trial_heap = g_hash_table_new(NULL, NULL),
+                .trial_freed = g_array_new(FALSE, FALSE, sizeof(guint64)),
+                .spare_workspaces =
+                    g_ptr_array_new_with_free_func((GDestroyNotify)ptx_workspace_free),
+            },
+        .resident = g_ptr_array_new(),
+        .spare = g_ptr_array_new_with_free_func((GDestroyNotify)ptx_block_free),
+        .block_count = request->blocks ? request->block_count : dim3_volume(request->launch.grid),
+        .caller = g_thread_self(),
+        .next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS,
+        .strays = g_array_new(FALSE, FALSE, sizeof(PtxStrayRecord)),
+        .outcome.strays = g_array_new(FALSE, FALSE, sizeof(PtxStray)),
+    };
+    ptx_lines_init(&run->grid.undo);
+    g_mutex_init(&run->grid.lock);
+}
+
+static void end(Launching *run)
+{
+    PtxGrid *grid = &run->grid;
+    ptx_lines_restore(&grid->undo);
+    ptx_grid_release_trial_heap(grid);
+    for (guint i = 0; i < run->strays->len; i++)
+        g_array_append_val(run->outcome.strays,
+                           g_array_index(run->strays, PtxStrayRecord, i).stray);
+    g_ptr_array_extend_and_steal(run->spare, run->resident);
+    g_ptr_array_unref(run->spare);
+    g_array_unref(run->strays);
+    ptx_lines_clear(&grid->undo);
+    g_hash_table_unref(grid->trial_heap);
+    g_array_unref(grid->trial_freed);
+    g_ptr_array_unref(grid->spare_workspaces);
+    g_mutex_clear(&grid->lock);
+    g_free(grid->thread_index);
+}
+
+PtxOutcome ptx_run(const PtxRequest *request)
+{
+    /* The program may have set its thread to round otherwise, or to flush subnormals. */
+    fenv_t programs_own;
+    fegetenv(&programs_own);
+    fesetenv(FE_DFL_ENV);
+
+    /* cooperative_groups.h has this as the workspace's size, and then the barrier's count. */
+    guint32 workspace[2] = {sizeof workspace, 0};
+    if (request->launch.cooperative)
+        ptx_memory_add(request->memory, (PtxRegion){.address = PTX_GRID_WORKSPACE_ADDRESS,
+                                                    .size = sizeof workspace,
+                                                    .bytes = (guint8 *)workspace});
+    Launching run;
+    begin(&run, request);
+    run_all_blocks(&run);
+    end(&run);
+    ptx_memory_remove(request->memory, PTX_GRID_WORKSPACE_ADDRESS);
+    fesetenv(&programs_own);
+    return run.outcome;
+}
+
+void ptx_outcome_clear(PtxOutcome *outcome)
+{
+    g_clear_pointer(&outcome->detail, g_free);
+    g_clear_pointer(&outcome->strays, g_array_unref);
+}
