@@ -67,7 +67,7 @@ CudaError cudaMallocPitch(void **pointer, gsize *pitch, gsize width, gsize heigh
 CudaError cudaMalloc3D(CudaPitchedPointer *memory, CudaExtent extent)
 {
     BEGIN_CALL();
-    gsize rows;
+    gsize rows = 0;
     REQUIRE(memory && g_size_checked_mul(&rows, extent.y, extent.z), ERROR_INVALID_VALUE);
     *memory = (CudaPitchedPointer){.width = extent.x, .height = extent.y};
     return cudaMallocPitch(&memory->pointer, &memory->pitch, extent.x, rows);
