@@ -14,7 +14,7 @@ _lockstep_cli_offer() {
 _lockstep_cli_bench_job() {
   local word
   for word in "${words[@]:2}"; do
-    [[ $word =~ ^(life|matmul|sum|files)$ ]] && echo "$word" && return
+    [[ $word =~ ^(life|matmul|sum|files|emulator)$ ]] && echo "$word" && return
   done
 }
 
@@ -35,8 +35,15 @@ _lockstep_cli_value() {
       ;;
     'life --kernel') _lockstep_cli_offer "$(_lockstep_cli_ask --list-kernels life)" ;;
     'bench --kernel')
-      _lockstep_cli_offer "$(_lockstep_cli_ask --list-kernels "$(_lockstep_cli_bench_job)")"
+      if [[ $(_lockstep_cli_bench_job) == emulator ]]; then
+        _lockstep_cli_offer 'small unchecked checked auto'
+      else
+        _lockstep_cli_offer "$(_lockstep_cli_ask --list-kernels "$(_lockstep_cli_bench_job)")"
+      fi
       ;;
+    'run --check') _lockstep_cli_offer 'auto all none' ;;
+    'run --expect') _filedir ;;
+    'run --include' | 'run -I') _filedir -d ;;
     *' --export') _filedir cu ;;
     *' --output' | *' -o') _filedir ;;
     *' -'*) [[ $(_lockstep_cli_ask "${words[1]}" --help) =~ \ "$prev"(, --[a-z-]+)?= ]] ;;
@@ -62,8 +69,8 @@ _lockstep_cli() {
     _lockstep_cli_offer "$(_lockstep_cli_ask "${words[1]}" --help | grep -oE ' --[a-z-]+')"
   else
     case ${words[1]} in
-      matmul | life | sum | compare) _filedir ;;
-      bench) [[ $(_lockstep_cli_bench_job) ]] || _lockstep_cli_offer 'life matmul sum files' ;;
+      run | matmul | life | sum | compare) _filedir ;;
+      bench) [[ $(_lockstep_cli_bench_job) ]] || _lockstep_cli_offer 'life matmul sum files emulator' ;;
     esac
   fi
 }

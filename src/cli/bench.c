@@ -166,7 +166,7 @@ static gboolean run_jobs(Bench *bench, const char *name, GError **error)
     gboolean found = FALSE;
     for (gsize lab = 0; lab < G_N_ELEMENTS(tables); lab++) {
         for (const BenchJob *job = tables[lab]; job->name; job++) {
-            if (name && !g_str_equal(name, job->name))
+            if (name ? !g_str_equal(name, job->name) : job->is_only_by_name)
                 continue;
             found = TRUE;
             if (!job->run(bench, error))

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const char *name;
     gboolean (*run)(Bench *bench, GError **error);
+    gboolean is_only_by_name; /* a plain `bench` leaves it out */
 } BenchJob;
 
 /* A row with no name ends a table. */

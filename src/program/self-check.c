@@ -10,7 +10,7 @@
 static const char failure_words[] =
     "\\b(fail(s|ed|ures?)?|mismatch(es|ed)?|incorrect|wrong|non-?matching|"
     "(do|does|did) ?n[o']?t (match|agree)|not (match(ed|ing)?|equal|correct|pass(ed)?)|"
-    "errors|(^\\W*|(cuda|fatal) )error(?= *(!|at\\b|in\\b|: *[a-z]{2}|$))|gpuassert)\\b";
+    "errors|gpuassert)\\b|(^\\W*|\\b(cuda|fatal) )error(?= *(!|at\\b|in\\b|: *[a-z]{2}|$))";
 
 /* "0 errors", "no mismatch was found", "this should fail". */
 static const char excuse_before[] =

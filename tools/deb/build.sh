@@ -2,7 +2,7 @@
 # tools/deb/build.sh BUILD_DIR [MESON_OPTION...]: makes a .deb there, and prints its path.
 #
 # dpkg-shlibdeps finds the libraries. control.in adds what it cannot see: the window's icons and
-# their SVG loader, and g++ and addr2line, which compile and trace users' kernels.
+# their SVG loader; g++ and addr2line, for users' code; and pip, which fetches nvcc.
 set -euo pipefail
 umask 022
 here=$(dirname "$(readlink -f "$0")")
@@ -39,12 +39,13 @@ add_documents() {
 }
 
 add_control() {
-  local control libraries size
+  local control libraries programs size
   size=$(du -sk --apparent-size "$stage" | cut -f1)
   mkdir "$stage/DEBIAN"
   # dpkg-shlibdeps insists on this file, and needs nothing from it.
   touch "$build/debian/control"
-  libraries=$(cd "$build" && dpkg-shlibdeps -O "$stage"/usr/bin/*)
+  mapfile -t programs < <(find "$stage/usr/bin" "$stage/usr/lib" -type f)
+  libraries=$(cd "$build" && dpkg-shlibdeps -O "${programs[@]}")
   control=$(<"$here/control.in")
   control=${control/@VERSION@/"$version"}
   control=${control/@ARCHITECTURE@/"$architecture"}

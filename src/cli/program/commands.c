@@ -16,7 +16,8 @@ const Command program_commands[] = {
 };
 
 const BenchJob program_bench_jobs[] = {
-    {.name = "emulator", .run = program_bench_emulator},
+    /* It needs a compiler. */
+    {.name = "emulator", .run = program_bench_emulator, .is_only_by_name = TRUE},
     {0},
 };
 

@@ -41,7 +41,7 @@ static char *find_warden(void)
 {
     /* From the top of a build tree, from its tests, and from an installed bin folder. */
     static const char *const folders[] = {"src/device/child/warden", "../src/device/child/warden",
-                                          "../" RUNTIME_INSTALL_DIR};
+                                          ("../" RUNTIME_INSTALL_DIR)};
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *folder = path_beside_program(folders[i]);
         g_autofree char *path = g_build_filename(folder, "lockstep-warden", NULL);

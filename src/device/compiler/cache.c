@@ -5,6 +5,7 @@
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 /* The headers' stamp, the log, and each product. */
 #define ENTRY_TYPE "(sayaay)"
@@ -78,8 +79,8 @@ gboolean step_cache_restore(const Workshop *workshop, Step *step)
 static int compare_newest_first(gconstpointer first, gconstpointer second)
 {
     guint64 times[] = {
-        g_file_info_get_attribute_uint64((GFileInfo *)first, G_FILE_ATTRIBUTE_TIME_MODIFIED),
-        g_file_info_get_attribute_uint64((GFileInfo *)second, G_FILE_ATTRIBUTE_TIME_MODIFIED),
+        g_file_info_get_attribute_uint64(*(GFileInfo **)first, G_FILE_ATTRIBUTE_TIME_MODIFIED),
+        g_file_info_get_attribute_uint64(*(GFileInfo **)second, G_FILE_ATTRIBUTE_TIME_MODIFIED),
     };
     return (times[0] < times[1]) - (times[0] > times[1]);
 }
@@ -89,15 +90,16 @@ static void forget_oldest(const char *path)
     g_autoptr(GFile) folder = g_file_new_for_path(path);
     g_autoptr(GFileEnumerator) listing = g_file_enumerate_children(
         folder, "standard::name,standard::size,time::modified", G_FILE_QUERY_INFO_NONE, NULL, NULL);
-    g_autolist(GFileInfo) entries = NULL;
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_object_unref);
     for (GFileInfo *entry; listing && (entry = g_file_enumerator_next_file(listing, NULL, NULL));)
-        entries = g_list_prepend(entries, entry);
-    entries = g_list_sort(entries, compare_newest_first);
+        g_ptr_array_add(entries, entry);
+    g_ptr_array_sort(entries, compare_newest_first);
 
     goffset kept = 0;
-    for (GList *entry = entries; entry; entry = entry->next) {
-        kept += g_file_info_get_size(entry->data);
-        g_autofree char *old = g_build_filename(path, g_file_info_get_name(entry->data), NULL);
+    for (guint i = 0; i < entries->len; i++) {
+        kept += g_file_info_get_size(entries->pdata[i]);
+        g_autofree char *old =
+            g_build_filename(path, g_file_info_get_name(entries->pdata[i]), NULL);
         if (kept > MOST_BYTES)
             g_remove(old);
     }

@@ -1,4 +1,4 @@
-/* The commands of a build, and the small files that they read. Private to the compiler. */
+/* The commands of a build, and what they read. Private to the compiler. */
 #pragma once
 
 #include "device/compiler/compilation.h"
@@ -6,6 +6,10 @@
 /* Writes the copies of the user's files and all else that the commands read. Returns their
  * fingerprint, as a Workshop takes it. */
 char *compilation_prepare(const Compilation *compilation, GError **error);
+
+/* `host_compiler` is the path of g++. */
+Confinement *compilation_confine_tools(const Compilation *compilation, const Source *source,
+                                       const char *host_compiler);
 
 /* Files are known by their place in the tree. The name of something made from one. */
 char *product_name(guint file, const char *extension);

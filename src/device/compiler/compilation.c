@@ -45,11 +45,11 @@ static void read_log(Attempt *attempt, const Step *step, const char *ptx)
 /* Takes `step`. */
 static gboolean run_alone(Attempt *attempt, Step *step, const char *ptx, GError **error)
 {
-    g_autoptr(Step) owned = step;
-    if (!steps_run(&attempt->workshop, &step, 1, attempt->progress, error))
-        return FALSE;
-    read_log(attempt, step, ptx);
-    return TRUE;
+    gboolean has_run = steps_run(&attempt->workshop, &step, 1, attempt->progress, error);
+    if (has_run)
+        read_log(attempt, step, ptx);
+    step_free(step);
+    return has_run;
 }
 
 static char *path_of_product(const Compilation *compilation, guint file, const char *extension)
@@ -210,54 +210,6 @@ static gboolean build(Compilation *compilation, Progress *progress, GError **err
     return TRUE;
 }
 
-static void allow_listed_folders(Confinement *confinement, const char *variable)
-{
-    const char *list = g_getenv(variable);
-    g_auto(GStrv) folders = g_strsplit(list ? list : "", ":", -1);
-    for (char **folder = folders; *folder; folder++)
-        if (g_path_is_absolute(*folder))
-            confinement_allow_reading(confinement, *folder);
-}
-
-void compilation_allow_running(const Compilation *compilation, Confinement *confinement)
-{
-    g_autofree char *runtime = journal_runtime_folder();
-    confinement_allow_reading(confinement, runtime);
-    confinement_allow_reading(confinement, compilation->folder);
-    /* Of a compiler in ~/.local, that would be all the user's programs' data. */
-    static const char *const parts[] = {"bin",     "include", "lib",    "lib64",
-                                        "libexec", "nvvm",    "targets"};
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_autofree char *part = g_build_filename(compilation->nvcc->folder, parts[i], NULL);
-        confinement_allow_reading(confinement, part);
-    }
-    allow_listed_folders(confinement, "LD_LIBRARY_PATH");
-    for (guint i = 0; i < compilation->options.library_folders->len; i++)
-        confinement_allow_reading(confinement, compilation->options.library_folders->pdata[i]);
-}
-
-static Confinement *confine_tools(const Compilation *compilation, const Source *source,
-                                  const char *host_compiler)
-{
-    Confinement *confinement = confinement_new();
-    compilation_allow_running(compilation, confinement);
-    confinement_allow_writing(confinement, compilation->folder);
-    /* One from conda or a cluster's modules has its parts all over its prefix. */
-    g_autofree char *resolved = path_resolve(host_compiler);
-    g_autofree char *prefix = g_canonicalize_filename("../..", resolved);
-    if (!g_str_has_suffix(prefix, "/.local"))
-        confinement_allow_reading(confinement, prefix);
-    allow_listed_folders(confinement, "CPATH");
-    allow_listed_folders(confinement, "CPLUS_INCLUDE_PATH");
-    allow_listed_folders(confinement, "LIBRARY_PATH");
-    for (guint i = 0; i < compilation->options.include_folders->len; i++)
-        confinement_allow_reading(confinement, compilation->options.include_folders->pdata[i]);
-    g_autofree char *working_folder = source_locate(source, ".");
-    if (compilation->tree->is_open_ended)
-        confinement_allow_reading(confinement, working_folder);
-    return confinement;
-}
-
 /* The wheel has the library only under its numbered name. */
 static void offer_fetched_runtime(const Compilation *compilation)
 {
@@ -312,7 +264,7 @@ Compilation *compilation_new(const Source *source, const CompileSettings *settin
     if (compilation->nvcc->is_fetched)
         offer_fetched_runtime(compilation);
     if (!settings->is_unconfined)
-        compilation->confinement = confine_tools(compilation, source, host_compiler);
+        compilation->confinement = compilation_confine_tools(compilation, source, host_compiler);
     return build(compilation, progress, error) ? g_steal_pointer(&compilation) : NULL;
 }
 

@@ -57,7 +57,8 @@ static Frame read_frame(const SourceTree *tree, Span function, Span place)
     if (colon)
         *colon = '\0';
     const TreeFile *file = line ? source_tree_find(tree, path) : NULL;
-    gboolean is_stub = g_strstr_len(function.start, (gssize)function.length, "__device_stub") != NULL;
+    gboolean is_stub =
+        g_strstr_len(function.start, (gssize)function.length, "__device_stub") != NULL;
     return (Frame){.where = file ? (SourceLine){.file = file->name, .line = line} : (SourceLine){0},
                    .kind = is_stub ? FRAME_LAUNCH_STUB : FRAME_ORDINARY};
 }

@@ -14,7 +14,7 @@
 
 /* The wheels' sizes on x86-64, packed and unpacked. */
 #define FETCHED_BYTES G_GUINT64_CONSTANT(104484191)
-#define UNPACKED_BYTES G_GUINT64_CONSTANT(283000000)
+#define UNPACKED_BYTES G_GUINT64_CONSTANT(280000000)
 
 /* All five are pinned, or pip would mix releases. Each has a hash for x86-64 and one for Arm. */
 static const char requirements[] =

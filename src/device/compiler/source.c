@@ -95,12 +95,13 @@ void messages_add(GPtrArray *messages, MessageKind kind, const char *file, guint
     guint position = 0, alike = 0;
     for (; position < messages->len; position++) {
         const SourceMessage *earlier = messages->pdata[position];
-        if (earlier->kind > kind)
+        gboolean is_in_same_file = g_strcmp0(earlier->file, file) == 0;
+        if (earlier->kind > kind ||
+            (earlier->kind == MESSAGE_MEND && is_in_same_file && earlier->line > line))
             break;
         if (earlier->kind == kind &&
             (++alike == MOST_MESSAGES_OF_A_KIND ||
-             (earlier->line == line && g_strcmp0(earlier->file, file) == 0 &&
-              g_str_equal(earlier->text, text))))
+             (earlier->line == line && is_in_same_file && g_str_equal(earlier->text, text))))
             return;
     }
     SourceMessage message = {

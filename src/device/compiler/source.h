@@ -46,7 +46,8 @@ typedef struct {
 /* "error", "unsupported", "warning" or "mended", for JSON. */
 const char *message_kind_name(MessageKind kind);
 
-/* A list of SourceMessage, in the order of their kinds and then of their arrival. */
+/* A list of SourceMessage, in the order of their kinds and then of their arrival. A file's mends
+ * are in the order of its lines. */
 GPtrArray *messages_new(void);
 
 /* One that is already there is dropped. */

@@ -4,36 +4,20 @@
 #include "base/errors.h"
 #include "base/file.h"
 #include "config.h"
-#include "device/child/confinement.h"
 #include "device/child/folders.h"
+#include "device/compiler/header-search.h"
 #include "device/compiler/mend/editor.h"
 #include "device/compiler/mend/mend.h"
 
 #include <glib/gi18n.h>
 
-#define STAND_IN_RESOURCES "src/device/compiler/stand-ins/"
-
-static const char *const cpp_extensions[] = {"cpp", "cc", "cxx", "c++", NULL};
-static const char *const header_extensions[] = {"h",   "hh",  "hpp", "hxx", "cuh",
-                                                "inc", "inl", "tcc", "tpp", NULL};
+#define STAND_IN_RESOURCES "data/stand-ins/"
 
 typedef struct {
     SourceTree *tree;
-    const Source *source;
-    const TreeSettings *settings;
+    HeaderSearch search;
     GPtrArray *messages;
-    GHashTable *by_path;
 } Reading;
-
-static SourceLanguage language_of(const char *path)
-{
-    g_autofree char *extension = file_extension(path);
-    if (g_strv_contains(header_extensions, extension))
-        return LANGUAGE_HEADER;
-    if (g_strv_contains(cpp_extensions, extension))
-        return LANGUAGE_CPP;
-    return g_str_equal(extension, "c") ? LANGUAGE_C : LANGUAGE_CUDA;
-}
 
 /* Bytes that are not UTF-8 are kept, since a program may print them. Visual Studio saves UTF-16. */
 static char *read_text(const char *path, const char *name, GError **error)
@@ -68,7 +52,7 @@ static TreeFile *add_file(Reading *reading, const char *name, const char *path, 
                           GError **error)
 {
     g_autofree char *resolved = path_resolve(path);
-    TreeFile *file = g_hash_table_lookup(reading->by_path, resolved);
+    TreeFile *file = g_hash_table_lookup(reading->search.known, resolved);
     if (file)
         return file;
     GPtrArray *files = reading->tree->files;
@@ -90,74 +74,8 @@ static TreeFile *add_file(Reading *reading, const char *name, const char *path, 
     };
     mend_characters(&file->copy, file->name, reading->messages);
     g_ptr_array_add(files, file);
-    g_hash_table_insert(reading->by_path, g_steal_pointer(&resolved), file);
+    g_hash_table_insert(reading->search.known, g_steal_pointer(&resolved), file);
     return file;
-}
-
-static gboolean is_there(const Reading *reading, const char *path)
-{
-    g_autofree char *resolved = path_resolve(path);
-    return g_hash_table_contains(reading->by_path, resolved) ||
-           g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
-/* As Windows would find it, whatever its letter case. */
-static char *find_in_folder(const Reading *reading, const char *folder, const char *header)
-{
-    g_autofree char *path = g_canonicalize_filename(header, folder);
-    if (is_there(reading, path))
-        return g_steal_pointer(&path);
-    g_autofree char *parent = g_path_get_dirname(path), *base = g_path_get_basename(path);
-    g_autoptr(GDir) entries = strchr(base, '.') ? g_dir_open(parent, 0, NULL) : NULL;
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (g_ascii_strcasecmp(name, base) == 0 && strcmp(name, base) != 0)
-            return g_build_filename(parent, name, NULL);
-    return NULL;
-}
-
-static gboolean is_of_the_system(const char *path)
-{
-    return path_is_within(path, "/usr/include") || path_is_within(path, "/usr/local/include") ||
-           g_str_has_prefix(path, "/usr/local/cuda") || path_is_within(path, "/opt/cuda");
-}
-
-static char *find_header(const Reading *reading, const TreeFile *includer, const char *header,
-                         gboolean is_quoted)
-{
-    g_autofree char *beside = g_path_get_dirname(includer->path);
-    g_autofree char *path =
-        is_quoted || g_path_is_absolute(header) ? find_in_folder(reading, beside, header) : NULL;
-    for (const char *const *folder = reading->settings->include_folders; *folder && !path; folder++)
-        path = find_in_folder(reading, *folder, header);
-    /* A header that was handed over with the program, from wherever. */
-    g_autofree char *ending = g_strconcat("/", header, NULL);
-    for (guint i = 0; i < reading->source->files->len && !path; i++) {
-        const SourceFile *given = reading->source->files->pdata[i];
-        path = source_locate(reading->source, given->path);
-        if (!g_str_has_suffix(path, ending))
-            g_clear_pointer(&path, g_free);
-    }
-    return path && !is_of_the_system(path) ? g_steal_pointer(&path) : NULL;
-}
-
-static gboolean lies_in(const char *resolved, const char *folder)
-{
-    g_autofree char *resolved_folder = path_resolve(folder);
-    return path_is_within(resolved, resolved_folder) && !folder_is_personal(folder);
-}
-
-/* Otherwise `#include "../.ssh/id_rsa"` would read what the program itself cannot. */
-static gboolean may_include(const Reading *reading, const char *path)
-{
-    g_autofree char *resolved = path_resolve(path), *extension = file_extension(resolved);
-    g_autofree char *working_folder = source_locate(reading->source, ".");
-    gboolean is_allowed = reading->settings->is_unconfined ||
-                          g_hash_table_contains(reading->by_path, resolved) ||
-                          language_of(resolved) != LANGUAGE_CUDA || g_str_equal(extension, "cu") ||
-                          lies_in(resolved, working_folder);
-    for (const char *const *folder = reading->settings->include_folders; *folder; folder++)
-        is_allowed |= lies_in(resolved, *folder);
-    return is_allowed;
 }
 
 static gboolean has_stand_in(const char *name)
@@ -183,10 +101,10 @@ static char *redirect_to_other(Reading *reading, const TreeFile *file, guint lin
 static char *redirect(Reading *reading, const TreeFile *file, guint line, const char *header,
                       gboolean is_quoted, GError **error)
 {
-    g_autofree char *path = find_header(reading, file, header, is_quoted);
+    g_autofree char *path = header_search_find(&reading->search, file->path, header, is_quoted);
     if (!path)
         return redirect_to_other(reading, file, line, header);
-    if (!may_include(reading, path)) {
+    if (!header_search_allows(&reading->search, path)) {
         g_autofree char *words = g_strdup_printf(
             _("%s is not a header, and lies outside the program’s own folder, so it is not read. "
               "Name it as one of the program’s files if it belongs."),
@@ -196,8 +114,8 @@ static char *redirect(Reading *reading, const TreeFile *file, guint line, const 
     /* Named as a compiler would, from the name of the file that includes it. */
     g_autofree char *folder = g_path_get_dirname(file->name);
     g_autofree char *joined = g_build_filename(folder, header, NULL);
-    g_autofree char *located = source_locate(reading->source, joined);
-    g_autofree char *base = source_locate(reading->source, ".");
+    g_autofree char *located = source_locate(reading->search.source, joined);
+    g_autofree char *base = source_locate(reading->search.source, ".");
     const char *name = g_str_equal(located, path) ? joined + (g_str_equal(folder, ".") ? 2 : 0)
                        : path_is_within(path, base) && base[1] ? path + strlen(base) + 1
                                                                : path;
@@ -249,8 +167,8 @@ static gboolean has_kernel_syntax(const char *text)
 static void mend_files(Reading *reading)
 {
     SourceTree *tree = reading->tree;
-    g_auto(MendContext) context = mend_context_new(reading->settings->cuda_major);
-    for (const char *const *macro = reading->settings->definitions; *macro; macro++)
+    g_auto(MendContext) context = mend_context_new(reading->search.settings->cuda_major);
+    for (const char *const *macro = reading->search.settings->definitions; *macro; macro++)
         g_hash_table_add(context.defined, g_strndup(*macro, strcspn(*macro, "=(")));
     for (guint i = 0; i < tree->files->len; i++)
         mend_context_learn(&context, ((TreeFile *)tree->files->pdata[i])->copy);
@@ -294,12 +212,12 @@ SourceTree *source_tree_read(const Source *source, const TreeSettings *settings,
     g_autoptr(SourceTree) tree = g_new0(SourceTree, 1);
     tree->files = g_ptr_array_new_with_free_func(file_free);
     tree->others = g_ptr_array_new_with_free_func(include_free);
-    g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reading reading = {.tree = tree,
-                       .source = source,
-                       .settings = settings,
-                       .messages = messages,
-                       .by_path = by_path};
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reading reading = {
+        .tree = tree,
+        .search = {.source = source, .settings = settings, .known = known},
+        .messages = messages,
+    };
 
     for (guint i = 0; source->files && i < source->files->len; i++) {
         const SourceFile *given = source->files->pdata[i];
@@ -307,7 +225,7 @@ SourceTree *source_tree_read(const Source *source, const TreeSettings *settings,
         TreeFile *file = add_file(&reading, given->path, path, given->text, error);
         if (!file)
             return NULL;
-        file->language = language_of(path);
+        file->language = source_language_of(path);
     }
     /* The list grows as it is walked. */
     for (guint i = 0; i < tree->files->len; i++)

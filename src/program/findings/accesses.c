@@ -65,7 +65,8 @@ static char *detail_overrun(const JournalAccess *access, const char *thread, gin
 static const char *advise_on_overrun(const JournalAccess *access)
 {
     if (access->offset < 0)
-        return _("Keep the index from going below 0, as it does at the edge of the data.");
+        return _("Test that the index is not below 0 before using it, above all at the edge of the "
+                 "data.");
     if (access->kind == PTX_IN_SHARED)
         return _("Compare the index with the array’s size. An extern __shared__ array has only the "
                  "bytes that the launch’s third number gives it.");

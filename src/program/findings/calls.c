@@ -18,6 +18,8 @@ enum {
     ERROR_DRIVER_MISMATCH = 803,
 };
 
+#define MORE_THAN_ANY_CARD_HAS (G_GUINT64_CONSTANT(1) << 40)
+
 static gboolean is_the_cards(int code)
 {
     return code == ERROR_INITIALIZATION || code == ERROR_OLD_DRIVER || code == ERROR_NO_DEVICE ||
@@ -131,6 +133,7 @@ static void tell_of_small_emulator(const ProgramRun *run, const JournalFailure *
     messages_add(run->result->messages, MESSAGE_LACK, where.file, where.line,
                  _("%s asks for %s, and the emulated GPU has %s left."), failure->call, asked,
                  left);
+    run->result->ending = PROGRAM_UNSUPPORTED;
 }
 
 static Finding describe_failure(const ProgramRun *run, const JournalFailure *failure)
@@ -173,7 +176,8 @@ void find_in_failure(const ProgramRun *run, const JournalFailure *failure)
     } else if (failure->reason == JOURNAL_REASON_EARLIER_FAULT ||
                is_from_a_kernel(failure->error)) {
         find_in_kernel_error(run, failure);
-    } else if (failure->reason == JOURNAL_REASON_OUT_OF_MEMORY && !program_run_is_on_card(run)) {
+    } else if (failure->reason == JOURNAL_REASON_OUT_OF_MEMORY && !program_run_is_on_card(run) &&
+               failure->asked < MORE_THAN_ANY_CARD_HAS) {
         tell_of_small_emulator(run, failure);
     } else {
         finding_file(run, describe_failure(run, failure), where);

@@ -153,7 +153,7 @@ static Finding describe_bad_address(const ProgramRun *run, const JournalCrash *c
         finding.title = g_strdup(_("the host code crashes on a null pointer"));
         finding.fix = g_strdup(
             lacks_arguments(run)
-                ? _("The program reads its arguments, and was given none.")
+                ? _("Give the program the arguments that it reads. It was given none.")
                 : _("Check the result of each fopen and malloc. A file may be missing, or lie "
                     "outside the program’s folder."));
     } else {

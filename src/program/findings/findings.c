@@ -54,14 +54,6 @@ char *thread_describe(const JournalPlace *place)
     return g_strdup_printf(_("thread %s of block %s"), thread, block);
 }
 
-/* The emulated card has less memory than a real one, so what follows from this is not the user's.
- */
-static gboolean has_filled_the_emulator(const ProgramRun *run, const JournalRecord *record)
-{
-    return record->kind == JOURNAL_FAILURE &&
-           record->failure.reason == JOURNAL_REASON_OUT_OF_MEMORY && !program_run_is_on_card(run);
-}
-
 static void find_in_record(const ProgramRun *run, const JournalRecord *record)
 {
     const JournalStray *stray = &record->stray;
@@ -81,10 +73,9 @@ void program_gather_findings(const ProgramRun *run)
 {
     for (guint i = 0; i < run->records->len; i++) {
         find_in_record(run, run->records->pdata[i]);
-        if (has_filled_the_emulator(run, run->records->pdata[i])) {
-            run->result->ending = PROGRAM_UNSUPPORTED;
+        /* What follows from Lockstep's own limit is not the user's. */
+        if (run->result->ending == PROGRAM_UNSUPPORTED)
             return;
-        }
     }
     find_in_ending(run);
     find_in_output(run);

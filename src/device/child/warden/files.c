@@ -25,7 +25,9 @@ typedef struct {
 #define ACCESS_OF_A_FILE                                                                           \
     (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE |   \
      ACCESS_TRUNCATE)
-#define ACCESS_WRITE (~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK))
+/* No symbolic links: one could lead a later run to be given the file that it points at. */
+#define ACCESS_WRITE                                                                               \
+    (~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK | LANDLOCK_ACCESS_FS_MAKE_SYM))
 
 /* Not all of /etc, which holds keys that root could read. */
 static const char *const system_patterns[] = {

@@ -1,5 +1,5 @@
 /* Lets code from old textbooks and from Windows compile. Most of it is renaming to what
- * stand-ins/lockstep-legacy.h defines, so that a program's own overloads are renamed alike. */
+ * data/stand-ins/lockstep-legacy.h defines, so that a program's own overloads are renamed alike. */
 #include "device/compiler/mend/editor.h"
 #include "device/compiler/mend/mend.h"
 
