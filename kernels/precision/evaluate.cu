@@ -7,7 +7,7 @@
 #include "interpreter.h"
 
 // `work` has room for every step of every thread, and is the trace of the run afterwards.
-__global__ void evaluate(const Step *steps, int step_count, const Slot *inputs,
+__global__ void evaluate(const FormulaStep *steps, int step_count, const Slot *inputs,
                          const double *arguments, int count, Slot *work, Slot *results)
 {
     int index = blockIdx.x * blockDim.x + threadIdx.x;

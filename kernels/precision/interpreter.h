@@ -130,12 +130,12 @@ PORTABLE Pair slot_to_pair(Slot slot)
     return pair_of((float)slot.high, (float)slot.low);
 }
 
-PORTABLE float flushed(const Step *step, double value)
+PORTABLE float flushed(const FormulaStep *step, double value)
 {
     return (float)(step->flags & STEP_FLUSH && fabs(value) < 0x1p-126 ? value * 0 : value);
 }
 
-PORTABLE Slot apply_typed(const Step *step, Slot a, Slot b, Slot c)
+PORTABLE Slot apply_typed(const FormulaStep *step, Slot a, Slot b, Slot c)
 {
     int op = step->op, type = step->type;
     if (type_is_whole(type))
@@ -157,9 +157,9 @@ PORTABLE Slot apply_typed(const Step *step, Slot a, Slot b, Slot c)
 }
 
 // The value of steps[index], which is not an input. `slots` holds the values before it.
-PORTABLE Slot step_run(const Step *steps, int index, const Slot *slots)
+PORTABLE Slot step_run(const FormulaStep *steps, int index, const Slot *slots)
 {
-    const Step *step = &steps[index];
+    const FormulaStep *step = &steps[index];
     const short *from = step->operands;
     Slot a = slots[from[0]];
     if (a.undefined)
@@ -185,7 +185,7 @@ PORTABLE Slot step_run(const Step *steps, int index, const Slot *slots)
 }
 
 // `slots` arrives holding the inputs, and leaves holding every step's value.
-PORTABLE void steps_run(const Step *steps, int count, Slot *slots, Slot argument)
+PORTABLE void steps_run(const FormulaStep *steps, int count, Slot *slots, Slot argument)
 {
     for (int i = 0; i < count; i++) {
         if (steps[i].op == OP_ARGUMENT)

@@ -54,7 +54,7 @@ typedef struct {
     unsigned char op, flags;
     unsigned char type, result; // what the operands are converted to, and what comes out
     short operands[3];          // earlier steps; the first stands in for any that the op lacks
-} Step;
+} FormulaStep;
 
 // A value of any type.
 typedef struct {

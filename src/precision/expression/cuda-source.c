@@ -40,7 +40,7 @@ static char *spell_call(const char *function, Op op, char **operands)
 }
 
 /* In one of C's own types. */
-static char *spell_native(const Step *step, char **operands)
+static char *spell_native(const FormulaStep *step, char **operands)
 {
     const Operation *operation = operation_of(step->op);
     g_autofree char *function = operation_function_name(step);
@@ -55,7 +55,7 @@ static char *spell_native(const Step *step, char **operands)
 }
 
 /* `before` and `after` go round each operand. */
-static char *spell_wrapped(Step step, ValueType type, char **operands, const char *before,
+static char *spell_wrapped(FormulaStep step, ValueType type, char **operands, const char *before,
                            const char *after)
 {
     g_auto(GStrv) wrapped = g_new0(char *, 4);
@@ -65,7 +65,7 @@ static char *spell_wrapped(Step step, ValueType type, char **operands, const cha
     return spell_native(&step, wrapped);
 }
 
-static char *spell_narrow(const Step *step, char **operands)
+static char *spell_narrow(const FormulaStep *step, char **operands)
 {
     Op op = step->op;
     if (op == OP_CAST || ((op_is_sum(op) || op == OP_MULTIPLY) && !(step->flags & STEP_UNFUSED)))
@@ -78,7 +78,7 @@ static char *spell_narrow(const Step *step, char **operands)
     return g_strdup_printf("narrow<%d>(to_double(%s))", step->type, in_float);
 }
 
-static char *spell_pair(const Step *step, char **operands)
+static char *spell_pair(const FormulaStep *step, char **operands)
 {
     static const char *const functions[OP_COUNT] = {
         [OP_CAST] = "",
@@ -99,7 +99,7 @@ static char *spell_pair(const Step *step, char **operands)
 /* With `reloaded`, the operands are read back from the trace. */
 static char *spell_step(const Formula *formula, guint index, gboolean reloaded)
 {
-    const Step *step = &formula->steps[index];
+    const FormulaStep *step = &formula->steps[index];
     if (step->op <= OP_ARGUMENT) {
         g_autofree char *input = g_strdup_printf("inputs[%u]", index);
         return load_slot(step->type, step->op == OP_INPUT ? input : "argument");
@@ -124,7 +124,7 @@ static char *spell_step(const Formula *formula, guint index, gboolean reloaded)
 static void append_steps(GString *source, const Formula *formula, gboolean traced)
 {
     for (guint i = 0; i < formula->count; i++) {
-        const Step *step = &formula->steps[i];
+        const FormulaStep *step = &formula->steps[i];
         g_autofree char *value = spell_step(formula, i, FALSE);
         g_string_append_printf(source, "    %s t%u = %s;\n", cuda_types[step->result], i, value);
         if (!traced)
@@ -163,7 +163,7 @@ char *cuda_source_for_runs(const FormulaRun *runs, guint count)
 static void append_balls(GString *source, const Formula *reference)
 {
     for (guint i = 0; i < reference->count; i++) {
-        const Step *step = &reference->steps[i];
+        const FormulaStep *step = &reference->steps[i];
         g_string_append_printf(source, "    Ball b%u = ", i);
         if (step->op == OP_ARGUMENT) {
             g_string_append(source, "ball_of(argument.high, 0);\n");

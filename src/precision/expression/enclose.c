@@ -327,7 +327,7 @@ static void enclose_logic(ExactValue *result, Op op, const ExactValue *a, const 
     }
 }
 
-void enclose_operation(ExactValue *result, const Step *step, const ExactValue *a,
+void enclose_operation(ExactValue *result, const FormulaStep *step, const ExactValue *a,
                        const ExactValue *b, const ExactValue *c)
 {
     Op op = step->op == OP_CAST && type_is_whole(step->type) ? OP_TRUNC : step->op;

@@ -4,7 +4,7 @@
 #include "precision/expression/exact.h"
 
 /* One operation on true values. `result` keeps its precision and is none of the operands. */
-void enclose_operation(ExactValue *result, const Step *step, const ExactValue *a,
+void enclose_operation(ExactValue *result, const FormulaStep *step, const ExactValue *a,
                        const ExactValue *b, const ExactValue *c);
 
 /* Takes `value->rational` as the value. */

@@ -348,7 +348,7 @@ static void note_spelling(Evaluation *evaluation)
     gboolean noted_bits = FALSE, noted_call = evaluation->result->focus.row != ROW_C;
     for (guint i = 0; i < expression->count; i++) {
         const ExpressionNode *node = &expression->nodes[i];
-        const Step *step = &node->step;
+        const FormulaStep *step = &node->step;
         if (!noted_bits && step->op == OP_INPUT &&
             g_regex_match_simple("^0x([0-9a-f]{8}){1,2}$", node->text, G_REGEX_CASELESS, 0)) {
             explanation_add(

@@ -77,7 +77,7 @@ static double error_of(const StepTrace *trace, int index)
 /* In units of the step's own rounding, so that steps of different types can be compared. */
 static double inherited_error(const StepTrace *trace, int index)
 {
-    const Step *step = &trace->formula->steps[index];
+    const FormulaStep *step = &trace->formula->steps[index];
     double worst = 0;
     for (int k = 0; k < operation_of(step->op)->arity; k++)
         worst = fmax(worst, error_of(trace, step->operands[k]));
@@ -100,7 +100,7 @@ static gboolean is_true_zero(const StepTrace *trace, int index)
     return exact->state != EXACT_ENCLOSED || mpfi_has_zero(exact->range);
 }
 
-static gboolean has_operand(const StepTrace *trace, const Step *step,
+static gboolean has_operand(const StepTrace *trace, const FormulaStep *step,
                             gboolean (*test)(const Slot *))
 {
     for (int k = 0; k < operation_of(step->op)->arity; k++)
@@ -123,7 +123,7 @@ static gboolean is_nought(const Slot *slot)
 static EvalCause explain_range(const StepTrace *trace, int index, const char *label,
                                GArray *explanations)
 {
-    const Step *step = &trace->formula->steps[index];
+    const FormulaStep *step = &trace->formula->steps[index];
     const Slot *slot = &trace->slots[index];
     const char *type = type_name(step->result);
     NumberReading reading = reading_of(trace, index);
@@ -163,7 +163,7 @@ static EvalCause explain_range(const StepTrace *trace, int index, const char *la
 static EvalCause explain_sum(const StepTrace *trace, int index, const char *label,
                              GArray *explanations)
 {
-    const Step *step = &trace->formula->steps[index];
+    const FormulaStep *step = &trace->formula->steps[index];
     Slot sum = trace->slots[index];
     double larger = 0;
     for (int k = 0; k < 2; k++) {
@@ -190,7 +190,7 @@ static EvalCause explain_sum(const StepTrace *trace, int index, const char *labe
 
 static EvalCause explain_step(const StepTrace *trace, int index, GArray *explanations)
 {
-    const Step *step = &trace->formula->steps[index];
+    const FormulaStep *step = &trace->formula->steps[index];
     g_autofree char *label = label_of(trace, index);
     EvalCause cause = explain_range(trace, index, label, explanations);
     double error = error_of(trace, index), inherited = inherited_error(trace, index);
@@ -245,7 +245,7 @@ static gboolean *find_live_steps(const StepTrace *trace)
     gboolean *live = g_new0(gboolean, count);
     live[count - 1] = TRUE;
     for (int i = (int)count - 1; i >= 0; i--) {
-        const Step *step = &trace->formula->steps[i];
+        const FormulaStep *step = &trace->formula->steps[i];
         int skipped = step->op != OP_SELECT                       ? -1
                       : trace->slots[step->operands[0]].high != 0 ? 2
                                                                   : 1;
@@ -297,7 +297,7 @@ EvalCause explain_error(const StepTrace *trace, GArray *explanations)
 
 static gboolean touches_subnormal(const StepTrace *trace, int index)
 {
-    const Step *step = &trace->formula->steps[index];
+    const FormulaStep *step = &trace->formula->steps[index];
     gboolean found = is_subnormal(TYPE_F32, trace->slots[index].high) ||
                      is_subnormal(TYPE_F32, trace->slots[index].low);
     for (int k = 0; k < operation_of(step->op)->arity; k++)
@@ -310,7 +310,7 @@ static gboolean touches_subnormal(const StepTrace *trace, int index)
 static EvalCause explain_parting(const StepTrace *cpu, const StepTrace *gpu, const StepTrace *usual,
                                  int index, GArray *explanations)
 {
-    const Step *step = &cpu->formula->steps[index];
+    const FormulaStep *step = &cpu->formula->steps[index];
     g_autofree char *label = label_of(cpu, index);
     gboolean fast = gpu->build == BUILD_GPU_FAST &&
                     !(usual && slot_same(usual->slots[index], gpu->slots[index]));
@@ -356,7 +356,7 @@ EvalCause explain_difference(const StepTrace *cpu, const StepTrace *gpu, const S
     g_autofree gboolean *blamed = g_new0(gboolean, count), *inherits = g_new0(gboolean, count);
     blamed[count - 1] = TRUE;
     for (int i = (int)count - 1; i >= 0; i--) {
-        const Step *step = &cpu->formula->steps[i];
+        const FormulaStep *step = &cpu->formula->steps[i];
         for (int k = 0; blamed[i] && k < operation_of(step->op)->arity; k++) {
             int from = step->operands[k];
             if (!slot_same(cpu->slots[from], gpu->slots[from]))

@@ -13,9 +13,9 @@
 typedef enum { INPUT_RATIONAL, INPUT_PI, INPUT_E, INPUT_SPECIAL } InputKind;
 
 typedef struct {
-    Step step;  /* with the types that C gives it */
-    char *text; /* as typed */
-    char *name; /* the variable that holds it, or NULL */
+    FormulaStep step; /* with the types that C gives it */
+    char *text;       /* as typed */
+    char *name;       /* the variable that holds it, or NULL */
 
     /* For OP_INPUT. */
     InputKind kind;

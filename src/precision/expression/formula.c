@@ -3,7 +3,7 @@
 
 #include "precision/expression/operation.h"
 
-static Step retype(Step step, ValueType type)
+static FormulaStep retype(FormulaStep step, ValueType type)
 {
     if (step.op == OP_CAST && type_is_whole(step.type))
         step.op = OP_TRUNC;
@@ -17,11 +17,11 @@ Formula *formula_new(const Expression *expression, EvalRow row)
 {
     Formula *formula = g_new(Formula, 1);
     guint count = expression->count;
-    *formula =
-        (Formula){.count = count, .steps = g_new(Step, count), .inputs = g_new0(Slot, count)};
+    *formula = (Formula){
+        .count = count, .steps = g_new(FormulaStep, count), .inputs = g_new0(Slot, count)};
     for (guint i = 0; i < count; i++) {
         const ExpressionNode *node = &expression->nodes[i];
-        Step *step = &formula->steps[i];
+        FormulaStep *step = &formula->steps[i];
         *step = row == ROW_C ? node->step : retype(node->step, row_type(row));
         step->flags |= node->name ? STEP_STORED : 0;
         if (step->op == OP_INPUT)
@@ -41,7 +41,7 @@ void formula_free(Formula *formula)
 
 int formula_find_product(const Formula *formula, int sum, int operand, gboolean *negated)
 {
-    const Step *steps = formula->steps;
+    const FormulaStep *steps = formula->steps;
     int type = steps[sum].type, at = steps[sum].operands[operand];
     *negated = FALSE;
     if (!op_is_sum(steps[sum].op) || steps[sum].flags & STEP_UNFUSED || type == TYPE_TF32 ||
@@ -56,7 +56,7 @@ int formula_find_product(const Formula *formula, int sum, int operand, gboolean 
 }
 
 /* Of two products the left one is fused, as compilers do. */
-static void fuse(const Formula *formula, int sum, Step *step)
+static void fuse(const Formula *formula, int sum, FormulaStep *step)
 {
     gboolean subtracts = step->op == OP_SUBTRACT, negated;
     for (int operand = 0; operand < 2; operand++) {
@@ -72,9 +72,9 @@ static void fuse(const Formula *formula, int sum, Step *step)
     }
 }
 
-Step *formula_model(const Formula *formula, EvalBuild build)
+FormulaStep *formula_model(const Formula *formula, EvalBuild build)
 {
-    Step *steps = g_memdup2(formula->steps, formula->count * sizeof(Step));
+    FormulaStep *steps = g_memdup2(formula->steps, formula->count * sizeof(FormulaStep));
     for (guint i = 0; i < formula->count; i++) {
         if (build == BUILD_CPU_FMA || build == BUILD_GPU || build == BUILD_GPU_FAST)
             fuse(formula, (int)i, &steps[i]);

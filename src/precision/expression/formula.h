@@ -6,7 +6,7 @@
 /* Step i is the expression's node i. */
 typedef struct {
     guint count;
-    Step *steps;
+    FormulaStep *steps;
     Slot *inputs;
 } Formula;
 
@@ -20,7 +20,7 @@ static inline ValueType formula_type(const Formula *formula)
 
 /* A copy of the steps in which each product that feeds a sum is fused with it, if the build
  * fuses, and floats are flushed, if it flushes. */
-Step *formula_model(const Formula *formula, EvalBuild build);
+FormulaStep *formula_model(const Formula *formula, EvalBuild build);
 
 /* The multiplication that is this operand of a sum, looking through signs; else −1. */
 int formula_find_product(const Formula *formula, int sum, int operand, gboolean *negated);

@@ -1,5 +1,5 @@
 /* Cuts an expression into words, and reads the numbers among them exactly. */
-#include "precision/expression/lexeme.h"
+#include "precision/expression/lexeme-private.h"
 
 #include "base/number.h"
 

@@ -30,7 +30,7 @@ static const Operation operations[OP_COUNT] = {
 
 static const struct {
     const char *name;
-    Step step;
+    FormulaStep step;
 } other_names[] = {
     FAST("__sinf", OP_SIN), FAST("__cosf", OP_COS), FAST("__tanf", OP_TAN),
     FAST("__expf", OP_EXP), FAST("__exp10f", OP_EXP10), FAST("__powf", OP_POW),
@@ -49,7 +49,7 @@ const Operation *operation_of(Op op)
     return &operations[op];
 }
 
-gboolean operation_find_function(Span name, Step *step)
+gboolean operation_find_function(Span name, FormulaStep *step)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(other_names); i++) {
         if (span_equals(name, other_names[i].name)) {
@@ -62,19 +62,19 @@ gboolean operation_find_function(Span name, Step *step)
     for (Op op = OP_FMA; op < OP_COUNT; op++) {
         gboolean is_double = span_equals(name, operations[op].spelling);
         if (is_double || (ends_in_f && span_equals(stem, operations[op].spelling))) {
-            *step = (Step){op, 0, is_double ? TYPE_F64 : TYPE_F32};
+            *step = (FormulaStep){op, 0, is_double ? TYPE_F64 : TYPE_F32};
             return TRUE;
         }
     }
     return FALSE;
 }
 
-char *operation_function_name(const Step *step)
+char *operation_function_name(const FormulaStep *step)
 {
     int written = step->flags & (STEP_INTRINSIC | STEP_UNFUSED);
     gboolean whole = type_is_whole(step->type);
     for (gsize i = 0; i < G_N_ELEMENTS(other_names) && (written || whole); i++) {
-        const Step *known = &other_names[i].step;
+        const FormulaStep *known = &other_names[i].step;
         if (known->op == step->op && known->flags == written &&
             known->type == (whole ? TYPE_INT : step->type))
             return g_strdup(other_names[i].name);

@@ -34,10 +34,10 @@ static inline gboolean op_is_test(Op op)
 
 /* Fills in the op, flags and type that a call of `name` stands for. The type of abs, min and max
  * is that of their arguments, and comes back as TYPE_INT. */
-gboolean operation_find_function(Span name, Step *step);
+gboolean operation_find_function(Span name, FormulaStep *step);
 
 /* The name by which CUDA calls a step of floats or doubles, or NULL if it is an operator. */
-char *operation_function_name(const Step *step);
+char *operation_function_name(const FormulaStep *step);
 
 /* "float", "int" and so on. */
 const char *type_name(ValueType type);

@@ -1,6 +1,6 @@
 /* Recursive descent over C's expression grammar. A rule returns its node's index, or FAILED. */
 #include "base/errors.h"
-#include "precision/expression/lexeme.h"
+#include "precision/expression/lexeme-private.h"
 #include "precision/expression/operation.h"
 
 #include <glib/gi18n.h>
@@ -79,7 +79,7 @@ static void set_text(Parser *parser, int index, const char *start)
     node_at(parser, index)->text = g_strndup(start, parser->consumed - start);
 }
 
-static int add_node(Parser *parser, Step step, const char *start)
+static int add_node(Parser *parser, FormulaStep step, const char *start)
 {
     if (parser->expression->count == EXPRESSION_MAX_NODES)
         return refuse(parser, parser->lexeme.span,
@@ -107,11 +107,11 @@ static int add_operation(Parser *parser, Op op, int a, int b, const char *start)
     if (a == FAILED || b == FAILED)
         return FAILED;
     return add_node(parser,
-                    (Step){.op = op,
-                           .flags = 0,
-                           .type = common_type(parser, a, b),
-                           .result = 0,
-                           .operands = {a, b}},
+                    (FormulaStep){.op = op,
+                                  .flags = 0,
+                                  .type = common_type(parser, a, b),
+                                  .result = 0,
+                                  .operands = {a, b}},
                     start);
 }
 
@@ -119,11 +119,11 @@ static int add_cast(Parser *parser, ValueType type, int operand, const char *sta
 {
     return operand == FAILED ? FAILED
                              : add_node(parser,
-                                        (Step){.op = OP_CAST,
-                                               .flags = 0,
-                                               .type = type,
-                                               .result = 0,
-                                               .operands = {operand}},
+                                        (FormulaStep){.op = OP_CAST,
+                                                      .flags = 0,
+                                                      .type = type,
+                                                      .result = 0,
+                                                      .operands = {operand}},
                                         start);
 }
 
@@ -161,7 +161,7 @@ static int close_bracket(Parser *parser, Lexeme opening, int inner)
 static int parse_number(Parser *parser)
 {
     Lexeme lexeme = take(parser);
-    int index = add_node(parser, (Step){.op = OP_INPUT}, lexeme.span.start);
+    int index = add_node(parser, (FormulaStep){.op = OP_INPUT}, lexeme.span.start);
     if (index == FAILED)
         return FAILED;
     ExpressionNode *node = node_at(parser, index);
@@ -180,7 +180,7 @@ static int parse_bits(Parser *parser, Lexeme function)
     Lexeme opening = take(parser), digits = take(parser);
     if (digits.kind == LEXEME_END || close_bracket(parser, opening, 0) == FAILED)
         return digits.kind == LEXEME_END ? close_bracket(parser, opening, 0) : FAILED;
-    int index = add_node(parser, (Step){.op = OP_INPUT}, function.span.start);
+    int index = add_node(parser, (FormulaStep){.op = OP_INPUT}, function.span.start);
     const char *fault =
         index == FAILED ? NULL : lexeme_read_bits(function, digits, node_at(parser, index));
     return fault ? refuse(parser, digits.span, "%s", fault) : index;
@@ -189,11 +189,11 @@ static int parse_bits(Parser *parser, Lexeme function)
 static int parse_call(Parser *parser, Lexeme name)
 {
     g_autofree char *quoted = span_quote(name.span);
-    Step step;
+    FormulaStep step;
     Lexeme after_type = name;
     int cast = read_type(&after_type);
     if (cast != NO_TYPE)
-        step = (Step){.op = OP_CAST, .flags = 0, .type = cast};
+        step = (FormulaStep){.op = OP_CAST, .flags = 0, .type = cast};
     else if (!operation_find_function(name.span, &step))
         return refuse(parser, name.span, _("There is no function %s."), quoted);
     parser->expression->names_types |= cast != NO_TYPE || step.type == TYPE_F32;
@@ -225,13 +225,13 @@ static int parse_name(Parser *parser)
     int index = GPOINTER_TO_INT(g_hash_table_lookup(parser->variables, name)) - 1;
     if (index != FAILED)
         return index;
-    index =
-        add_node(parser, (Step){.op = OP_INPUT, .flags = 0, .type = TYPE_F32}, lexeme.span.start);
+    index = add_node(parser, (FormulaStep){.op = OP_INPUT, .flags = 0, .type = TYPE_F32},
+                     lexeme.span.start);
     if (index == FAILED || lexeme_read_constant(lexeme, node_at(parser, index)))
         return index;
 
     g_autofree char *quoted = span_quote(lexeme.span);
-    if (operation_find_function(lexeme.span, &(Step){0}))
+    if (operation_find_function(lexeme.span, &(FormulaStep){0}))
         return refuse(parser, lexeme.span, _("%s is a function, and needs brackets after it."),
                       quoted);
     if (!parser->wants_argument)
@@ -345,11 +345,11 @@ static int parse_select(Parser *parser)
     if (no == FAILED)
         return FAILED;
     return add_node(parser,
-                    (Step){.op = OP_SELECT,
-                           .flags = 0,
-                           .type = common_type(parser, yes, no),
-                           .result = 0,
-                           .operands = {test, yes, no}},
+                    (FormulaStep){.op = OP_SELECT,
+                                  .flags = 0,
+                                  .type = common_type(parser, yes, no),
+                                  .result = 0,
+                                  .operands = {test, yes, no}},
                     start);
 }
 

@@ -6,7 +6,7 @@
 typedef struct {
     const Expression *expression;
     const Formula *formula;
-    Step *steps; /* with the changes made */
+    FormulaStep *steps; /* with the changes made */
     Rewrite changes;
     GString *text;
 } Writer;
@@ -28,7 +28,7 @@ static void write_input(Writer *writer, int index)
     }
 }
 
-static void write_call(Writer *writer, const Step *step, const char *function)
+static void write_call(Writer *writer, const FormulaStep *step, const char *function)
 {
     g_string_append_printf(writer->text, "%s(", function);
     for (int k = 0; k < operation_of(step->op)->arity; k++) {
@@ -40,7 +40,7 @@ static void write_call(Writer *writer, const Step *step, const char *function)
     g_string_append_c(writer->text, ')');
 }
 
-static int precedence_of(const Step *step)
+static int precedence_of(const FormulaStep *step)
 {
     g_autofree char *function = operation_function_name(step);
     if (step->result == TYPE_F32 && step->type == TYPE_F64)
@@ -51,7 +51,7 @@ static int precedence_of(const Step *step)
 
 static void write_step(Writer *writer, int index)
 {
-    const Step *step = &writer->steps[index];
+    const FormulaStep *step = &writer->steps[index];
     const Operation *operation = operation_of(step->op);
     g_autofree char *function = operation_function_name(step);
     int precedence = precedence_of(step);
@@ -93,7 +93,7 @@ static void write_name(Writer *writer, int index)
 
 static void write_operand(Writer *writer, int index, int precedence, ValueType wanted)
 {
-    const Step *step = &writer->steps[index];
+    const FormulaStep *step = &writer->steps[index];
     const ExpressionNode *node = &writer->expression->nodes[index];
     /* C would do this in the operand's own type. */
     if (step->result != wanted && !type_is_whole(wanted) &&
@@ -117,7 +117,7 @@ static void make_changes(Writer *writer)
 {
     const Formula *formula = writer->formula;
     for (guint i = 0; i < formula->count; i++) {
-        Step *step = &writer->steps[i];
+        FormulaStep *step = &writer->steps[i];
         for (int k = 0; k < 2 && writer->changes & REWRITE_FORBID_FUSING; k++) {
             int product = formula_find_product(formula, (int)i, k, &(gboolean){0});
             if (product >= 0)
@@ -137,7 +137,7 @@ static void make_changes(Writer *writer)
 void rewrite(const Expression *expression, const Formula *formula, Rewrite changes, char **text,
              char **variables)
 {
-    g_autofree Step *steps =
+    g_autofree FormulaStep *steps =
         formula_model(formula, changes & REWRITE_FUSE ? BUILD_CPU_FMA : BUILD_CPU);
     Writer writer = {.expression = expression,
                      .formula = formula,

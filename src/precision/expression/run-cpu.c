@@ -9,7 +9,8 @@
 #define HAS_X87 (LDBL_MANT_DIG == 64)
 
 /* FALSE for what is not done in the x87's registers. */
-static gboolean apply_x87(const Step *step, long double a, long double b, long double *result)
+static gboolean apply_x87(const FormulaStep *step, long double a, long double b,
+                          long double *result)
 {
     // clang-format off
 #define CASE_X87(op, sign) case OP_##op: *result = a sign b; break;
@@ -42,7 +43,7 @@ static void run_x87(const Formula *formula, Slot *slots, Slot argument, Slot *tr
 {
     g_autofree long double *held = g_new0(long double, formula->count);
     for (guint i = 0; i < formula->count; i++) {
-        const Step *step = &formula->steps[i];
+        const FormulaStep *step = &formula->steps[i];
         const short *from = step->operands;
         if (step->op != OP_INPUT)
             slots[i] = step->op == OP_ARGUMENT ? argument : step_run(formula->steps, (int)i, slots);
@@ -72,7 +73,7 @@ void run_on_cpu(FormulaRun *run, EvalBuild build)
         run->missing = HAS_X87 ? _("not an x87 type") : _("needs an x86 CPU");
         return;
     }
-    g_autofree Step *steps = formula_model(formula, build);
+    g_autofree FormulaStep *steps = formula_model(formula, build);
     g_autofree Slot *slots = g_memdup2(formula->inputs, formula->count * sizeof(Slot));
     for (guint i = 0; i < MAX(run->count, 1); i++) {
         Slot argument = slot_of(run->count ? run->arguments[i] : 0);

@@ -13,7 +13,7 @@
 extern const KernelCode precision_evaluate;
 
 /* Whether the step's result is that of CUDA's library or of an approximate instruction. */
-static gboolean needs_hardware(const Step *step, EvalBuild build)
+static gboolean needs_hardware(const FormulaStep *step, EvalBuild build)
 {
     gboolean in_float = step->type != TYPE_F64 && !type_is_whole(step->type);
     return op_is_library(step->op) || step->flags & STEP_INTRINSIC ||
@@ -24,7 +24,7 @@ static gboolean needs_hardware(const Step *step, EvalBuild build)
 static const char *find_missing(const Device *device, const Formula *formula, EvalBuild build)
 {
     for (guint i = 0; i < formula->count; i++) {
-        const Step *step = &formula->steps[i];
+        const FormulaStep *step = &formula->steps[i];
         if (!needs_hardware(step, build))
             continue;
         if (device->kind != DEVICE_GPU)
@@ -79,14 +79,14 @@ gboolean run_interpreted(Queue *queue, FormulaRun *run, EvalBuild build, GError 
     if (run->missing)
         return TRUE;
 
-    g_autofree Step *model = formula_model(formula, build);
+    g_autofree FormulaStep *model = formula_model(formula, build);
     int step_count = (int)formula->count;
     int batch = MIN(MAX_WORK_SLOTS / step_count, (int)MAX(run->count, 1));
     Buffers buffers;
-    Step *steps;
+    FormulaStep *steps;
     Slot *work;
     if (!buffers_open(&buffers, queue, run, error) ||
-        !(steps = upload_new(queue, model, step_count * sizeof(Step), error)) ||
+        !(steps = upload_new(queue, model, step_count * sizeof(FormulaStep), error)) ||
         !(work = queue_alloc(queue, sizeof(Slot) * batch * step_count, error)))
         return FALSE;
     for (int first = 0; first < buffers.count; first += batch) {

@@ -20,7 +20,7 @@
 typedef struct {
     SweepSearch *search;
     Formula *reference;
-    Step *steps;
+    FormulaStep *steps;
     Ball *truths;
     GArray *pieces, *bins; /* which bin each piece is in */
     ScanResult *results;
@@ -107,7 +107,7 @@ static void scan_on_cpu(gsize index, gpointer data)
         memcpy(&x, &bits, sizeof x);
         steps_run(scanner->steps, count, slots, slot_of(x));
         for (int k = 0; k < count; k++) {
-            const Step *step = &scanner->reference->steps[k];
+            const FormulaStep *step = &scanner->reference->steps[k];
             const short *from = step->operands;
             if (step->op == OP_ARGUMENT)
                 balls[k] = ball_of(x, 0);

@@ -1,4 +1,4 @@
-/* The words of an expression. */
+/* Private to the parser: the words of an expression. */
 #pragma once
 
 #include "base/text.h"
