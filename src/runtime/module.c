@@ -2,6 +2,7 @@
 #include "runtime/module.h"
 
 #include "runtime/card.h"
+#include "runtime/error-names.h"
 #include "runtime/fat-binary.h"
 #include "runtime/profile.h"
 #include "runtime/signature.h"
@@ -257,8 +258,11 @@ static CudaError load(Module *module)
     profile_announce();
     if (!module->texts)
         call_lack("cubin");
-    if (card_get())
-        TRY(refuse(load_on_card(module, card_get())));
+    /* NVIDIA's runtime may do better: it can link what launches from a kernel, for one. */
+    CudaError loading = card_get() ? load_on_card(module, card_get()) : SUCCESS;
+    if (loading != SUCCESS && loading != ERROR_OUT_OF_MEMORY)
+        call_lack(error_name(loading));
+    TRY(refuse(loading));
 
     g_autoptr(GError) error = NULL;
     module->program =
