@@ -50,14 +50,17 @@ configure_file(output: 'config.h', configuration: config)
 subdir('kernels')
 subdir('src')
 
+# Not linked, but built with either program, which needs them to run a user's.
+private_programs = [warden, runtime_library, watch_library]
+
 # Kernels compiled at run time call back into the emulator, so both programs export their symbols.
 cli = executable('lockstep-cli', cli_sources, dependencies: [core, json_glib],
-  c_pch: 'src/pch/core.h', export_dynamic: true, install: true)
+  c_pch: 'src/pch/core.h', export_dynamic: true, link_depends: private_programs, install: true)
 
 if get_option('window')
   subdir('ui')
   window = executable('lockstep', ui_sources, dependencies: ui, c_pch: 'ui/pch/ui.h',
-    export_dynamic: true, install: true, override_options: window_overrides)
+    export_dynamic: true, link_depends: private_programs, install: true, override_options: window_overrides)
 endif
 
 install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/lockstep')

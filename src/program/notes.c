@@ -125,7 +125,7 @@ static void note_substitutes(const ProgramRun *run)
                  _("%s was computed by OpenBLAS on the CPU, so its last bits and its time are "
                    "not cuBLAS’s."),
                  record->stand_in.call);
-        if (record->kind == JOURNAL_LACK && record->lack.is_passed_over)
+        if (record->kind == JOURNAL_LACK && record->lack.is_passed_over && run->result->has_verdict)
             NOTE(run,
                  _("The emulator does not have %s, so the code that needs it was not checked."),
                  record->lack.what);

@@ -141,7 +141,7 @@ Report *program_report_new(const ProgramResult *result, const ProgramInputs *inp
     for (guint i = 0; i < result->notes->len; i++)
         report_paragraph(notes, "note", result->notes->pdata[i]);
     /* Below a program's output and the rest, the terminal's last line is the one that is seen. */
-    report_place_sentence(body);
+    report_place_sentence(report_section(body, NULL, NULL));
     add_events(body, result);
     add_stream(body, "output", _("Output"), result->output);
     add_stream(body, "errors", _("Standard error"), result->errors);

@@ -85,13 +85,6 @@ static char *linker_options(const Compilation *compilation)
     return g_string_free(options, FALSE);
 }
 
-static gboolean write_hashed(const Compilation *compilation, const char *name, const char *text,
-                             GChecksum *checksum, GError **error)
-{
-    g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-    return folder_write(compilation->folder, name, text, error);
-}
-
 /* The tools, and the folders in which a new header would hide one that was read before. */
 static void hash_surroundings(const Compilation *compilation, GChecksum *checksum)
 {
@@ -103,9 +96,8 @@ static void hash_surroundings(const Compilation *compilation, GChecksum *checksu
         g_checksum_update(checksum, (const guchar *)setting, -1);
     }
     g_autofree char *gcc = g_find_program_in_path("gcc");
-    /* Lockstep itself holds the stand-ins. */
-    const char *const paths[] = {compilation->nvcc->path, gcc ? gcc : "", "/proc/self/exe",
-                                 "/usr/include", "/usr/local/include"};
+    const char *const paths[] = {compilation->nvcc->path, gcc ? gcc : "", "/usr/include",
+                                 "/usr/local/include"};
     for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
         checksum_add_stamp(checksum, paths[i]);
     for (guint i = 0; i < compilation->options.include_folders->len; i++)
@@ -114,24 +106,27 @@ static void hash_surroundings(const Compilation *compilation, GChecksum *checksu
 
 char *compilation_prepare(const Compilation *compilation, GError **error)
 {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    hash_surroundings(compilation, checksum);
+    g_autoptr(GPtrArray) files = source_files_new();
+    source_tree_list_copies(compilation->tree, files);
     for (guint i = 0; i < compilation->tree->files->len; i++) {
-        const TreeFile *file = file_at(compilation, i);
-        g_checksum_update(checksum, (const guchar *)file->name, (gssize)strlen(file->name) + 1);
-        g_checksum_update(checksum, (const guchar *)file->copy, (gssize)strlen(file->copy) + 1);
-        if (file->language == LANGUAGE_HEADER)
+        if (file_at(compilation, i)->language == LANGUAGE_HEADER)
             continue;
         g_autofree char *name = unit_name(compilation, i), *text = unit_text(compilation, i);
-        if (!write_hashed(compilation, name, text, checksum, error))
-            return NULL;
+        source_files_add(files, name, text);
     }
     g_autofree char *preprocessing = preprocessor_options(compilation);
     g_autofree char *linking = linker_options(compilation);
-    if (!write_hashed(compilation, PREPROCESSOR_OPTIONS, preprocessing, checksum, error) ||
-        !folder_write(compilation->folder, LINKER_OPTIONS, linking, error) ||
-        !source_tree_write(compilation->tree, compilation->folder, error))
-        return NULL;
+    source_files_add(files, PREPROCESSOR_OPTIONS, preprocessing);
+    source_files_add(files, LINKER_OPTIONS, linking);
+
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_surroundings(compilation, checksum);
+    for (guint i = 0; i < files->len; i++) {
+        const SourceFile *file = files->pdata[i];
+        g_checksum_update(checksum, (const guchar *)file->text, (gssize)strlen(file->text) + 1);
+        if (!folder_write(compilation->folder, file->path, file->text, error))
+            return NULL;
+    }
     return g_strdup(g_checksum_get_string(checksum));
 }
 

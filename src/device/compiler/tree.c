@@ -250,24 +250,21 @@ static char *name_for_compiler(const TreeFile *file)
     return g_strdelimit(g_strdup(file->name), "\"\\\n\r", '_');
 }
 
-gboolean source_tree_write(const SourceTree *tree, const char *folder, GError **error)
+void source_tree_list_copies(const SourceTree *tree, GPtrArray *files)
 {
     for (guint i = 0; i < tree->files->len; i++) {
         const TreeFile *file = tree->files->pdata[i];
         g_autofree char *name = name_for_compiler(file);
         g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s\n", name, file->copy);
-        if (!folder_write(folder, file->copy_name, text, error))
-            return FALSE;
+        source_files_add(files, file->copy_name, text);
     }
     g_auto(GStrv) names = g_resources_enumerate_children(RESOURCE_PREFIX "/" STAND_IN_RESOURCES,
                                                          G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     for (char **name = names; *name; name++) {
         g_autofree char *resource = g_strconcat(STAND_IN_RESOURCES, *name, NULL);
         g_autofree char *path = g_build_filename(TREE_STAND_INS, *name, NULL);
-        if (!folder_write(folder, path, text_from_resource(resource), error))
-            return FALSE;
+        source_files_add(files, path, text_from_resource(resource));
     }
-    return TRUE;
 }
 
 const TreeFile *source_tree_find(const SourceTree *tree, const char *path)

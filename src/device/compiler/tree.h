@@ -49,8 +49,8 @@ SourceTree *source_tree_read(const Source *source, const TreeSettings *settings,
                              GPtrArray *messages, GError **error);
 void source_tree_free(SourceTree *tree);
 
-/* Writes the copies and the stand-in headers. */
-gboolean source_tree_write(const SourceTree *tree, const char *folder, GError **error);
+/* Adds the copies and the stand-in headers to `files`, a list of SourceFile to be written. */
+void source_tree_list_copies(const SourceTree *tree, GPtrArray *files);
 
 /* The user's file that a compiler's message, or compiled code, calls `path`; or NULL. */
 const TreeFile *source_tree_find(const SourceTree *tree, const char *path);
