@@ -12,10 +12,6 @@
 #define HALF_RANGE (G_GUINT64_CONSTANT(4) << 40)
 #define SPACING (2 << 20) /* a card's page */
 
-/* A card packs allocations together. This much lies unused after each, so that the emulator can
- * tell an overrun from a use of the next. */
-#define CARD_GAP 4096
-
 #define FREED_KEPT 4096
 #define ATTACH_GLOBAL 1 /* cudaMemAttachGlobal */
 #define PORTABLE_AND_MAPPED 3
@@ -131,7 +127,7 @@ static gboolean place_in_emulator(Allocation *allocation, gboolean is_private)
 static CudaError place_on_card(Allocation *allocation, const Card *card)
 {
     JournalAllocation *about = &allocation->about;
-    guint64 padded = about->bytes + CARD_GAP;
+    guint64 padded = about->bytes + ALLOCATION_CARD_GAP;
     allocation->is_on_card = TRUE;
     switch (about->kind) {
     case JOURNAL_MEMORY_VARIABLE:

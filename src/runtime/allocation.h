@@ -7,6 +7,10 @@
 
 #include "runtime/call.h"
 
+/* A card packs allocations together. This much lies unused after each, so that the emulator can
+ * tell an overrun from a use of the next. */
+#define ALLOCATION_CARD_GAP 4096
+
 typedef struct {
     JournalAllocation about; /* `number` is 0 until it is counted */
     guint8 *bytes;

@@ -2,6 +2,7 @@
 #include "runtime/budget.h"
 
 #define NEW_SHAPES 8
+#define LEAST_CUTOFF 5000000
 #define SHARE 3 /* a launch may have a third of what is left */
 
 typedef struct {
@@ -55,6 +56,11 @@ guint64 budget_count_blocks(const Allowance *allowance, guint64 overhead)
 {
     return (allowance->instructions - MIN(overhead, allowance->instructions)) /
            MAX(allowance->per_block, 1);
+}
+
+guint64 budget_get_cutoff(const Allowance *allowance)
+{
+    return MAX(2 * allowance->instructions, LEAST_CUTOFF);
 }
 
 static int compare_blocks(gconstpointer a, gconstpointer b)

@@ -27,6 +27,9 @@ void budget_spend(Allowance *allowance, guint64 overhead, const PtxOutcome *outc
 /* How many blocks the allowance still pays for, once `per_block` is known. */
 guint64 budget_count_blocks(const Allowance *allowance, guint64 overhead);
 
+/* Where to give up on a run that costs far more than was thought. */
+guint64 budget_get_cutoff(const Allowance *allowance);
+
 /* `count` blocks of the grid, or all if it has fewer, in rising order: the first, the last, the
  * other corners, the middles of edges and faces, and then some spread evenly. */
 GArray *budget_choose_blocks(Dim3 grid, guint64 count);

@@ -5,7 +5,7 @@
 #include "runtime/budget.h"
 #include "runtime/emulation.h"
 
-#define LEAST_BLOCKS 2 /* of a new kind of launch, whatever they cost: the first and the last */
+#define LEAST_BLOCKS 2 /* of a new kind of launch, even past the budget: the first and the last */
 
 /* For `auto`: a few seconds of one core, over the whole run. */
 static Budget budget = {.for_new = 150000000, .for_repeats = 50000000};
@@ -14,18 +14,11 @@ static Budget budget = {.for_new = 150000000, .for_repeats = 50000000};
 static PtxOutcome try_blocks(Running *running, const GArray *blocks, Allowance *allowance)
 {
     guint64 overhead = emulation_overhead(running);
-    PtxOutcome outcome =
-        emulation_run(running, running->work->kernel->debug, EMULATION_TRIAL, blocks);
+    PtxOutcome outcome = emulation_run(running, running->work->kernel->debug, EMULATION_TRIAL,
+                                       blocks, allowance ? budget_get_cutoff(allowance) : 0);
     if (allowance)
         budget_spend(allowance, overhead, &outcome);
     return outcome;
-}
-
-/* Blocks that a card has taken from its heap are unknown to the emulator. */
-static gboolean may_be_in_card_heap(const Running *running, const PtxOutcome *outcome)
-{
-    return running->record.is_on_card && module_any_uses_heap() &&
-           outcome->ending == PTX_ILLEGAL_ADDRESS && outcome->access.kind == PTX_IN_GLOBAL;
 }
 
 /* Assertions, traps and the depth of the stack are left to the real run: -G code rounds otherwise,
@@ -33,10 +26,11 @@ static gboolean may_be_in_card_heap(const Running *running, const PtxOutcome *ou
 static void record_findings(Running *running, const PtxOutcome *outcome)
 {
     emulation_record_strays(running, outcome);
-    gboolean is_fault = outcome->ending == PTX_ILLEGAL_ADDRESS ||
+    gboolean is_fault = (outcome->ending == PTX_ILLEGAL_ADDRESS &&
+                         !emulation_may_be_in_card_heap(running, &outcome->access)) ||
                         outcome->ending == PTX_MISALIGNED_ADDRESS ||
                         outcome->ending == PTX_DEADLOCK;
-    if (is_fault && !may_be_in_card_heap(running, outcome))
+    if (is_fault)
         emulation_record_stop(running, outcome, TRUE);
     if (outcome->ending == PTX_UNSUPPORTED)
         emulation_record_lack(running, outcome, TRUE);

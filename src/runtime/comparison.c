@@ -21,7 +21,8 @@ static gboolean is_affordable(Running *running, Allowance *allowance)
         guint64 overhead = emulation_overhead(running);
         g_autoptr(GArray) first = budget_choose_blocks(running->record.grid, 1);
         g_auto(PtxOutcome) trial =
-            emulation_run(running, running->work->kernel->code, EMULATION_TRIAL, first);
+            emulation_run(running, running->work->kernel->code, EMULATION_TRIAL, first,
+                          budget_get_cutoff(allowance));
         budget_spend(allowance, overhead, &trial);
     }
     return budget_count_blocks(allowance, emulation_overhead(running)) >= blocks;
@@ -33,8 +34,9 @@ PtxOutcome comparison_emulate(Running *running)
     if (recorder_settings()->check == JOURNAL_CHECK_NONE || !is_affordable(running, &allowance))
         return (PtxOutcome){.ending = PTX_CANCELLED};
     guint64 overhead = emulation_overhead(running);
-    PtxOutcome outcome =
-        emulation_run(running, running->work->kernel->code, EMULATION_BESIDE, NULL);
+    PtxOutcome outcome = emulation_run(
+        running, running->work->kernel->code, EMULATION_BESIDE, NULL,
+        recorder_settings()->check == JOURNAL_CHECK_ALL ? 0 : budget_get_cutoff(&allowance));
     budget_spend(&allowance, overhead, &outcome);
     emulation_record_strays(running, &outcome);
     return outcome;

@@ -138,8 +138,8 @@ CudaError cudaDeviceReset(void)
     if (card_get())
         TRY(refuse(card_reset()));
     array_forget_all();
+    heap_release_all();
     allocation_free_all();
-    heap_forget();
     memset(&chosen, 0, sizeof chosen);
     module_unload_all();
     return SUCCESS;

@@ -45,7 +45,7 @@ guint64 emulation_overhead(const Running *running)
 }
 
 PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind kind,
-                         const GArray *blocks)
+                         const GArray *blocks, guint64 most_instructions)
 {
     if (running->record.is_on_card && !running->is_mirrored) {
         running->is_mirrored =
@@ -53,7 +53,7 @@ PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind 
         if (!running->is_mirrored)
             return (PtxOutcome){.ending = PTX_CANCELLED};
     }
-    g_auto(HeapUse) heap = heap_begin(kind != EMULATION_REAL);
+    gboolean is_trial = kind == EMULATION_TRIAL;
     PtxRequest request = {
         .kernel = code,
         .launch = running->work->launch,
@@ -64,12 +64,16 @@ PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind 
                      .allocate = heap_allocate,
                      .release = heap_release,
                      .report_progress = report_progress,
-                     .data = &heap},
-        .is_trial = kind == EMULATION_TRIAL,
+                     .data = &is_trial},
+        .is_trial = is_trial,
         .blocks = blocks ? (const guint64 *)blocks->data : NULL,
         .block_count = blocks ? blocks->len : 0,
+        .most_instructions = most_instructions,
     };
-    return ptx_run(&request);
+    PtxOutcome outcome = ptx_run(&request);
+    if (kind == EMULATION_BESIDE && module_any_uses_heap())
+        heap_release_all(); /* the program goes on with the card's blocks */
+    return outcome;
 }
 
 static JournalPlace describe_place(const PtxPlace *place)
@@ -119,6 +123,14 @@ static JournalAccess describe_access(const PtxStray *stray)
     return access;
 }
 
+gboolean emulation_may_be_in_card_heap(const Running *running, const PtxStray *access)
+{
+    gboolean is_just_outside = access->has_array && access->offset > -ALLOCATION_CARD_GAP &&
+                               access->offset < (gint64)access->array_bytes + ALLOCATION_CARD_GAP;
+    return running->record.is_on_card && module_any_uses_heap() && access->kind == PTX_IN_GLOBAL &&
+           !is_just_outside;
+}
+
 /* A line of a header is told apart by the user's line that it was copied into. */
 static gboolean is_new_at(JournalKind kind, const PtxPlace *place, int variety)
 {
@@ -134,6 +146,8 @@ void emulation_record_strays(Running *running, const PtxOutcome *outcome)
         return;
     for (guint i = 0; outcome->strays && i < outcome->strays->len; i++) {
         const PtxStray *stray = &g_array_index(outcome->strays, PtxStray, i);
+        if (emulation_may_be_in_card_heap(running, stray))
+            continue;
         int variety = stray->kind * 4 + (stray->is_write ? 2 : 0) + (stray->offset < 0);
         if (!is_new_at(JOURNAL_STRAY, &stray->place, variety))
             continue;

@@ -9,12 +9,17 @@ typedef enum {
     EMULATION_BESIDE, /* changes the emulator's copy of a card's memory, and prints nothing */
 } EmulationKind;
 
-/* `blocks` holds guint64, or is NULL for all. PTX_CANCELLED if a card's memory cannot be copied. */
+/* `blocks` holds guint64, or is NULL for all. PTX_CANCELLED past `most_instructions`, unless that
+ * is 0, or if a card's memory cannot be copied. */
 PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind kind,
-                         const GArray *blocks);
+                         const GArray *blocks, guint64 most_instructions);
 
 /* What it costs to run this launch at all, in the time of so many warp instructions. */
 guint64 emulation_overhead(const Running *running);
+
+/* Blocks that a card has taken from its heap are unknown to the emulator, so an access to one looks
+ * like a fault. */
+gboolean emulation_may_be_in_card_heap(const Running *running, const PtxStray *access);
 
 /* Each leaves out what has been recorded for the same line before. */
 void emulation_record_strays(Running *running, const PtxOutcome *outcome);

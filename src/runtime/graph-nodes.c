@@ -23,10 +23,10 @@ static CudaError prepare(CudaNode *given, Work *work)
         return prepare_kernel(&given->kernel, work);
     case NODE_COPY:
         TRY(transfer_prepare_copy(&given->copy, work));
-        return transfer_check(work);
+        return transfer_check_for_graph(work);
     case NODE_FILL:
         TRY(transfer_prepare_fill(&given->fill, work));
-        return transfer_check(work);
+        return transfer_check_for_graph(work);
     case NODE_HOST:
         work->host = given->host;
         return refuse(given->host.function ? SUCCESS : ERROR_INVALID_VALUE);

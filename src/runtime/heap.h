@@ -3,20 +3,8 @@
 
 #include <glib.h>
 
-/* One run's use of the heap. */
-typedef struct {
-    GPtrArray *to_undo; /* what a run that must leave no trace allocated; NULL for a real one */
-    guint64 used_before;
-} HeapUse;
+/* As PtxServices wants them, given a pointer to whether the run is a trial. */
+guint64 heap_allocate(gpointer is_trial, guint64 size);
+void heap_release(gpointer unused, guint64 address);
 
-HeapUse heap_begin(gboolean leaves_no_trace);
-void heap_end(HeapUse *use);
-
-/* As PtxServices wants them, given a HeapUse. */
-guint64 heap_allocate(gpointer use, guint64 size);
-void heap_release(gpointer use, guint64 address);
-
-/* After a reset has freed all memory. */
-void heap_forget(void);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HeapUse, heap_end)
+void heap_release_all(void);

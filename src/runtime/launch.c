@@ -131,7 +131,7 @@ static void run_on_emulator(Running *running)
 {
     double start = stopwatch_now();
     g_auto(PtxOutcome) outcome =
-        emulation_run(running, running->work->kernel->code, EMULATION_REAL, NULL);
+        emulation_run(running, running->work->kernel->code, EMULATION_REAL, NULL, 0);
     running->record.seconds = stopwatch_now() - start;
     running->record.error = error_of_ending(outcome.ending);
 

@@ -44,7 +44,7 @@ CudaError stream_submit(Stream *stream, const Work *work)
     if (!stream->capture)
         return work_perform(work, stream->number);
     if (work->kind == NODE_COPY || work->kind == NODE_FILL)
-        TRY(transfer_check(work));
+        TRY(transfer_check_for_graph(work));
     return capture_add(stream, work);
 }
 

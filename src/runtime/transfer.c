@@ -138,7 +138,7 @@ static CudaError check_side(const TransferSide *side, CudaExtent extent, gboolea
     return allocation_refuse_pointer(side->address, ERROR_INVALID_VALUE);
 }
 
-CudaError transfer_check(const Work *work)
+static CudaError check(const Work *work)
 {
     const Transfer *transfer = &work->transfer;
     if (is_empty(transfer))
@@ -150,6 +150,20 @@ CudaError transfer_check(const Work *work)
                    within_device || transfer->kind == COPY_HOST_TO_DEVICE, &transfer->from));
     return check_side(&transfer->from, transfer->extent,
                       within_device || transfer->kind == COPY_DEVICE_TO_HOST, &transfer->to);
+}
+
+static gboolean is_dormant(guint64 address)
+{
+    const Allocation *gone = allocation_find(address) ? NULL : allocation_find_freed(address);
+    return gone && !gone->is_freed;
+}
+
+/* One that uses the graph's own memory is checked only when that exists. */
+CudaError transfer_check_for_graph(const Work *work)
+{
+    gboolean must_wait =
+        is_dormant(work->transfer.to.address) || is_dormant(work->transfer.from.address);
+    return must_wait ? SUCCESS : check(work);
 }
 
 gboolean transfer_makes_host_wait(const Work *work)
@@ -192,7 +206,7 @@ static JournalEnd describe_end(guint64 address)
 CudaError transfer_perform(const Work *work, guint stream)
 {
     const Transfer *transfer = &work->transfer;
-    TRY(transfer_check(work));
+    TRY(check(work));
     if (is_empty(transfer))
         return SUCCESS;
     double start = stopwatch_now();

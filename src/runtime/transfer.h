@@ -17,8 +17,8 @@ CudaError transfer_find_symbol(const void *symbol, gsize bytes, gsize offset, Cu
 /* Refuses bytes that start in the allocation and end past it. */
 CudaError transfer_check_within(Allocation *allocation, guint64 address, guint64 bytes);
 
-/* Refuses one whose pointers do not fit its size or direction. */
-CudaError transfer_check(const Work *work);
+/* Refuses one for a graph whose pointers do not fit its size or direction. */
+CudaError transfer_check_for_graph(const Work *work);
 
 /* Whether the host waits for it even if asked not to, since it has memory that is not pinned. */
 gboolean transfer_makes_host_wait(const Work *work);
