@@ -210,12 +210,14 @@ class WindowTest(CliTest):
         """Waits for a toast that says `part`. Returns it, or None if it has had its time."""
 
         def saying_it():
-            has_said_it = part in self.latest_toast()
+            if part not in self.latest_toast():
+                return None
+            forget_widgets()  # a toast's coming and going are not announced
             toasts = [toast for root in self.roots() for toast in toasts_in(root)]
             for toast in toasts:
                 if any(part in node.name for node, _ in descendants(toast)):
                     return [toast]
-            return [None] if has_said_it and not toasts else None
+            return None if toasts else [None]
 
         return self.wait_until(saying_it, f"a toast of {part!r}")[0]
 
@@ -245,6 +247,7 @@ class WindowTest(CliTest):
             return False
 
         self.assertFalse(self.is_waiting, "wait for a state, and then press once")
+        forget_widgets()  # an item that is remembered from a closed menu would still act
         self.wait_until(activated, f"a way to press {name}")
         self.catch_up()
 

@@ -120,7 +120,9 @@ class Native(WindowTest):
 
         self.hold_toasts()
         self.open_example("Only the First Row Is Right")
-        self.click(self.find("Undo", within=self.see_toast("The example replaced your text")))
+        toast = self.see_toast("The example replaced your text")
+        self.assertIsNotNone(toast)
+        self.click(self.find("Undo", within=toast))
         self.see("exercise.cu")
 
     def test_the_focus_does_not_return_to_a_hidden_entry(self):
