@@ -56,8 +56,9 @@ static void add_options(GString *options, const char *name, const GPtrArray *val
 
 static char *preprocessor_options(const Compilation *compilation)
 {
-    /* -H lists the headers, for the cache. Calls are kept as calls, to be found on the stack. */
-    GString *options = g_string_new("-H -g1 -fno-optimize-sibling-calls -Wformat\n"
+    /* -H lists the headers, for the cache. Calls are kept as calls, to be found on the stack.
+     * Given DWARF 5, binutils 2.40 names the wrong file. */
+    GString *options = g_string_new("-H -gdwarf-4 -g1 -fno-optimize-sibling-calls -Wformat\n"
                                     "-fno-diagnostics-show-caret -fno-diagnostics-show-option\n"
                                     "-idirafter " TREE_STAND_INS "\n");
     add_options(options, "-D", compilation->options.definitions);

@@ -196,7 +196,8 @@ static gboolean read_ptxas(LogReader *reader)
 
 static void say_undefined(LogReader *reader, UserPlace place, const char *name)
 {
-    const ForeignLibrary *library = library_of_function(name);
+    /* The libraries' functions are C's, so one with parameters in its name is the user's. */
+    const ForeignLibrary *library = strchr(name, '(') ? NULL : library_of_function(name);
     GPtrArray *missing = reader->out.hints->libraries;
     if (library && !g_ptr_array_find(missing, library, NULL))
         g_ptr_array_add(missing, (gpointer)library);

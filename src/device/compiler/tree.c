@@ -245,16 +245,16 @@ void source_tree_free(SourceTree *tree)
 }
 
 /* The name as a #line holds it. Compilers differ in how they pass on escaped characters. */
-static char *name_for_compiler(const TreeFile *file)
+static char *name_for_compiler(const char *name)
 {
-    return g_strdelimit(g_strdup(file->name), "\"\\\n\r", '_');
+    return g_strdelimit(g_strdup(name), "\"\\\n\r", '_');
 }
 
 void source_tree_list_copies(const SourceTree *tree, GPtrArray *files)
 {
     for (guint i = 0; i < tree->files->len; i++) {
         const TreeFile *file = tree->files->pdata[i];
-        g_autofree char *name = name_for_compiler(file);
+        g_autofree char *name = name_for_compiler(file->name);
         g_autofree char *text = g_strdup_printf("#line 1 \"%s\"\n%s\n", name, file->copy);
         source_files_add(files, file->copy_name, text);
     }
@@ -267,15 +267,22 @@ void source_tree_list_copies(const SourceTree *tree, GPtrArray *files)
     }
 }
 
-const TreeFile *source_tree_find(const SourceTree *tree, const char *path)
+/* One spelling for a name, whether or not a tool has put the build's folder before it. */
+static char *comparable_name(const char *path)
 {
     const char *folder = strstr(path, "/" TREE_FOLDER "/");
-    g_autofree char *wanted = g_canonicalize_filename(folder ? folder : path, "/" TREE_FOLDER);
+    g_autofree char *name = name_for_compiler(folder ? folder : path);
+    return g_canonicalize_filename(name, "/" TREE_FOLDER);
+}
+
+const TreeFile *source_tree_find(const SourceTree *tree, const char *path)
+{
+    g_autofree char *wanted = comparable_name(path);
     for (guint i = 0; i < tree->files->len; i++) {
-        g_autofree char *name = name_for_compiler(tree->files->pdata[i]);
-        g_autofree char *known = g_canonicalize_filename(name, "/" TREE_FOLDER);
+        const TreeFile *file = tree->files->pdata[i];
+        g_autofree char *known = comparable_name(file->name);
         if (g_str_equal(known, wanted))
-            return tree->files->pdata[i];
+            return file;
     }
     return NULL;
 }
