@@ -122,10 +122,6 @@ static void sleep_a_while(PtxWarp *warp, const PtxInstruction *instruction, PtxL
         ptx_read_lane(warp->registers, instruction->operands, ptx_first_lane(lanes));
 }
 
-static void do_nothing(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
-{
-}
-
 const PtxOpcode ptx_branch = {.spelling = "bra", .execute = branch, .role = PTX_BRANCHES};
 const PtxOpcode ptx_branch_if_equal = {
     .spelling = "brx.idx", .execute = branch_if_equal, .role = PTX_BRANCHES};
@@ -156,13 +152,13 @@ const PtxOpcode ptx_control_opcodes[] = {
 
     {"membar", PTX_UNTYPED, "=", FENCES},
     {"fence", PTX_UNTYPED, "=", FENCES},
-    {"fence.proxy.async", PTX_UNTYPED, "=", .execute = do_nothing, .heeds = PTX_MOD_SPACE},
-    {"fence.mbarrier_init.release.cluster", PTX_UNTYPED, "=", .execute = do_nothing},
+    {"fence.proxy.async", PTX_UNTYPED, "=", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
+    {"fence.mbarrier_init.release.cluster", PTX_UNTYPED, "=", .execute = ptx_execute_nothing},
     {"nanosleep", PTX_INTEGERS, "=T", .execute = sleep_a_while},
 
     /* A launch here starts only once the one before it has ended. */
-    {"griddepcontrol.wait", PTX_UNTYPED, "=", .execute = do_nothing},
-    {"griddepcontrol.launch_dependents", PTX_UNTYPED, "=", .execute = do_nothing},
-    {"pmevent", PTX_UNTYPED, "=u", .execute = do_nothing},
+    {"griddepcontrol.wait", PTX_UNTYPED, "=", .execute = ptx_execute_nothing},
+    {"griddepcontrol.launch_dependents", PTX_UNTYPED, "=", .execute = ptx_execute_nothing},
+    {"pmevent", PTX_UNTYPED, "=u", .execute = ptx_execute_nothing},
     {0},
 };

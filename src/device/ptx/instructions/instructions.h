@@ -29,6 +29,9 @@ gboolean ptx_special_register_find(const char *name, char axis, guint *number, P
 /* Applies the row's meaning to one lane after another. */
 void ptx_execute_by_lane(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes);
 
+/* For hints, and for waits that are always over. */
+void ptx_execute_nothing(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes);
+
 /* Gives a common instruction an `execute` that does all lanes at once, if there is one. */
 void ptx_choose_vector_form(PtxInstruction *instruction, const char *spelling);
 

@@ -17,33 +17,17 @@ PTX_INLINE guint value_bytes(const PtxInstruction *instruction)
     return ptx_type_bytes(instruction->operands[instruction->result_count ? 0 : 1].type);
 }
 
-#define GATHER(type, values, access, offset)                                                       \
-    FOR_EACH_LANE (lane)                                                                           \
-    (values)[lane] = *(const type *)((access)->at[lane] + (offset))
-
-#define SCATTER(type, values, access, offset)                                                      \
-    FOR_EACH_LANE (lane)                                                                           \
-    *(type *)((access)->at[lane] + (offset)) = (type)(values)[lane]
-
 PTX_INLINE void load_value(PtxWarp *warp, const PtxAccess *access, const PtxOperand *result,
                            guint bytes, guint offset)
 {
     if (bytes == 4 && result->lane_bytes == 4) {
         guint32 words[PTX_WARP_SIZE];
-        GATHER(guint32, words, access, offset);
+        PTX_GATHER(guint32, words, access, offset);
         ptx_put_32(warp->registers + result->offset, words, access->lanes);
         return;
     }
     guint64 values[PTX_WARP_SIZE];
-    if (bytes == 8) {
-        GATHER(guint64, values, access, offset);
-    } else if (bytes == 4) {
-        GATHER(guint32, values, access, offset);
-    } else if (bytes == 2) {
-        GATHER(guint16, values, access, offset);
-    } else {
-        GATHER(guint8, values, access, offset);
-    }
+    ptx_access_gather(access, bytes, offset, values);
     if (bytes < 8 && ptx_type_is(result->type, PTX_SIGNED))
         ptx_write(warp->registers, result, values, access->lanes);
     else
@@ -107,15 +91,7 @@ PTX_VECTORIZED static void store(PtxWarp *warp, const PtxInstruction *instructio
     for (guint i = 0, offset = 0; i < count; i++, offset += bytes) {
         guint64 values[PTX_WARP_SIZE];
         ptx_read_raw(warp->registers, &instruction->operands[1 + i], values);
-        if (bytes == 4) {
-            SCATTER(guint32, values, &access, offset);
-        } else if (bytes == 8) {
-            SCATTER(guint64, values, &access, offset);
-        } else if (bytes == 2) {
-            SCATTER(guint16, values, &access, offset);
-        } else {
-            SCATTER(guint8, values, &access, offset);
-        }
+        ptx_access_scatter(&access, bytes, offset, values);
     }
 }
 
@@ -128,10 +104,6 @@ static gboolean prepare_access(PtxInstruction *instruction)
     return (count & (count - 1)) == 0 && count * value_bytes(instruction) <= PTX_MOST_ACCESS_BYTES;
 }
 
-static void do_nothing(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
-{
-}
-
 #define STORABLE (PTX_VALUES | PTX_ONLY(PTX_B128))
 #define ACCESSES                                                                                   \
     .heeds = PTX_MOD_SPACE | PTX_MOD_VECTOR | PTX_MOD_ORDER | PTX_MOD_SCOPE,                       \
@@ -142,12 +114,12 @@ const PtxOpcode ptx_load_store_opcodes[] = {
     {"ldu", STORABLE, "T*=A", .execute = load, ACCESSES},
     {"st", STORABLE, "=AT*?q", .execute = store, ACCESSES},
     /* Advice to caches, of which the emulator has none. */
-    {"prefetch", PTX_UNTYPED, "=A", .execute = do_nothing, .heeds = PTX_MOD_SPACE},
-    {"prefetch.L1", PTX_UNTYPED, "=A", .execute = do_nothing, .heeds = PTX_MOD_SPACE},
-    {"prefetch.L2", PTX_UNTYPED, "=A", .execute = do_nothing, .heeds = PTX_MOD_SPACE},
-    {"prefetchu.L1", PTX_UNTYPED, "=A", .execute = do_nothing},
-    {"applypriority", PTX_UNTYPED, "=Au", .execute = do_nothing, .heeds = PTX_MOD_SPACE},
-    {"discard.L2", PTX_UNTYPED, "=Au", .execute = do_nothing, .heeds = PTX_MOD_SPACE},
-    {"createpolicy.fractional", PTX_BITS, "q=?f", .execute = do_nothing},
+    {"prefetch", PTX_UNTYPED, "=A", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
+    {"prefetch.L1", PTX_UNTYPED, "=A", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
+    {"prefetch.L2", PTX_UNTYPED, "=A", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
+    {"prefetchu.L1", PTX_UNTYPED, "=A", .execute = ptx_execute_nothing},
+    {"applypriority", PTX_UNTYPED, "=Au", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
+    {"discard.L2", PTX_UNTYPED, "=Au", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
+    {"createpolicy.fractional", PTX_BITS, "q=?f", .execute = ptx_execute_nothing},
     {0},
 };

@@ -83,6 +83,10 @@ void ptx_execute_by_lane(PtxWarp *warp, const PtxInstruction *instruction, PtxLa
     ptx_write(warp->registers, instruction->operands, results, lanes);
 }
 
+void ptx_execute_nothing(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
+{
+}
+
 PtxTraits ptx_instruction_traits(const PtxInstruction *instruction)
 {
     /* Whole numbers add up to the same in any order, unless someone looks on the way. */

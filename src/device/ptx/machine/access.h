@@ -51,3 +51,40 @@ PTX_INLINE void ptx_access_begin(PtxAccess *access, const PtxWarp *warp, const P
     access->bytes = bytes;
     access->is_write = access->is_ordered = FALSE;
 }
+
+#define PTX_GATHER(Type, values, access, offset)                                                   \
+    FOR_EACH_LANE (lane)                                                                           \
+    (values)[lane] = *(const Type *)((access)->at[lane] + (offset))
+
+#define PTX_SCATTER(Type, values, access, offset)                                                  \
+    FOR_EACH_LANE (lane)                                                                           \
+    *(Type *)((access)->at[lane] + (offset)) = (Type)(values)[lane]
+
+/* These move `bytes` for each lane, `offset` bytes into an access that has been located. */
+PTX_INLINE void ptx_access_gather(const PtxAccess *access, guint bytes, guint offset,
+                                  guint64 *values)
+{
+    if (bytes == 8) {
+        PTX_GATHER(guint64, values, access, offset);
+    } else if (bytes == 4) {
+        PTX_GATHER(guint32, values, access, offset);
+    } else if (bytes == 2) {
+        PTX_GATHER(guint16, values, access, offset);
+    } else {
+        PTX_GATHER(guint8, values, access, offset);
+    }
+}
+
+PTX_INLINE void ptx_access_scatter(const PtxAccess *access, guint bytes, guint offset,
+                                   const guint64 *values)
+{
+    if (bytes == 8) {
+        PTX_SCATTER(guint64, values, access, offset);
+    } else if (bytes == 4) {
+        PTX_SCATTER(guint32, values, access, offset);
+    } else if (bytes == 2) {
+        PTX_SCATTER(guint16, values, access, offset);
+    } else {
+        PTX_SCATTER(guint8, values, access, offset);
+    }
+}
