@@ -92,7 +92,7 @@ typedef struct {
     char *function; /* whose name was last written */
 } PtxOfLine;
 
-static void keep_if_wanted(const PtxLine *line, gpointer data)
+static void keep_if_wanted(const PtxTextLine *line, gpointer data)
 {
     PtxOfLine *search = data;
     /* Instructions and labels, without directives, comments and braces. */

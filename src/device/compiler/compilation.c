@@ -85,7 +85,7 @@ static gboolean may_not_assemble(const char *ptx)
     return bytes > MOST_STATIC_BYTES;
 }
 
-static void find_launch_from_kernel(const PtxLine *line, gpointer attempt)
+static void find_launch_from_kernel(const PtxTextLine *line, gpointer attempt)
 {
     if (span_has_prefix(line->text, "__cudaCDP") || span_has_prefix(line->text, "cudaLaunchDevice"))
         messages_add(((Attempt *)attempt)->messages, MESSAGE_LACK, line->file, line->line, "%s",

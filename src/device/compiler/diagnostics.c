@@ -156,7 +156,7 @@ typedef struct {
     UserPlace place;
 } PtxSearch;
 
-static void find_in_ptx(const PtxLine *line, gpointer data)
+static void find_in_ptx(const PtxTextLine *line, gpointer data)
 {
     PtxSearch *search = data;
     gboolean is_wanted = search->function ? g_strcmp0(line->function, search->function) == 0

@@ -77,7 +77,7 @@ static char *read_function_name(Span text)
     return name ? g_strndup(name + 1, strcspn(name + 1, "(")) : NULL;
 }
 
-void ptx_walk_lines(const char *ptx, PtxLineVisit visit, gpointer data)
+void ptx_walk_lines(const char *ptx, PtxTextVisit visit, gpointer data)
 {
     g_autoptr(GHashTable) files = read_files(ptx);
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -97,11 +97,11 @@ void ptx_walk_lines(const char *ptx, PtxLineVisit visit, gpointer data)
             user = read_location(directive, files, known);
             continue;
         }
-        visit(&(PtxLine){.text = text,
-                         .number = lines.number,
-                         .function = function,
-                         .file = user.file,
-                         .line = user.line},
+        visit(&(PtxTextLine){.text = text,
+                             .number = lines.number,
+                             .function = function,
+                             .file = user.file,
+                             .line = user.line},
               data);
     }
 }

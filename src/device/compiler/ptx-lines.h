@@ -14,8 +14,8 @@ typedef struct {
     /* The innermost of the user's lines that led to it, or NULL and 0. */
     const char *file;
     guint line;
-} PtxLine;
+} PtxTextLine;
 
 /* Takes what ptx_name_files() made. `line` is only lent. */
-typedef void (*PtxLineVisit)(const PtxLine *line, gpointer data);
-void ptx_walk_lines(const char *ptx, PtxLineVisit visit, gpointer data);
+typedef void (*PtxTextVisit)(const PtxTextLine *line, gpointer data);
+void ptx_walk_lines(const char *ptx, PtxTextVisit visit, gpointer data);
