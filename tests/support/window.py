@@ -72,7 +72,7 @@ class WindowTest(CliTest):
     font = "Cantarell 11"
     # Whether clicks at one place count as double and triple. Their timing never decides.
     double_clicks = False
-    is_waiting = False
+    is_waiting = holds_toasts = False
 
     def start(self, *arguments, env=None, size=None, dark=False, menu="Main Menu", moves=False):
         settings = Path(os.environ["XDG_CONFIG_HOME"], "gtk-4.0")
@@ -152,6 +152,10 @@ class WindowTest(CliTest):
     def catch_up(self):
         """Waits until the window has handled all input so far, and drawn the outcome."""
         self.frames.catch_up()
+        if self.holds_toasts:
+            # A toast that has come under the pointer does not know it until the pointer moves.
+            for step in (1, -1):
+                xdotool("mousemove_relative", "--", step, 0)
 
     def send(self, *command):
         """Gives the window the input of one xdotool command."""
@@ -224,6 +228,7 @@ class WindowTest(CliTest):
     def hold_toasts(self):
         """Rests the pointer where toasts come, since one stays for as long as it is pointed at."""
         self.point("Lockstep", y=self.box("Lockstep")[3] - TOAST_ABOVE_BOTTOM)
+        self.holds_toasts = True
 
     def see_focus(self, name, role=None):
         widget = self.find(name, role)
@@ -260,6 +265,7 @@ class WindowTest(CliTest):
     def point(self, widget, x=None, y=None):
         """Moves the pointer to a place within a widget: its middle, unless given."""
         node = self.find(widget) if isinstance(widget, str) else widget
+        self.holds_toasts = False
         self.catch_up()  # a widget is there to be read before it has been given its place
         left, top, width, height = self.box(node)
         x, y = width / 2 if x is None else x, height / 2 if y is None else y
@@ -385,4 +391,7 @@ class WindowTest(CliTest):
         """Goes through the main menu: Examples, any submenus, then the example's title."""
         self.press("Main Menu")
         for title in ("Examples", *menu_path):
-            self.press(title)
+            self.press(title, "menu item")
+        forget_widgets()
+        self.wait_until(lambda: self.look("Examples", "menu item") is None, "the menu close")
+        self.catch_up()

@@ -120,6 +120,7 @@ class Native(WindowTest):
 
         self.hold_toasts()
         self.open_example("Only the First Row Is Right")
+        self.see("Wrong: 6 of 9 entries")
         toast = self.see_toast("The example replaced your text")
         self.assertIsNotNone(toast)
         self.click(self.find("Undo", within=toast))
