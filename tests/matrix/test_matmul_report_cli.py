@@ -57,7 +57,8 @@ class Forms(CliTest):
         self.write("race.cu", source)
         race = self.cli_json(*self.matmul("--kernel", "race.cu"), status=1)["findings"][0]
         (other,) = race["also"]
-        self.assertEqual((race["kind"], race["file"], other["file"]), ("race", "race.cu", "race.cu"))
+        self.assertEqual(race["kind"], "race")
+        self.assertEqual([race["file"], other["file"]], ["race.cu", "race.cu"])
         self.assertIn(f"on line {other['line']} by", race["detail"])
         for place in (race, other):
             self.assertIn(race["array"] + "[", source.splitlines()[place["line"] - 1])

@@ -52,7 +52,10 @@ class CopyReport(WindowTest):
     def test_a_faulty_kernel_until_it_is_edited(self):
         self.open_lab(SQUARE, SQUARE, source=(EXAMPLES / "first-row.cu").read_text())
         self.assert_copies_what_matmul_prints("never written", "--kernel", "mine.cu", status=1)
-        self.keys("ctrl+k", "space")
+        self.click("Line 16: 6 of 9 entries were never written, because no thread has y > 0")
+        self.type("//")
+        source = self.find("Kernel Source").queryText()
+        self.wait_until(lambda: "\n//    multiply<<<" in source.getText(0, -1), "line 16 edited")
         self.see("Press Multiply to run these inputs")
         self.keys("ctrl+shift+c")
         self.see_toast("There is no result for these inputs yet")
