@@ -8,6 +8,7 @@
 #define PREPROCESSOR_OPTIONS "preprocessor.options"
 #define LINKER_OPTIONS "linker.options"
 #define DEVICE_LINK_OBJECT "device-link.o"
+#define FIRST_SPECIFIC_CAPABILITY 90 /* of sm_90a */
 
 static const TreeFile *file_at(const Compilation *compilation, guint file)
 {
@@ -131,18 +132,18 @@ char *compilation_prepare(const Compilation *compilation, GError **error)
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-/* Lockstep's runtime reads PTX, and has the driver assemble it for a card. */
+/* Lockstep's runtime reads PTX, and has the driver assemble it for a card. Code for a specific
+ * target runs on no other, and -arch would compile for the general one too. */
 static char *target_option(const Compilation *compilation, gboolean is_assembled)
 {
-    int capability = compilation->settings.capability;
-    if (compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA)
-        is_assembled = TRUE;
-    else
-        capability = MIN(capability, EMULATED_CAPABILITY);
-    gboolean is_specific =
-        compilation->options.wants_specific_target && capability >= EMULATED_CAPABILITY;
-    return g_strdup_printf("-arch=%s_%d%s", is_assembled ? "sm" : "compute", capability,
-                           is_specific ? "a" : "");
+    int own = compilation->settings.capability;
+    gboolean is_nvidias = compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA;
+    int capability = is_nvidias ? own : MIN(own, EMULATED_CAPABILITY);
+    gboolean is_specific = compilation->options.wants_specific_target && capability == own &&
+                           capability >= FIRST_SPECIFIC_CAPABILITY;
+    const char *suffix = is_specific ? "a" : "";
+    return g_strdup_printf("-gencode=arch=compute_%d%s,code=%s_%d%s", capability, suffix,
+                           is_assembled || is_nvidias ? "sm" : "compute", capability, suffix);
 }
 
 static GStrvBuilder *begin_command(const Compilation *compilation, gboolean is_assembled)

@@ -101,7 +101,7 @@ static Finding describe_wild_address(const JournalAccess *access, const char *th
     if (access->is_host_memory)
         return (Finding){
             .kind = FINDING_HOST_POINTER,
-            .title = g_strdup(_("a kernel uses a pointer to the host’s memory")),
+            .title = g_strdup(_("a kernel is given a pointer to the host’s memory")),
             .detail = g_strdup_printf(
                 _("The GPU cannot reach the host’s own arrays, and %s goes to one, at %s."), thread,
                 address),

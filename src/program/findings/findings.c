@@ -18,13 +18,20 @@ void finding_file_for_thread(const ProgramRun *run, Finding finding, const Journ
     finding.thread = place->thread;
     const JournalLaunch *launched = program_run_find_launch(run, launch);
     SourceLine site = launched ? host_lines_find(run->lines, &launched->site) : (SourceLine){0};
+    SourceLine in_kernel = program_run_locate_thread(run, place, launch);
+    /* There the kernel is right, and the slip is in what it was given. */
+    if (finding.kind == FINDING_HOST_POINTER && site.file) {
+        finding_add_place(&finding, in_kernel.file, in_kernel.line, _("the kernel uses it."));
+        finding_file(run, finding, site);
+        return;
+    }
     if (site.file) {
         g_autofree char *shape = launch_describe(launched->grid, launched->block);
         g_autofree char *words =
             g_strdup_printf(_("%s is launched with %s."), launched->kernel, shape);
         finding_add_place(&finding, site.file, site.line, words);
     }
-    finding_file(run, finding, program_run_locate_thread(run, place, launch));
+    finding_file(run, finding, in_kernel);
 }
 
 void finding_add_allocation(Finding *finding, const KnownAllocation *allocation)

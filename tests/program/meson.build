@@ -1,0 +1,2 @@
+c_tests += {'program': files('child.c', 'fetch.c', 'main.c', 'mend.c', 'result.c', 'self-check.c', 'tree.c')}
+cli_tests += files('test_program_cases.py', 'test_program_compiling.py', 'test_program_running.py')
