@@ -109,10 +109,9 @@ gboolean call_has_fault(void)
     return fault.error != SUCCESS;
 }
 
-void call_forget_fault(void)
+void call_lose_device(void)
 {
-    fault.error = SUCCESS;
-    fault.has_arrived = FALSE;
+    fault.error = ERROR_DEVICE_UNAVAILABLE;
 }
 
 /* Only its arrival is recorded, since every call from then on fails for the same reason. */
@@ -176,7 +175,6 @@ gboolean handle_is(gconstpointer handle, HandleKind kind)
 CudaError cudaPeekAtLastError(void)
 {
     BEGIN_CALL();
-    call_check_device();
     recorder_note_asked(last_error);
     return last_error;
 }

@@ -50,7 +50,9 @@ G_NORETURN void call_end_program(int status, const char *reason);
 /* A kernel has failed. No more work is done, and the error arrives at the next wait. */
 void call_hold_fault(CudaError error, guint64 launch);
 gboolean call_has_fault(void);
-void call_forget_fault(void);
+
+/* For a reset after a fault, which does not bring a card back. */
+void call_lose_device(void);
 
 /* A kernel's printf, which comes out at the next wait or launch. */
 void call_hold_output(const char *text, gsize length, gboolean is_error);

@@ -8,12 +8,12 @@
 #include "runtime/module.h"
 #include "runtime/profile.h"
 
-#define GREATEST_PRIORITY (-5) /* an H100's */
+#define GREATEST_PRIORITY (-5) /* an H200's */
 #define DEVICE_FLAGS 0xff
 #define MAPS_HOST_MEMORY 8 /* cudaDeviceMapHost, which is always on */
 
-/* In the order of cudaLimit, as an H100 starts. Only the heap's binds the emulator. */
-static const gsize first_limits[LIMIT_COUNT] = {1024, 8650752, 8 << 20, 0, 2048, 64, 0};
+/* In the order of cudaLimit, as an H200 starts. Only the heap's binds the emulator. */
+static const gsize first_limits[LIMIT_COUNT] = {1024, 8650752, 8 << 20, 0, 2048, 64, 11796480};
 
 static struct {
     gsize limits[LIMIT_COUNT];
@@ -129,12 +129,15 @@ CudaError cudaDeviceSynchronize(void)
     return call_wait();
 }
 
-/* Also CUDA 12's cudaThreadExit. A fault that has not arrived never does. */
+/* Also CUDA 12's cudaThreadExit.  */
 CudaError cudaDeviceReset(void)
 {
     BEGIN_CALL();
     call_release_output();
-    call_forget_fault();
+    if (call_has_fault()) {
+        call_lose_device();
+        return SUCCESS;
+    }
     if (card_get())
         TRY(refuse(card_reset()));
     array_forget_all();
@@ -229,5 +232,5 @@ CudaError cudaDeviceCanAccessPeer(int *can, int device, int peer)
 CudaError cudaDeviceEnablePeerAccess(int peer)
 {
     BEGIN_CALL();
-    return refuse(ERROR_INVALID_DEVICE);
+    return refuse(peer == 0 ? ERROR_NOT_A_PEER : ERROR_INVALID_DEVICE);
 }

@@ -6,7 +6,8 @@
 /* Sets it to now. */
 CudaError event_stamp(Event *event);
 
-/* Time that Lockstep took for itself, which events then do not count. */
+/* Time that Lockstep took for itself, which events then do not count; less than 0 for
+ * time that it saved. */
 void event_leave_out(double seconds);
 
 CudaError cudaEventRecord(Event *event, Stream *stream);

@@ -12,6 +12,7 @@
 #include "runtime/event.h"
 #include "runtime/kernel-calls.h"
 #include "runtime/profile.h"
+#include "runtime/repeat.h"
 #include "runtime/site.h"
 #include "runtime/stream.h"
 
@@ -36,12 +37,17 @@ static CudaError check_limit(const Kernel *kernel, CudaError error, JournalFailu
     return fits ? SUCCESS : refuse_because(error, limit);
 }
 
+static CudaError error_of_shape(void)
+{
+    return module_is_from_13() ? ERROR_INVALID_VALUE : ERROR_INVALID_CONFIGURATION;
+}
+
 static CudaError check_axes(const Kernel *kernel, Dim3 size, JournalReason reason,
                             CudaAttribute first_limit)
 {
     const guint sizes[] = {size.x, size.y, size.z};
     for (guint axis = 0; axis < 3; axis++)
-        TRY(check_limit(kernel, ERROR_INVALID_CONFIGURATION,
+        TRY(check_limit(kernel, error_of_shape(),
                         (JournalFailure){.reason = reason,
                                          .axis = axis,
                                          .asked = sizes[axis],
@@ -55,7 +61,7 @@ static CudaError check_limits(const Kernel *kernel, const Launch *launch)
     guint64 threads = dim3_volume(launch->block);
     TRY(check_axes(kernel, launch->block, JOURNAL_REASON_BLOCK_SIZE, ATTRIBUTE_BLOCK_X));
     TRY(check_axes(kernel, launch->grid, JOURNAL_REASON_GRID_SIZE, ATTRIBUTE_GRID_X));
-    TRY(check_limit(kernel, ERROR_INVALID_CONFIGURATION,
+    TRY(check_limit(kernel, error_of_shape(),
                     (JournalFailure){.reason = JOURNAL_REASON_BLOCK_THREADS,
                                      .asked = threads,
                                      .allowed = profile_get(ATTRIBUTE_BLOCK_THREADS)}));
@@ -129,11 +135,15 @@ static CudaError error_of_ending(PtxEnding ending)
 
 static void run_on_emulator(Running *running)
 {
+    if (repeat_recall(running))
+        return;
+    check_launch(running);
     double start = stopwatch_now();
     g_auto(PtxOutcome) outcome =
         emulation_run(running, running->work->kernel->code, EMULATION_REAL, NULL, 0);
     running->record.seconds = stopwatch_now() - start;
     running->record.error = error_of_ending(outcome.ending);
+    repeat_note(running, &outcome);
 
     emulation_record_strays(running, &outcome);
     if (outcome.ending == PTX_UNSUPPORTED)
@@ -162,6 +172,7 @@ static CudaError start_card(Running *running)
 
 static CudaError run_on_card(Running *running)
 {
+    check_launch(running);
     g_auto(PtxOutcome) emulated = comparison_emulate(running);
     CudaError refusal = start_card(running);
     if (refusal != SUCCESS) {
@@ -189,7 +200,6 @@ CudaError launch_perform(const Work *work, guint stream)
                    .site = work->site},
     };
     recorder_begin_launch(&running.record);
-    check_launch(&running);
     CudaError refusal = SUCCESS;
     if (running.record.is_on_card)
         refusal = run_on_card(&running);

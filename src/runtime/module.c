@@ -371,7 +371,7 @@ static CudaError load_kernel(Kernel *kernel)
 CudaError module_find_kernel(const void *function, Kernel **found)
 {
     *found = g_hash_table_lookup(kernels, function);
-    REQUIRE(*found, ERROR_INVALID_FUNCTION);
+    REQUIRE(*found, module_is_from_13() ? ERROR_INVALID_HANDLE : ERROR_INVALID_FUNCTION);
     return (*found)->code ? SUCCESS : load_kernel(*found);
 }
 

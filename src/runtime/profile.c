@@ -22,7 +22,7 @@ typedef struct {
 } Property;
 
 /* The members that follow totalGlobalMem, in order; later ones are for features that Lockstep
- * lacks, and stay 0. Limits are an H100's, which has compute capability 9.0. */
+ * lacks, and stay 0. Limits are an H200's, which has compute capability 9.0. */
 static const Property properties[] = {
     {"sharedMemPerBlock", {8}, {49152}, .is_size = TRUE},
     {"regsPerBlock", {12}, {65536}},
@@ -72,10 +72,10 @@ static const Property properties[] = {
     {"tccDriver", {35}, {0}},
     {"asyncEngineCount", {40}, {3}},
     {"unifiedAddressing", {41}, {1}},
-    {"memoryClockRate", {36}, {2619000}, .is_only_in_12 = TRUE},
-    {"memoryBusWidth", {37}, {5120}},
-    {"l2CacheSize", {38}, {52428800}},
-    {"persistingL2CacheMaxSize", {108}, {32768000}},
+    {"memoryClockRate", {36}, {3201000}, .is_only_in_12 = TRUE},
+    {"memoryBusWidth", {37}, {6016}},
+    {"l2CacheSize", {38}, {62914560}},
+    {"persistingL2CacheMaxSize", {108}, {39321600}},
     {"maxThreadsPerMultiProcessor", {39}, {2048}},
     {"streamPrioritiesSupported", {78}, {1}},
     {"globalL1CacheSupported", {79}, {1}},

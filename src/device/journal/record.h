@@ -286,7 +286,7 @@ typedef struct {
     guint64 allocations, copies, launches, failures;
     guint64 blocks, blocks_checked, blocks_compared;
     guint64 launches_differing; /* between the card and the emulator */
-    guint64 unprinted_bytes;    /* of kernels' printf, which a card shows only once waited for */
+    guint64 unprinted_bytes;    /* of kernels' printf, never waited for, which a card may lose */
     guint64 records_dropped;    /* for want of room */
     guint64 snapshots_dropped;
 
