@@ -20,6 +20,7 @@ subdir('program')
 subdir('lab')
 subdir('threads')
 subdir('limits')
+subdir('runtime')
 subdir('fuzz')
 
 test_support = static_library('test-support', 'support/each-device.c', 'support/guarded.c',
