@@ -42,7 +42,7 @@ core_dependencies = [
 core = declare_dependency(
   link_whole: static_library('core', core_sources, include_directories: core_includes,
     dependencies: core_dependencies, c_pch: 'pch/core.h'),
-  link_with: kernel_library,
+  link_with: [kernel_library, ptx_library],
   include_directories: core_includes,
   dependencies: [core_dependencies, sanitizer_support],
 )

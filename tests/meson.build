@@ -59,4 +59,5 @@ if get_option('window')
   endforeach
 endif
 
+subdir('ptx')
 subdir('install')

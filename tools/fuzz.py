@@ -24,6 +24,7 @@ SEEDS = {
     "expression": ["tests/precision/expression.c", "src/precision/examples.c"],
     "log": ["data/examples/precision/*", "tests/precision/test_compare.py", "tests/base/table.c"],
     "kernel": ["data/examples/kernels/*", "tests/diagnosis/*/*.cu", "tests/diagnosis/programs.c"],
+    "ptx": ["tests/fuzz/*.ptx"],
     "lab": ["tests/lab/*.lockstep", "tests/lab/lab.c"],
 }
 LITERAL = r'"(?:[^"\\\n]|\\.)*"'

@@ -15,6 +15,7 @@ char *fuzz_expression(GBytes *input);
 char *fuzz_log(GBytes *input);
 char *fuzz_kernel(GBytes *input);
 char *fuzz_lab(GBytes *input);
+char *fuzz_ptx(GBytes *input);
 
 /* The input up to its first NUL. It need not be UTF-8. */
 char *fuzz_text(GBytes *input);

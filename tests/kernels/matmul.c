@@ -121,6 +121,18 @@ static void test_widening(const Device *device, gconstpointer unused)
     }
 }
 
+/* For a test that stands in for the card, and so can run what has no CPU build. */
+void check_ampere_kernels_on(const Device *device)
+{
+    static const gsize few_shapes[][3] = {{3, 3, 3}, {17, 15, 33}, {9, 7, 259}, {130, 260, 300}};
+    for (gsize i = 0; i < G_N_ELEMENTS(few_shapes); i++) {
+        check_shape(matmul_kernel_find("tensor-ampere", NULL), device, FLOAT_F16, few_shapes[i]);
+        check_shape(matmul_kernel_find("tensor-ampere", NULL), device, FLOAT_BF16, few_shapes[i]);
+        check_shape(matmul_kernel_find("split-ampere", NULL), device, FLOAT_F32, few_shapes[i]);
+        check_shape(matmul_kernel_find("tuned", NULL), device, FLOAT_F32, few_shapes[i]);
+    }
+}
+
 void add_matmul_kernel_tests(void)
 {
     for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++) {

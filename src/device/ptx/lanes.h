@@ -10,6 +10,8 @@
 typedef guint32 PtxLanes;
 
 #define FOR_EACH_LANE(lane) for (guint lane = 0; lane < PTX_WARP_SIZE; lane++)
+/* For loops that cannot be vectors, since each lane has an address of its own. */
+#define FOR_EACH_LANE_UNROLLED(lane) _Pragma("GCC unroll 32") FOR_EACH_LANE (lane)
 #define FOR_LANES_IN(lane, lanes)                                                                  \
     for (guint lane##_left = (lanes), lane = 0;                                                    \
          lane##_left && (lane = ptx_first_lane(lane##_left), TRUE);                                \

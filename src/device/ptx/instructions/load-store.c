@@ -17,9 +17,21 @@ PTX_INLINE guint value_bytes(const PtxInstruction *instruction)
     return ptx_type_bytes(instruction->operands[instruction->result_count ? 0 : 1].type);
 }
 
+PTX_INLINE void copy_register(void *to, const void *from, guint lane_bytes)
+{
+    if (lane_bytes == 8)
+        memcpy(to, from, sizeof(guint64[PTX_WARP_SIZE]));
+    else
+        memcpy(to, from, sizeof(guint32[PTX_WARP_SIZE]));
+}
+
 PTX_INLINE void load_value(PtxWarp *warp, const PtxAccess *access, const PtxOperand *result,
                            guint bytes, guint offset)
 {
+    if (access->is_contiguous && access->bytes == result->lane_bytes && bytes == access->bytes) {
+        copy_register(warp->registers + result->offset, access->at[0], bytes);
+        return;
+    }
     if (bytes == 4 && result->lane_bytes == 4) {
         guint32 words[PTX_WARP_SIZE];
         PTX_GATHER(guint32, words, access, offset);
@@ -59,6 +71,21 @@ PTX_VECTORIZED static void load(PtxWarp *warp, const PtxInstruction *instruction
         note_poll(warp, &access);
 }
 
+static void load_word(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
+{
+    if (!ptx_access_load_word(warp, instruction, lanes))
+        load(warp, instruction, lanes);
+}
+
+static gboolean loads_one_word(const PtxInstruction *instruction)
+{
+    const PtxOperand *operands = instruction->operands;
+    PtxSpace space = instruction->form.spaces[0];
+    return instruction->result_count == 1 && instruction->form.order == PTX_WEAK &&
+           value_bytes(instruction) == 4 && operands[0].lane_bytes == 4 && space != PTX_LOCAL &&
+           (operands[1].lane_bytes == 8 || space == PTX_SHARED);
+}
+
 /* A kernel's argument by name, which is the same in every lane. */
 static void load_argument(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
 {
@@ -77,6 +104,21 @@ static void load_argument(PtxWarp *warp, const PtxInstruction *instruction, PtxL
     }
 }
 
+PTX_INLINE void store_value(const PtxWarp *warp, const PtxAccess *access, const PtxOperand *source,
+                            guint bytes, guint offset)
+{
+    const guint32 *words = ptx_source(warp->registers, source);
+    if (access->is_contiguous && access->bytes == source->lane_bytes && bytes == access->bytes) {
+        copy_register(access->at[0], words, bytes);
+    } else if (bytes == 4 && source->lane_bytes == 4) {
+        PTX_SCATTER(guint32, words, access, offset);
+    } else {
+        guint64 values[PTX_WARP_SIZE];
+        ptx_read_raw(warp->registers, source, values);
+        ptx_access_scatter(access, bytes, offset, values);
+    }
+}
+
 /* Where lanes store to one address, the last lane's value stays. */
 PTX_VECTORIZED static void store(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
 {
@@ -88,16 +130,15 @@ PTX_VECTORIZED static void store(PtxWarp *warp, const PtxInstruction *instructio
     access.is_ordered = instruction->form.order != PTX_WEAK;
     if (!ptx_access_locate(warp, &access))
         return;
-    for (guint i = 0, offset = 0; i < count; i++, offset += bytes) {
-        guint64 values[PTX_WARP_SIZE];
-        ptx_read_raw(warp->registers, &instruction->operands[1 + i], values);
-        ptx_access_scatter(&access, bytes, offset, values);
-    }
+    for (guint i = 0; i < count; i++)
+        store_value(warp, &access, &instruction->operands[1 + i], bytes, i * bytes);
 }
 
 static gboolean prepare_access(PtxInstruction *instruction)
 {
     guint count = count_values(instruction);
+    if (loads_one_word(instruction))
+        instruction->execute = load_word;
     if (instruction->result_count && instruction->form.spaces[0] == PTX_PARAMETER &&
         instruction->operands[count].constant)
         instruction->execute = load_argument;

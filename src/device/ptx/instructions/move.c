@@ -73,6 +73,26 @@ static double integer_to_real(PtxType to, PtxType from, guint64 value)
     return ptx_type_is(from, PTX_SIGNED) ? (double)(gint64)value : (double)value;
 }
 
+/* Most conversions give the card's own NaN. These keep the sign and what fits of the rest. */
+static gboolean passes_nan_on(const PtxForm *form, PtxType from)
+{
+    if (from == PTX_F64)
+        return form->type != PTX_F64 && !(form->modifiers & PTX_MOD_SAT);
+    return (from == PTX_BF16 && form->type == PTX_F32) || form->rounding == PTX_TIES_AWAY;
+}
+
+static guint64 pass_nan_on(PtxType to, PtxType from, guint64 bits)
+{
+    if (from == PTX_BF16)
+        return bits << 16;
+    if (to == PTX_TF32)
+        return bits >> 13 << 13;
+    guint32 single = ptx_f32_bits((float)ptx_f64(bits));
+    return to == PTX_F32    ? single
+           : to == PTX_BF16 ? single >> 16
+                            : (single >> 16 & 0x8000) | (single >> 13 & 0x7fff);
+}
+
 static guint64 convert_one(const PtxForm *form, PtxType from, guint64 value)
 {
     PtxType to = form->type;
@@ -89,6 +109,8 @@ static guint64 convert_one(const PtxForm *form, PtxType from, guint64 value)
         from == PTX_F32 ? ptx_real_source(form, from, value) : ptx_real_from_bits(from, value);
     if (!ptx_type_is(to, PTX_FLOATS))
         return real_to_integer(to, from, real);
+    if (isnan(real) && passes_nan_on(form, from))
+        return pass_nan_on(to, from, value);
     return ptx_real_result(&flushing,
                            form->modifiers & PTX_MOD_TO_INTEGER ? nearbyint(real) : real);
 }

@@ -18,16 +18,19 @@ typedef struct {
 char *ptx_read_string(PtxWarp *warp, guint lane, guint64 address)
 {
     GString *text = g_string_new(NULL);
-    for (char letter; text->len < MOST_STRING_BYTES &&
-                      ptx_access_peek(warp, lane, address + text->len, &letter, 1) && letter;)
-        g_string_append_c(text, letter);
+    for (const guint8 *letter; text->len < MOST_STRING_BYTES &&
+                               (letter = ptx_access_view(warp, lane, address + text->len, 1)) &&
+                               *letter;)
+        g_string_append_c(text, (char)*letter);
     return g_string_free(text, FALSE);
 }
 
 static guint64 take_argument(Arguments *arguments, guint bytes)
 {
     guint64 value = 0, address = (arguments->next + bytes - 1) / bytes * bytes;
-    ptx_access_peek(arguments->warp, arguments->lane, address, &value, bytes);
+    const guint8 *stored = ptx_access_view(arguments->warp, arguments->lane, address, bytes);
+    if (stored)
+        memcpy(&value, stored, bytes);
     arguments->next = address + bytes;
     arguments->count++;
     return value;

@@ -11,11 +11,11 @@
 #define FARTHEST 0x1p40 /* keeps any place within a whole number's range */
 #define CUBE_FACES 6
 
-static double channel_value(const PtxTexture *texture, guint64 bits)
+PTX_INLINE double channel_value(const PtxTexture *texture, guint64 bits)
 {
     guint width = 8 * texture->channel_bytes;
     if (texture->channel_kind == PTX_CHANNEL_FLOAT)
-        return ptx_real_from_bits(width == 16 ? PTX_F16 : PTX_F32, bits);
+        return width == 16 ? ptx_f16((guint32)bits) : ptx_f32(bits);
     gboolean is_signed = texture->channel_kind == PTX_CHANNEL_SIGNED;
     double value =
         is_signed ? (double)((gint64)(bits << (64 - width)) >> (64 - width)) : (double)bits;
@@ -23,22 +23,23 @@ static double channel_value(const PtxTexture *texture, guint64 bits)
     return texture->reads_normalized ? MAX(value / greatest, -1) : value;
 }
 
-static void read_texel(const PtxSample *sample, const PtxImage *image, const gint64 *index,
-                       double *channels)
+PTX_INLINE void read_texel(const PtxSample *sample, const PtxImage *image, const gint64 *index,
+                           double *channels)
 {
     const PtxTexture *texture = sample->texture;
     gboolean is_outside = index[0] == OUTSIDE || index[1] == OUTSIDE || index[2] == OUTSIDE;
     guint64 plane = sample->axes == 3 ? (guint64)index[2] : MIN(sample->plane, image->depth - 1);
     gsize bytes = texture->channel_bytes, count = texture->channel_count;
-    guint8 texel[PTX_CHANNELS * sizeof(guint32)] = {0};
-    if (!is_outside)
-        ptx_access_peek(sample->warp, sample->lane,
-                        image->address + (plane * image->height + index[1]) * image->row_bytes +
-                            index[0] * count * bytes,
-                        texel, count * bytes);
-    for (gsize i = 0; i < PTX_CHANNELS; i++) {
-        guint32 bits = 0;
-        memcpy(&bits, texel + i * bytes, bytes);
+    guint64 offset =
+        (plane * image->height + index[1]) * image->row_bytes + index[0] * count * bytes;
+    const guint8 *texel = is_outside ? NULL
+                                     : ptx_access_view(sample->warp, sample->lane,
+                                                       image->address + offset, count * bytes);
+    for (gsize i = 0; i < count; i++, texel += texel ? bytes : 0) {
+        guint32 bits = !texel       ? 0
+                       : bytes == 4 ? *(const guint32 *)texel
+                       : bytes == 2 ? *(const guint16 *)texel
+                                    : *texel;
         channels[i] = is_outside ? texture->border[i] : channel_value(texture, bits);
     }
 }
@@ -49,7 +50,7 @@ static gint64 side_of(const PtxImage *image, guint axis)
 }
 
 /* Only places from 0 to 1 can wrap or mirror. */
-static gint64 bring_inside(const PtxSample *sample, guint axis, gint64 index, gint64 side)
+PTX_INLINE gint64 bring_inside(const PtxSample *sample, guint axis, gint64 index, gint64 side)
 {
     PtxTextureEdge edge = sample->texture->edges[axis];
     if (index >= 0 && index < side)
@@ -69,7 +70,8 @@ typedef struct {
     double weights[3];
 } Neighbours;
 
-static Neighbours find_neighbours(const PtxSample *sample, const PtxImage *image, gboolean filters)
+PTX_INLINE Neighbours find_neighbours(const PtxSample *sample, const PtxImage *image,
+                                      gboolean filters)
 {
     Neighbours found = {0};
     for (guint axis = 0; axis < sample->axes; axis++) {
@@ -81,18 +83,19 @@ static Neighbours find_neighbours(const PtxSample *sample, const PtxImage *image
         gint64 index = (gint64)floor(place);
         found.weights[axis] = filters ? place - (double)index : 0;
         found.indices[axis][0] = bring_inside(sample, axis, index, side);
-        found.indices[axis][1] = bring_inside(sample, axis, index + 1, side);
+        found.indices[axis][1] = filters ? bring_inside(sample, axis, index + 1, side) : 0;
     }
     return found;
 }
 
-static void add_level(const PtxSample *sample, guint level, double share, double *channels)
+PTX_INLINE void add_level(const PtxSample *sample, guint level, double share, double *channels)
 {
     const PtxImage *image = &sample->texture->levels[level];
     Neighbours near = find_neighbours(sample, image, sample->texture->filters_linearly);
-    for (guint corner = 0; corner < 1U << sample->axes; corner++) {
+    for (guint corner = 0; corner < (sample->texture->filters_linearly ? 1U << sample->axes : 1);
+         corner++) {
         gint64 index[3];
-        double weight = share, texel[PTX_CHANNELS];
+        double weight = share, texel[PTX_CHANNELS] = {0};
         for (guint axis = 0; axis < 3; axis++) {
             guint is_second = corner >> axis & 1;
             index[axis] = near.indices[axis][is_second];
@@ -106,11 +109,16 @@ static void add_level(const PtxSample *sample, guint level, double share, double
     }
 }
 
-void ptx_sample_at_level(const PtxSample *sample, double level, double *channels)
+static double choose_level(const PtxTexture *texture, double level)
+{
+    level = fmin(fmax(level + texture->level_bias, texture->least_level), texture->greatest_level);
+    return fmin(fmax(level, 0), texture->level_count - 1);
+}
+
+PTX_VECTORIZED void ptx_sample_at_level(const PtxSample *sample, double level, double *channels)
 {
     const PtxTexture *texture = sample->texture;
-    level = fmin(fmax(level + texture->level_bias, texture->least_level), texture->greatest_level);
-    level = fmin(fmax(level, 0), texture->level_count - 1);
+    level = texture->level_count > 1 ? choose_level(texture, level) : 0;
     guint lower = (guint)(texture->filters_between_levels ? level : level + 0.5);
     double upper_share = texture->filters_between_levels ? level - lower : 0;
     /* Adding to −0 keeps every value as it is, −0 too. */
@@ -141,7 +149,7 @@ void ptx_sample_corners(const PtxSample *sample, guint channel, double *corners)
     const PtxImage *image = &sample->texture->levels[0];
     Neighbours near = find_neighbours(sample, image, TRUE);
     for (guint i = 0; i < PTX_CHANNELS; i++) {
-        double texel[PTX_CHANNELS];
+        double texel[PTX_CHANNELS] = {0};
         gint64 index[3] = {near.indices[0][order[i][0]], near.indices[1][order[i][1]]};
         read_texel(sample, image, index, texel);
         corners[i] = texel[channel];

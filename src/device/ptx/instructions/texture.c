@@ -35,31 +35,51 @@ static void stop_at(PtxWarp *warp, guint lane, guint64 address, gboolean is_writ
         (PtxStray){.place = outcome->place, .is_write = is_write, .address = address, .count = 1};
 }
 
-/* FALSE, with the launch stopped, if the handle is no object's. */
-static gboolean begin_sample(PtxSample *sample, PtxWarp *warp, const PtxInstruction *instruction,
-                             guint lane)
+/* An instruction's handles and coordinates, in every lane. */
+typedef struct {
+    guint64 handles[PTX_WARP_SIZE], layers[PTX_WARP_SIZE], coordinates[3][PTX_WARP_SIZE];
+    guint64 handle; /* the last one looked up */
+    const PtxTexture *texture;
+} Places;
+
+static void read_places(Places *places, const PtxWarp *warp, const PtxInstruction *instruction)
 {
     const PtxOperand *operand = ptx_group(instruction, handle_group(instruction));
-    guint64 handle = ptx_read_lane(warp->registers, operand++, lane);
     PtxGeometry geometry = instruction->form.geometry;
+    places->texture = NULL;
+    ptx_read(warp->registers, operand++, places->handles);
+    if (geometries[geometry].has_layers)
+        ptx_read(warp->registers, operand++, places->layers);
+    for (guint axis = 0; axis < geometries[geometry].axes; axis++)
+        ptx_read(warp->registers, operand++, places->coordinates[axis]);
+}
+
+/* FALSE, with the launch stopped, if the handle is no object's. */
+static gboolean begin_sample(PtxSample *sample, Places *places, PtxWarp *warp, const PtxForm *form,
+                             guint lane)
+{
+    if (!places->texture || places->handle != places->handles[lane]) {
+        places->handle = places->handles[lane];
+        places->texture =
+            ptx_memory_find_texture(warp->block->grid->request->memory, places->handle);
+    }
+    if (!places->texture) {
+        stop_at(warp, lane, places->handle, FALSE);
+        return FALSE;
+    }
     *sample = (PtxSample){
         .warp = warp,
         .lane = lane,
-        .texture = ptx_memory_find_texture(warp->block->grid->request->memory, handle),
-        .axes = geometries[geometry].axes,
+        .texture = places->texture,
+        .axes = geometries[form->geometry].axes,
+        .plane = geometries[form->geometry].has_layers ? (guint)places->layers[lane] : 0,
+        .is_normalized = places->texture->has_normalized_coordinates,
     };
-    if (!sample->texture) {
-        stop_at(warp, lane, handle, FALSE);
-        return FALSE;
+    for (guint axis = 0; axis < sample->axes; axis++) {
+        guint64 bits = places->coordinates[axis][lane];
+        sample->place[axis] = form->types[1] == PTX_F32 ? ptx_f32(bits) : (double)(gint32)bits;
     }
-    if (geometries[geometry].has_layers)
-        sample->plane = (guint)ptx_read_lane(warp->registers, operand++, lane);
-    for (guint axis = 0; axis < sample->axes; axis++, operand++) {
-        guint64 bits = ptx_read_lane(warp->registers, operand, lane);
-        sample->place[axis] = operand->type == PTX_F32 ? ptx_f32(bits) : (double)(gint32)bits;
-    }
-    sample->is_normalized = sample->texture->has_normalized_coordinates;
-    if (geometries[geometry].is_cube)
+    if (geometries[form->geometry].is_cube)
         ptx_sample_aim_at_cube(sample);
     return TRUE;
 }
@@ -98,20 +118,23 @@ static guint64 channel_bits(const PtxTexture *texture, PtxType type, double valu
 static void sample_texture(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
 {
     const char *spelling = instruction->opcode->spelling;
+    gboolean gathers = g_str_has_prefix(spelling, "tld4");
     guint64 results[PTX_CHANNELS][PTX_WARP_SIZE] = {0};
+    Places places;
+    read_places(&places, warp, instruction);
     FOR_LANES_IN (lane, lanes) {
         PtxSample sample;
         double channels[PTX_CHANNELS];
-        if (!begin_sample(&sample, warp, instruction, lane))
+        if (!begin_sample(&sample, &places, warp, &instruction->form, lane))
             return;
-        if (g_str_has_prefix(spelling, "tld4"))
+        if (gathers)
             ptx_sample_corners(&sample, (guint)strcspn("rgba", spelling + strlen("tld4.")),
                                channels);
         else if (instruction->form.types[1] == PTX_F32)
             ptx_sample_at_level(&sample, level_of(&sample, instruction), channels);
         else
             ptx_sample_texel(&sample, channels);
-        for (guint i = 0; i < PTX_CHANNELS; i++)
+        for (guint i = 0; i < (gathers ? PTX_CHANNELS : sample.texture->channel_count); i++)
             results[i][lane] = channel_bits(sample.texture, instruction->form.type, channels[i]);
     }
     for (guint i = 0; i < instruction->result_count; i++)
@@ -150,9 +173,11 @@ static void use_surface(PtxWarp *warp, const PtxInstruction *instruction, PtxLan
     PtxAccess access = {.bytes = count * bytes, .is_write = instruction->result_count == 0};
     FOR_EACH_LANE (lane)
         access.at[lane] = access.nowhere;
+    Places places;
+    read_places(&places, warp, instruction);
     FOR_LANES_IN (lane, lanes) {
         PtxSample sample;
-        if (!begin_sample(&sample, warp, instruction, lane))
+        if (!begin_sample(&sample, &places, warp, &instruction->form, lane))
             return;
         if (find_on_surface(&sample, &instruction->form, access.bytes, &access.addresses[lane])) {
             access.lanes |= ptx_lane_bits[lane];

@@ -40,18 +40,22 @@ PTX_INLINE void shuffle(PtxWarp *warp, const PtxInstruction *instruction, guint8
     guint64 b[PTX_WARP_SIZE], c[PTX_WARP_SIZE], values[PTX_WARP_SIZE], inside[PTX_WARP_SIZE];
     ptx_read_raw(registers, &sources[1], b);
     ptx_read_raw(registers, &sources[2], c);
+    PtxLanes live = warp->live;
+    gint32 origins[PTX_WARP_SIZE], is_there[PTX_WARP_SIZE];
     FOR_EACH_LANE (lane) {
-        int own = (int)lane, step = (int)(b[lane] & 31), segment = (int)(c[lane] >> 8 & 31);
-        int bound = (own & segment) | ((int)(c[lane] & 31) & ~segment);
+        int own = (int)lane, step = (int)b[lane] & 31, segment = (int)c[lane] >> 8 & 31;
+        int bound = (own & segment) | ((int)c[lane] & 31 & ~segment);
         int from = kind == UP          ? own - step
                    : kind == DOWN      ? own + step
                    : kind == BUTTERFLY ? own ^ step
                                        : (own & segment) | (step & ~segment);
-        inside[lane] = kind == UP ? from >= bound : from <= bound;
-        from = inside[lane] ? from : own;
-        PtxLanes there = (warp->members[lane] & warp->live) | lanes;
-        values[lane] = there >> from & 1 ? warp->offered[from] : 0;
+        int is_inside = kind == UP ? from >= bound : from <= bound;
+        inside[lane] = is_inside;
+        origins[lane] = is_inside ? from : own;
+        is_there[lane] = -(gint32)(((warp->members[lane] & live) | lanes) >> origins[lane] & 1);
     }
+    FOR_EACH_LANE_UNROLLED (lane)
+        values[lane] = warp->offered[origins[lane]] & (guint32)is_there[lane];
     ptx_write_raw(registers, &instruction->operands[0], values, lanes);
     if (instruction->result_count == 2)
         ptx_write_raw(registers, &instruction->operands[1], inside, lanes);

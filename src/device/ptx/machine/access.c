@@ -101,17 +101,45 @@ static void note_pending_region(PtxBlock *block, const PtxRegion *region)
     block->pending_region_count++;
 }
 
-/* Beside other blocks, writes go to the block's own lines, and reads must see them. */
-static void divert_to_pending(PtxBlock *block, PtxAccess *access, const PtxRegion *region,
-                              PtxLanes lanes)
+PTX_INLINE PtxLine *pending_line(PtxBlock *block, const PtxAccess *access, const PtxRegion *region,
+                                 guint64 address)
 {
+    return access->is_write ? ptx_lines_take(&block->pending, region, address)
+                            : ptx_lines_find(&block->pending, region, address);
+}
+
+/* The usual case of what follows, a line at a time. */
+PTX_INLINE void divert_whole_lines(PtxBlock *block, PtxAccess *access, const PtxRegion *region)
+{
+    gsize bytes = access->bytes;
+    for (gsize first = 0, end; first < PTX_WARP_SIZE; first = end) {
+        gsize start = access->addresses[first] % PTX_LINE_BYTES;
+        end = MIN(first + ((PTX_LINE_BYTES - start) >> __builtin_ctzl(bytes)), PTX_WARP_SIZE);
+        PtxLine *line = pending_line(block, access, region, access->addresses[first]);
+        if (!line)
+            continue;
+        for (gsize lane = first; lane < end; lane++)
+            access->at[lane] = line->bytes + start + (lane - first) * bytes;
+        if (access->is_write)
+            line->written |= G_MAXUINT64 >> (PTX_LINE_BYTES - (end - first) * bytes) << start;
+        access->is_contiguous = FALSE;
+    }
+}
+
+/* Beside other blocks, writes go to the block's own lines, and reads must see them. */
+PTX_INLINE void divert_to_pending(PtxBlock *block, PtxAccess *access, const PtxRegion *region,
+                                  PtxLanes lanes)
+{
+    if (access->is_contiguous) {
+        divert_whole_lines(block, access, region);
+        return;
+    }
     guint64 byte_bits = ((guint64)1 << access->bytes) - 1, last = G_MAXUINT64;
     PtxLine *line = NULL;
     FOR_LANES_IN (lane, lanes) {
         guint64 address = access->addresses[lane];
         if (address / PTX_LINE_BYTES != last)
-            line = access->is_write ? ptx_lines_take(&block->pending, region, address)
-                                    : ptx_lines_find(&block->pending, region, address);
+            line = pending_line(block, access, region, address);
         last = address / PTX_LINE_BYTES;
         if (!line)
             continue;
@@ -217,7 +245,7 @@ static gboolean locate_lane(PtxWarp *warp, PtxAccess *access, guint lane)
 
 static gboolean locate_each_lane(PtxWarp *warp, PtxAccess *access)
 {
-    access->is_global = FALSE;
+    access->is_global = access->is_contiguous = FALSE;
     FOR_EACH_LANE (lane) {
         access->at[lane] = access->nowhere;
         access->is_global |=
@@ -234,22 +262,25 @@ static gboolean locate_each_lane(PtxWarp *warp, PtxAccess *access)
 PTX_VECTORIZED gboolean ptx_access_locate(PtxWarp *warp, PtxAccess *access)
 {
     PtxLanes lanes = access->lanes;
-    Extent extent = extent_at(warp, access->addresses[ptx_first_lane(lanes)]);
-    guint64 last = extent.size - access->bytes, misalignment = access->bytes - 1;
-    guint64 base = (guintptr)extent.bytes, nowhere = (guintptr)access->nowhere;
-    guint64 faults = 0, at[PTX_WARP_SIZE];
+    guint64 lead = access->addresses[ptx_first_lane(lanes)];
+    Extent extent = extent_at(warp, lead);
+    guint32 bytes = access->bytes, lane_stride = (guint32)extent.lane_stride;
+    guint64 last = extent.size - bytes, base = (guintptr)extent.bytes;
+    guint64 nowhere = (guintptr)access->nowhere, *at = (guint64 *)access->at;
+    guint64 outside = 0, gaps = lanes != PTX_ALL_LANES || lane_stride != 0;
     FOR_EACH_LANE (lane) {
         guint64 address = access->addresses[lane], offset = address - extent.start;
         guint64 takes_part = (guint64)(gint64)ptx_lane_filter(lanes, lane);
         /* Sizes are far below 2⁶³, so the top bit tells an offset that is below 0 or too large. */
-        faults |= ((offset | (last - offset)) >> 63 | (address & misalignment)) & takes_part;
-        guint64 own = base + offset + (guint32)(lane * (guint32)extent.lane_stride);
+        outside |= ((offset | (last - offset)) >> 63 | (address & (bytes - 1))) & takes_part;
+        gaps |= address ^ (lead + (guint32)(lane * bytes));
+        guint64 own = base + offset + (guint32)(lane * lane_stride);
         at[lane] = (own & takes_part) | (nowhere & ~takes_part);
     }
     memset(access->nowhere, 0, sizeof access->nowhere);
-    if (faults || (access->is_write && extent.kind == PTX_IN_ARGUMENTS))
+    access->is_contiguous = !outside && !gaps;
+    if (outside || (access->is_write && extent.kind == PTX_IN_ARGUMENTS))
         return locate_each_lane(warp, access);
-    memcpy(access->at, at, sizeof at);
     access->is_global = extent.region != NULL;
     if (!extent.region)
         return TRUE;
@@ -259,11 +290,54 @@ PTX_VECTORIZED gboolean ptx_access_locate(PtxWarp *warp, PtxAccess *access)
     return TRUE;
 }
 
-gboolean ptx_access_peek(PtxWarp *warp, guint lane, guint64 address, gpointer bytes, gsize count)
+PTX_VECTORIZED gboolean ptx_access_load_word(PtxWarp *warp, const PtxInstruction *instruction,
+                                             PtxLanes lanes)
+{
+    const PtxOperand *address = &instruction->operands[1];
+    const guint32 *narrow = ptx_source(warp->registers, address);
+    const guint64 *wide = (const guint64 *)narrow;
+    guint first = ptx_first_lane(lanes);
+    guint64 window = ptx_window_of(instruction->form.spaces[0]);
+    guint64 lead = address->lane_bytes == 8 ? wide[first] : narrow[first];
+    guint64 bias = address->displacement + window;
+    Extent extent = extent_at(warp, lead + bias);
+    if (extent.kind == PTX_IN_LOCAL || extent.size - 4 > G_MAXINT32 || extent.start % 4 != 0 ||
+        (extent.region && may_be_pending(warp->block, extent.region)))
+        return FALSE;
+
+    guint32 offsets[PTX_WARP_SIZE], outside = 0, gaps = ~lanes;
+    bias -= extent.start;
+    if (address->lane_bytes == 8) {
+        FOR_EACH_LANE (lane) {
+            guint64 offset = wide[lane] + bias;
+            offsets[lane] = (guint32)offset | -(guint32)((guint32)(offset >> 32) != 0);
+        }
+    } else {
+        FOR_EACH_LANE (lane)
+            offsets[lane] = narrow[lane] + (guint32)bias;
+    }
+    guint32 last = (guint32)extent.size - 4, start = (guint32)(lead + bias);
+    FOR_EACH_LANE (lane) {
+        guint32 offset = offsets[lane] &= (guint32)ptx_lane_filter(lanes, lane);
+        outside |= ((offset | (last - offset)) & 1U << 31) | (offset & 3);
+        gaps |= offset ^ (start + 4 * lane);
+    }
+    if (outside)
+        return FALSE;
+    guint32 words[PTX_WARP_SIZE];
+    if (gaps) {
+        FOR_EACH_LANE_UNROLLED (lane)
+            words[lane] = *(const guint32 *)(extent.bytes + offsets[lane]);
+    }
+    ptx_put_32(warp->registers + instruction->operands[0].offset,
+               gaps ? (const void *)words : extent.bytes + start, lanes);
+    return TRUE;
+}
+
+const guint8 *ptx_access_view(PtxWarp *warp, guint lane, guint64 address, gsize count)
 {
     Extent extent = extent_at(warp, address);
     if (!extent_holds(&extent, address, (guint)count))
-        return FALSE;
-    memcpy(bytes, extent.bytes + lane * extent.lane_stride + (address - extent.start), count);
-    return TRUE;
+        return NULL;
+    return extent.bytes + lane * extent.lane_stride + (address - extent.start);
 }

@@ -17,7 +17,8 @@ typedef struct {
 
     /* Where each lane's bytes are. Lanes that take no part, or stray, get `nowhere`. */
     guint8 *at[PTX_WARP_SIZE];
-    gboolean is_global; /* for at least one lane */
+    gboolean is_global;     /* for at least one lane */
+    gboolean is_contiguous; /* all 32 lanes take part, and each `at` follows the one before */
     _Alignas(16) guint8 nowhere[PTX_MOST_ACCESS_BYTES];
 } PtxAccess;
 
@@ -25,9 +26,13 @@ typedef struct {
  * until its block is alone. */
 gboolean ptx_access_locate(PtxWarp *warp, PtxAccess *access);
 
-/* Reads memory as it is, without pending writes: for a block that is alone, or for what no kernel
- * writes. FALSE if the bytes are in no memory. */
-gboolean ptx_access_peek(PtxWarp *warp, guint lane, guint64 address, gpointer bytes, gsize count);
+/* The whole of a plain 32-bit load, which is most of many kernels' time.
+ * FALSE, with nothing done, unless all its lanes lie within one array. */
+gboolean ptx_access_load_word(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes);
+
+/* One lane's bytes as they are in memory, without pending writes: for a block that is alone, or for
+ * what no kernel writes. NULL if they are in no memory. */
+const guint8 *ptx_access_view(PtxWarp *warp, guint lane, guint64 address, gsize count);
 
 static inline guint64 ptx_window_of(PtxSpace space)
 {
@@ -53,11 +58,11 @@ PTX_INLINE void ptx_access_begin(PtxAccess *access, const PtxWarp *warp, const P
 }
 
 #define PTX_GATHER(Type, values, access, offset)                                                   \
-    FOR_EACH_LANE (lane)                                                                           \
+    FOR_EACH_LANE_UNROLLED (lane)                                                                  \
     (values)[lane] = *(const Type *)((access)->at[lane] + (offset))
 
 #define PTX_SCATTER(Type, values, access, offset)                                                  \
-    FOR_EACH_LANE (lane)                                                                           \
+    FOR_EACH_LANE_UNROLLED (lane)                                                                  \
     *(Type *)((access)->at[lane] + (offset)) = (Type)(values)[lane]
 
 /* These move `bytes` for each lane, `offset` bytes into an access that has been located. */

@@ -1,0 +1,24 @@
+/* Runs a kernel written in PTX, called "test", whose one parameter points at an array of words. */
+#pragma once
+
+#include "device/ptx/run.h"
+
+#define HARNESS_ARRAY_ADDRESS 0x200000000000U
+#define PTX_PREAMBLE ".version 8.0\n.target sm_90\n.address_size 64\n"
+
+typedef struct {
+    PtxProgram *program;
+    PtxMemory *memory;
+    guint64 argument;
+    GString *printed;
+    PtxRequest request; /* change it as needed before the run */
+    PtxOutcome outcome;
+} Harness;
+
+/* The array is the caller's, and the kernel works in it directly. */
+void harness_init(Harness *harness, const char *ptx, gpointer array, gsize bytes, guint blocks,
+                  guint threads);
+PtxEnding harness_run(Harness *harness);
+void harness_clear(Harness *harness);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Harness, harness_clear)

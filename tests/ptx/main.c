@@ -1,0 +1,12 @@
+/* Tests the PTX emulator by itself, on PTX written here, so with no compiler. */
+#include "ptx/ptx-tests.h"
+
+#include <glib.h>
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    add_instruction_tests();
+    add_machine_tests();
+    return g_test_run();
+}

@@ -1,0 +1,36 @@
+ptx_test = executable('test-ptx', 'main.c', 'card.c', 'harness.c', 'instructions.c', 'machine.c',
+  'probe.c', '../../src/base/errors.c', '../../src/base/parallel.c',
+  include_directories: [core_includes, '..'], link_with: ptx_library,
+  dependencies: [dependency('gio-2.0', include_type: 'system'), dependency('dl'), sanitizer_support])
+test('ptx', ptx_test, protocol: 'tap', suite: 'library', timeout: hung_seconds, args: '--keep-going',
+  env: {'G_TEST_SRCDIR': meson.project_source_root()})
+
+# The test needs nvcc, and not a build for the card.
+ptx_compiler = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
+if ptx_compiler.found()
+  built_in_ptx = []
+  foreach kernel : kernel_files
+    if not kernel.endswith('-hopper.cu')
+      built_in_ptx += custom_target(
+        input: '../../kernels' / kernel,
+        output: kernel.underscorify() + '.ptx',
+        depfile: kernel.underscorify() + '.d',
+        # CI has nvcc skip its optimiser, and this is to test what that makes.
+        env: {'NVCC_APPEND_FLAGS': ''},
+        command: [
+          ptx_compiler, '-ptx', '-arch=compute_90', '-std=c++17', '-lineinfo',
+          kernel_options.get(kernel, {}).get('flags', ['--fmad=false']),
+          '-I', meson.project_source_root() / 'kernels', '-include', files('entry-names.cuh'),
+          '-MMD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@',
+        ],
+        build_by_default: true,
+      )
+    endif
+  endforeach
+  built_in_test = executable('test-kernels-from-ptx', 'built-in.c', '../kernels/life.c',
+    '../kernels/matmul.c', '../kernels/precision.c', include_directories: '..',
+    link_with: test_support, dependencies: core, export_dynamic: true,
+    link_args: ['-Wl,--wrap=queue_alloc', '-Wl,--wrap=queue_launch'])
+  test('kernels-from-ptx', built_in_test, args: built_in_ptx, protocol: 'tap', suite: 'library',
+    timeout: hung_seconds)
+endif
