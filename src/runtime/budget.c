@@ -95,7 +95,7 @@ GArray *budget_choose_blocks(Dim3 grid, guint64 count)
     for (guint64 block = 1; block < MIN(total, 3); block++)
         choose(chosen, taken, count, block);
     for (guint64 i = 0, left = count - chosen->len; i < left; i++)
-        choose(chosen, taken, count, (unsigned __int128)total * (2 * i + 1) / (2 * left));
+        choose(chosen, taken, count, (unsigned __int128)total * (2 * i + 1) / left / 2);
     for (guint64 block = 0; chosen->len < count; block++)
         choose(chosen, taken, count, block);
     g_array_sort(chosen, compare_blocks);

@@ -6,6 +6,48 @@
 
 #define SHARED_GRAIN 128 /* a block's shared memory is rounded up to this */
 
+/* The emulator has no limit on them. This many let a multiprocessor hold all the threads it can. */
+#define EMULATED_REGISTERS 32
+
+CudaError kernel_describe_on_card(Kernel *kernel, void *module)
+{
+    const Card *card = card_get();
+    TRY(card->cuModuleGetFunction(&kernel->on_card, module, kernel->mangled));
+    int values[FUNCTION_SHARED_CARVEOUT + 1];
+    for (int i = 0; i <= FUNCTION_SHARED_CARVEOUT; i++)
+        TRY(card->cuFuncGetAttribute(&values[i], i, kernel->on_card));
+    kernel->attributes = (CudaFunctionAttributes){
+        .shared_bytes = values[FUNCTION_SHARED_BYTES],
+        .constant_bytes = values[FUNCTION_CONSTANT_BYTES],
+        .local_bytes = values[FUNCTION_LOCAL_BYTES],
+        .most_threads = values[FUNCTION_MOST_THREADS],
+        .registers = values[FUNCTION_REGISTERS],
+        .ptx_version = values[FUNCTION_PTX_VERSION],
+        .binary_version = values[FUNCTION_BINARY_VERSION],
+        .most_dynamic_shared = values[FUNCTION_MOST_DYNAMIC_SHARED],
+        .shared_carveout = values[FUNCTION_SHARED_CARVEOUT],
+    };
+    return SUCCESS;
+}
+
+void kernel_describe_in_emulator(Kernel *kernel, const PtxKernel *code, const char *text)
+{
+    const char *target = strstr(text, ".target sm_");
+    int capability = profile_get(ATTRIBUTE_MAJOR) * 10 + profile_get(ATTRIBUTE_MINOR);
+    kernel->attributes = (CudaFunctionAttributes){
+        .shared_bytes = code->shared_bytes,
+        .local_bytes = code->local_bytes,
+        .most_threads =
+            code->most_threads ? (int)code->most_threads : profile_get(ATTRIBUTE_BLOCK_THREADS),
+        .registers = EMULATED_REGISTERS,
+        .ptx_version = target ? g_ascii_strtoll(target + strlen(".target sm_"), NULL, 10) : 0,
+        .binary_version = capability,
+        .most_dynamic_shared =
+            MAX(profile_get(ATTRIBUTE_BLOCK_SHARED) - (int)code->shared_bytes, 0),
+        .shared_carveout = -1, /* no preference */
+    };
+}
+
 int kernel_count_resident_blocks(const Kernel *kernel, int threads, gsize dynamic_shared)
 {
     int blocks = 0;

@@ -2,13 +2,13 @@
 #include "runtime/module.h"
 
 #include "runtime/card.h"
+#include "runtime/debug-ptx.h"
 #include "runtime/error-names.h"
 #include "runtime/fat-binary.h"
+#include "runtime/kernel-calls.h"
 #include "runtime/profile.h"
 #include "runtime/signature.h"
 
-/* The emulator has no limit on them. This many let a multiprocessor hold all the threads it can. */
-#define EMULATED_REGISTERS 32
 #define LINK_PTX 1 /* CU_JIT_INPUT_PTX */
 
 struct Module {
@@ -31,7 +31,6 @@ typedef struct {
 
 static GPtrArray *modules;
 static GHashTable *kernels, *symbols;
-static GHashTable *debug_files_taken;
 static gboolean any_uses_heap;
 static int cuda_version = 13000;
 
@@ -40,7 +39,6 @@ __attribute__((constructor)) static void prepare(void)
     modules = g_ptr_array_new();
     kernels = g_hash_table_new(NULL, NULL);
     symbols = g_hash_table_new(NULL, NULL);
-    debug_files_taken = g_hash_table_new(NULL, NULL);
 }
 
 /* PTX 8.0 came with CUDA 12.0 and 9.0 with 13.0. From 12.6, which had no PTX of its own, CUDA 12's
@@ -189,54 +187,15 @@ static CudaError place_variables(Module *module, PtxProgram *program)
     return SUCCESS;
 }
 
-static gboolean has_kernels_of(const char *text, const Module *module)
-{
-    for (guint i = 0; i < module->kernels->len; i++) {
-        const Kernel *kernel = module->kernels->pdata[i];
-        g_autofree char *entry = g_strdup_printf(".entry %s(", kernel->mangled);
-        if (!strstr(text, entry))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-/* The first file's name as PTX gives it, which is enough to tell apart files with like kernels. */
-static gboolean is_from_same_source(const char *text, const char *debug_text)
-{
-    const char *file = strstr(text, ".file\t1 \"");
-    const char *start = file ? strchr(file, '"') : NULL,
-               *end = file ? strchr(start + 1, '"') : NULL;
-    g_autofree char *quoted = end ? g_strndup(start, end + 1 - start) : NULL;
-    return !quoted || strstr(debug_text, quoted);
-}
-
-/* All the -G files if the module is linked; else the first that is its own. */
-static GPtrArray *find_debug_texts(const Module *module)
-{
-    GPtrArray *found = g_ptr_array_new();
-    gboolean is_linked = fat_binary_is_linked(module->binary);
-    for (char **path = recorder_settings()->debug_ptx; *path && (is_linked || !found->len);
-         path++) {
-        g_autofree char *text = NULL;
-        if (g_hash_table_contains(debug_files_taken, path) ||
-            !g_file_get_contents(*path, &text, NULL, NULL))
-            continue;
-        if (is_linked ||
-            (has_kernels_of(text, module) && is_from_same_source(module->texts->pdata[0], text))) {
-            g_hash_table_add(debug_files_taken, path);
-            g_ptr_array_add(found, g_steal_pointer(&text));
-        }
-    }
-    return found;
-}
-
 /* Without it, launches are recorded as unchecked. */
 static void load_debug_program(Module *module)
 {
     if (recorder_settings()->check == JOURNAL_CHECK_NONE || module->kernels->len == 0)
         return;
     if (!module->debug_texts)
-        module->debug_texts = find_debug_texts(module);
+        module->debug_texts = fat_binary_is_linked(module->binary)
+                                  ? debug_ptx_take_all()
+                                  : debug_ptx_take_match(module->texts->pdata[0], module->kernels);
     if (module->debug_texts->len > 0)
         module->debug_program = ptx_program_read((const char *const *)module->debug_texts->pdata,
                                                  module->debug_texts->len, NULL);
@@ -306,44 +265,6 @@ gboolean module_any_uses_heap(void)
     return any_uses_heap;
 }
 
-static CudaError describe_on_card(Kernel *kernel, const Card *card)
-{
-    TRY(card->cuModuleGetFunction(&kernel->on_card, kernel->module->on_card, kernel->mangled));
-    int values[FUNCTION_SHARED_CARVEOUT + 1];
-    for (int i = 0; i <= FUNCTION_SHARED_CARVEOUT; i++)
-        TRY(card->cuFuncGetAttribute(&values[i], i, kernel->on_card));
-    kernel->attributes = (CudaFunctionAttributes){
-        .shared_bytes = values[FUNCTION_SHARED_BYTES],
-        .constant_bytes = values[FUNCTION_CONSTANT_BYTES],
-        .local_bytes = values[FUNCTION_LOCAL_BYTES],
-        .most_threads = values[FUNCTION_MOST_THREADS],
-        .registers = values[FUNCTION_REGISTERS],
-        .ptx_version = values[FUNCTION_PTX_VERSION],
-        .binary_version = values[FUNCTION_BINARY_VERSION],
-        .most_dynamic_shared = values[FUNCTION_MOST_DYNAMIC_SHARED],
-        .shared_carveout = values[FUNCTION_SHARED_CARVEOUT],
-    };
-    return SUCCESS;
-}
-
-static void describe_in_emulator(Kernel *kernel, const PtxKernel *code)
-{
-    const char *target = strstr(kernel->module->texts->pdata[0], ".target sm_");
-    int capability = profile_get(ATTRIBUTE_MAJOR) * 10 + profile_get(ATTRIBUTE_MINOR);
-    kernel->attributes = (CudaFunctionAttributes){
-        .shared_bytes = code->shared_bytes,
-        .local_bytes = code->local_bytes,
-        .most_threads =
-            code->most_threads ? (int)code->most_threads : profile_get(ATTRIBUTE_BLOCK_THREADS),
-        .registers = EMULATED_REGISTERS,
-        .ptx_version = target ? g_ascii_strtoll(target + strlen(".target sm_"), NULL, 10) : 0,
-        .binary_version = capability,
-        .most_dynamic_shared =
-            MAX(profile_get(ATTRIBUTE_BLOCK_SHARED) - (int)code->shared_bytes, 0),
-        .shared_carveout = -1, /* no preference */
-    };
-}
-
 static CudaError load_kernel(Kernel *kernel)
 {
     Module *module = kernel->module;
@@ -353,9 +274,9 @@ static CudaError load_kernel(Kernel *kernel)
     if (!code)
         call_lack(error->message);
     if (card_get())
-        TRY(refuse(describe_on_card(kernel, card_get())));
+        TRY(refuse(kernel_describe_on_card(kernel, module->on_card)));
     else
-        describe_in_emulator(kernel, code);
+        kernel_describe_in_emulator(kernel, code, module->texts->pdata[0]);
 
     kernel->code = code;
     kernel->debug = module->debug_program

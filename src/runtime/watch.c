@@ -17,6 +17,9 @@
         (CudaError(*)(__VA_ARGS__)) g_atomic_pointer_get(&found);                                  \
     })
 
+/* Until the function returns. */
+#define HOLD_LOCK() G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock)
+
 static GMutex lock;
 static GHashTable *names; /* a kernel's host function or handle, and its name */
 static guint64 faulty_launch;
@@ -45,7 +48,7 @@ static CudaError note_result(JournalFailure failure)
     static gboolean has_fault_arrived;
     if (failure.error == SUCCESS || failure.error == ERROR_NOT_READY)
         return failure.error;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    HOLD_LOCK();
     if (has_fault_arrived)
         return failure.error;
     if (faulty_launch) {
@@ -61,7 +64,7 @@ static CudaError note_result(JournalFailure failure)
 
 static void note_asked(CudaError error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    HOLD_LOCK();
     recorder_note_asked(error);
 }
 
@@ -78,14 +81,14 @@ void __cudaRegisterFunction(void *module, const void *function, void *on_device,
     REAL(__cudaRegisterFunction, void *, const void *, void *, const char *, int, void *, void *,
          void *, void *, void *)
     (module, function, on_device, name, thread_limit, a, b, c, d, e);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    HOLD_LOCK();
     remember_name(function, signature_name(name));
 }
 
 CudaError __cudaGetKernel(void **kernel, const void *function)
 {
     CudaError error = REAL(__cudaGetKernel, void **, const void *)(kernel, function);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    HOLD_LOCK();
     if (error == SUCCESS)
         remember_name(*kernel, g_hash_table_lookup(names, function));
     return error;
@@ -124,7 +127,7 @@ static CudaError note_launch(const char *call, const void *function, Launch laun
         REAL(cudaStreamIsCapturing, Stream *, int *)(stream, &is_capturing) || is_capturing)
         return refusal;
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    HOLD_LOCK();
     announce_device();
     recorder_begin_launch(&record);
     record.error = REAL(cudaStreamSynchronize, Stream *)(stream);

@@ -8,7 +8,7 @@ char *journal_runtime_folder(void)
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *beside = g_path_get_dirname(program ? program : ".");
     /* From the top of a build tree, from its tests, and from an installed bin folder. */
-    const char *const places[] = {"src/runtime", "../src/runtime", "../" RUNTIME_INSTALL_DIR};
+    const char *const places[] = {"src/runtime", "../src/runtime", ("../" RUNTIME_INSTALL_DIR)};
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autofree char *folder = g_canonicalize_filename(places[i], beside);
         g_autofree char *library = g_build_filename(folder, "liblockstep-runtime.so", NULL);
