@@ -1,3 +1,4 @@
+/* What the files of LabWindow share. */
 #pragma once
 
 #include "device-picker.h"
@@ -12,7 +13,7 @@ struct _LabWindow {
     ProgressPill *progress;
     GMenu *examples;
     LabPage *pages[TAB_COUNT];
-    Lab *last_example; /* the texts, as it left them */
+    Lab *last_examples[TAB_COUNT]; /* the texts, as each tab's left them */
 
     /* lab-window-focus.c */
     guint reclaiming;
@@ -43,7 +44,6 @@ void lab_window_apply(LabWindow *self, const Lab *lab, gboolean may_run);
 /* lab-window-files.c */
 void lab_window_install_file_actions(GtkWidgetClass *widget);
 void lab_window_open_lab(LabWindow *self, const char *path);
-void lab_window_offer_undo(LabWindow *self, Lab *replaced, LabPage *only, const char *text);
 void lab_window_forget_files(LabWindow *self);
 
 /* lab-window-focus.c */

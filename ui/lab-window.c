@@ -1,3 +1,4 @@
+/* Makes the tabs, and hands each file, example and command to the one that it is for. */
 #include "lab-window-private.h"
 
 #include "base/file.h"
@@ -7,6 +8,8 @@
 #include "life/life-page.h"
 #include "matrices/matrix-page.h"
 #include "precision/precision-page.h"
+#include "program/editing/disk.h"
+#include "program/program-page.h"
 #include "settings.h"
 #include "shortcuts.h"
 
@@ -25,12 +28,12 @@ static LabPage *show_page(LabWindow *self, LabPage *page)
     return page;
 }
 
-static LabPage *page_of_type(LabWindow *self, const char *type_name)
+static LabTab tab_of_type(LabWindow *self, const char *type_name)
 {
-    for (int tab = 0; tab < TAB_COUNT; tab++)
-        if (g_str_equal(G_OBJECT_TYPE_NAME(self->pages[tab]), type_name))
-            return self->pages[tab];
-    return lab_window_get_page(self);
+    LabTab tab = TAB_COUNT - 1;
+    while (tab > 0 && !g_str_equal(G_OBJECT_TYPE_NAME(self->pages[tab]), type_name))
+        tab--;
+    return tab;
 }
 
 static void on_tab_changed(LabWindow *self)
@@ -77,6 +80,23 @@ void lab_window_open_file(LabWindow *self, const char *path)
         LAB_PAGE_GET_CLASS(page)->open_file(show_page(self, page), path);
 }
 
+void lab_window_expect_files(LabWindow *self, const char *const *paths)
+{
+    gboolean has_main = FALSE;
+    for (; *paths; paths++) {
+        g_autofree char *extension = file_extension(*paths);
+        if (!prefers(self->pages[TAB_PROGRAM], extension))
+            return;
+        /* Reading a pipe could wait for ever. */
+        g_autofree char *text = g_file_test(*paths, G_FILE_TEST_IS_REGULAR)
+                                    ? source_read_for_editing(*paths, NULL)
+                                    : NULL;
+        has_main |= text && source_has_main(text);
+    }
+    if (has_main)
+        show_page(self, self->pages[TAB_PROGRAM]);
+}
+
 static void on_file_dropped(GtkWidget *self, const char *path)
 {
     lab_window_open_file(LAB_WINDOW(self), path);
@@ -116,14 +136,15 @@ static void load_example(GtkWidget *widget, const char *name, GVariant *example)
     const char *type_name, *id;
     g_variant_get(example, "(&s&s)", &type_name, &id);
     g_autoptr(Lab) before = lab_window_gather(self);
-    LabPage *page = show_page(self, page_of_type(self, type_name));
+    LabTab tab = tab_of_type(self, type_name);
+    LabPage *page = show_page(self, self->pages[tab]);
     LAB_PAGE_GET_CLASS(page)->load_example(page, id);
     lab_window_focus_page(self);
 
     /* Matrices and boards have an Undo of their own. */
-    g_autoptr(Lab) last = g_steal_pointer(&self->last_example);
+    g_autoptr(Lab) last = g_steal_pointer(&self->last_examples[tab]);
     g_autoptr(Lab) after = lab_window_gather(self);
-    self->last_example = lab_copy_texts(after);
+    self->last_examples[tab] = lab_copy_texts(after);
     if (lab_loses_text(before, after, last))
         lab_window_offer_undo(self, before, page, _("The example replaced your text"));
 }
@@ -159,7 +180,8 @@ static void lab_window_dispose(GObject *object)
 {
     lab_window_stop_keeping(LAB_WINDOW(object));
     lab_window_forget_files(LAB_WINDOW(object));
-    g_clear_pointer(&LAB_WINDOW(object)->last_example, lab_unref);
+    for (int tab = 0; tab < TAB_COUNT; tab++)
+        g_clear_pointer(&LAB_WINDOW(object)->last_examples[tab], lab_unref);
     g_clear_handle_id(&LAB_WINDOW(object)->reclaiming, g_source_remove);
     G_OBJECT_CLASS(lab_window_parent_class)->dispose(object);
 }
@@ -207,6 +229,7 @@ static void lab_window_init(LabWindow *self)
     add_tab(self, TAB_LIFE, LIFE_TYPE_PAGE, _("Life"), "lockstep-life-symbolic");
     add_tab(self, TAB_PRECISION, PRECISION_TYPE_PAGE, _("Precision"),
             "lockstep-precision-symbolic");
+    add_tab(self, TAB_PROGRAM, PROGRAM_TYPE_PAGE, _("Program"), "lockstep-program-symbolic");
     lab_window_watch_focus(self);
     compat_accept_files(GTK_WIDGET(self), GTK_WIDGET(self), on_file_dropped);
     g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);

@@ -1,5 +1,7 @@
+/* The window: its tabs, its menu, and the lab that they make up together. */
 #pragma once
 
+#include "lab-page.h"
 #include "lab/autosave.h"
 
 #include <adwaita.h>
@@ -13,6 +15,12 @@ LabWindow *lab_window_open(GtkApplication *application, Autosave *autosave, cons
 
 /* Opens a lab, or gives any other file to the tab that reads its kind. */
 void lab_window_open_file(LabWindow *self, const char *path);
+
+/* Turns to the Program tab if these files, a list that ends with NULL, are a whole program. */
+void lab_window_expect_files(LabWindow *self, const char *const *paths);
+
+/* A toast whose Undo brings `replaced` back: into one tab, or with NULL into all. */
+void lab_window_offer_undo(LabWindow *self, Lab *replaced, LabPage *only, const char *text);
 
 /* Keeps what can be kept and closes, asking nothing. */
 void lab_window_quit(LabWindow *self);

@@ -1,3 +1,4 @@
+/* Starts the window, and ends once its threads have. */
 #include "base/startup.h"
 #include "base/worker.h"
 #include "config.h"
@@ -12,9 +13,9 @@
 #include <gtksourceview/gtksource.h>
 
 /* Each of these is optional, and any folder of the window may have one. */
-static const char *const style_sheets[] = {"style.css",          "editor/style.css",
-                                           "findings/style.css", "matrices/style.css",
-                                           "life/style.css",     "precision/style.css"};
+static const char *const style_sheets[] = {
+    "style.css",      "editor/style.css",    "findings/style.css", "matrices/style.css",
+    "life/style.css", "precision/style.css", "program/style.css"};
 
 static Lab *handed_over;
 static guint autosave_number;
@@ -57,9 +58,14 @@ static void on_open(GtkApplication *application, GFile **files, int count)
     autosave = autosave_new(autosave_number);
     LabWindow *window = lab_window_open(application, autosave, handed_over);
     g_clear_pointer(&handed_over, lab_unref);
+    g_autoptr(GStrvBuilder) local = g_strv_builder_new();
     for (int i = 0; i < count; i++)
         if (g_file_peek_path(files[i]))
-            lab_window_open_file(window, g_file_peek_path(files[i]));
+            g_strv_builder_add(local, g_file_peek_path(files[i]));
+    g_auto(GStrv) paths = g_strv_builder_end(local);
+    lab_window_expect_files(window, (const char *const *)paths);
+    for (char **path = paths; *path; path++)
+        lab_window_open_file(window, *path);
 }
 
 static void on_activate(GtkApplication *application)

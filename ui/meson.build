@@ -30,6 +30,7 @@ subdir('plot')
 subdir('matrices')
 subdir('life')
 subdir('precision')
+subdir('program')
 
 foreach list : ui_resources
   name = 'ui-' + fs.stem(fs.stem(list))

@@ -11,6 +11,7 @@
     <file alias="lockstep-matrices-symbolic.svg">data/icons/lockstep-matrices-symbolic.svg</file>
     <file alias="lockstep-note-symbolic.svg">data/icons/lockstep-note-symbolic.svg</file>
     <file alias="lockstep-precision-symbolic.svg">data/icons/lockstep-precision-symbolic.svg</file>
+    <file alias="lockstep-program-symbolic.svg">data/icons/lockstep-program-symbolic.svg</file>
     <file alias="lockstep-rounding-symbolic.svg">data/icons/lockstep-rounding-symbolic.svg</file>
     <file alias="lockstep-wrong-symbolic.svg">data/icons/lockstep-wrong-symbolic.svg</file>
     <file alias="org.lockstep.Lockstep.svg">data/icons/org.lockstep.Lockstep.svg</file>

@@ -1,3 +1,4 @@
+/* The keys that work in every tab, and the window that lists them with the tab's own. */
 #include "shortcuts.h"
 
 #include <glib/gi18n.h>
@@ -9,6 +10,7 @@ static const struct {
     {"win.tab(0)", {N_("Matrices"), "<Alt>1"}},
     {"win.tab(1)", {N_("Life"), "<Alt>2"}},
     {"win.tab(2)", {N_("Precision"), "<Alt>3"}},
+    {"win.tab(3)", {N_("Program"), "<Alt>4"}},
     {"win.open", {N_("Open"), "<Control>o"}},
     {"win.save", {N_("Save"), "<Control>s"}},
     {"win.open-lab", {N_("Open a Lab"), "<Shift><Control>o"}},

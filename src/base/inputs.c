@@ -20,6 +20,16 @@ void named_texts_add(GPtrArray *texts, const char *name, const char *text)
     g_ptr_array_add(texts, g_memdup2(&added, sizeof added));
 }
 
+const char *named_texts_find(const GPtrArray *texts, const char *name)
+{
+    for (guint i = 0; texts && i < texts->len; i++) {
+        const NamedText *each = texts->pdata[i];
+        if (g_str_equal(each->name, name))
+            return each->text;
+    }
+    return NULL;
+}
+
 gboolean named_texts_equal(const GPtrArray *first, const GPtrArray *second)
 {
     if (!first || !second || first->len != second->len)

@@ -32,5 +32,7 @@ typedef struct {
 /* An empty list that owns its NamedTexts. It must not change once it is in a lab. */
 GPtrArray *named_texts_new(void);
 void named_texts_add(GPtrArray *texts, const char *name, const char *text);
+/* The text of that name, or NULL. `texts` may be NULL. */
+const char *named_texts_find(const GPtrArray *texts, const char *name);
 /* Either may be NULL. */
 gboolean named_texts_equal(const GPtrArray *first, const GPtrArray *second);

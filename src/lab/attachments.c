@@ -56,6 +56,7 @@ static gboolean pack(AttachedFile *file, Progress *progress, GError **error)
 gboolean attachments_pack(Lab *lab, Progress *progress, GError **error)
 {
     move_kernel(&lab->matrices.own, NULL);
+    program_draft_detach(&lab->program);
     for (const Field *field = lab_fields; field->key; field++) {
         AttachedFile *file = attachment_of(field, lab);
         if (file && !pack(file, progress, error))
@@ -90,6 +91,7 @@ gboolean attachments_unpack(Lab *lab, const char *lab_path, GError **error)
 {
     KernelInputs *kernel = &lab->matrices.own;
     move_kernel(kernel, kernel->source ? g_path_get_dirname(lab_path) : NULL);
+    program_draft_detach(&lab->program);
     for (const Field *field = lab_fields; field->key; field++) {
         AttachedFile *file = attachment_of(field, lab);
         if (!file)

@@ -9,6 +9,7 @@ static const FieldWord tabs[] = {
     {.word = "matrices", .value = TAB_MATRICES},
     {.word = "life", .value = TAB_LIFE},
     {.word = "precision", .value = TAB_PRECISION},
+    {.word = "program", .value = TAB_PROGRAM},
     {0},
 };
 
@@ -102,6 +103,13 @@ static const FieldWord compared_types[] = {
     {.word = "bf16", .value = COMPARED_BF16},     {0},
 };
 
+static const FieldWord checks[] = {
+    {.word = "auto", .value = JOURNAL_CHECK_AUTO},
+    {.word = "all", .value = JOURNAL_CHECK_ALL},
+    {.word = "none", .value = JOURNAL_CHECK_NONE},
+    {0},
+};
+
 static FieldWord matmul_kernel_word(guint index)
 {
     for (const MatmulKernel *kernel = matmul_kernels; kernel->name; kernel++)
@@ -144,6 +152,10 @@ static FieldWord life_kernel_word(guint index)
 #define BOARD(element, member)                                                                     \
     {                                                                                              \
         .key = element, .offset = OFFSET(member, LifeBoard *), .kind = FIELD_BOARD                 \
+    }
+#define SOURCES(element, member)                                                                   \
+    {                                                                                              \
+        .key = element, .offset = OFFSET(member, GPtrArray *), .kind = FIELD_SOURCES               \
     }
 #define ATTACHED(element, member)                                                                  \
     STRING(element, member.path, FIELD_PATH), LINE(element "-name", member.name),                  \
@@ -200,5 +212,15 @@ const Field lab_fields[] = {
     ATTACHED("compare/second-file", precision.compare.second.file),
     CHOICE("compare/type", precision.compare.type, compared_types),
     LINE("compare/tolerance", precision.compare.tolerance),
+
+    /* From version 2 on. */
+    SOURCES("program/source", program.sources),
+    STRING("program/folder", program.folder, FIELD_PATH),
+    SOURCES("program/digest", program.digests),
+    LINE("program/arguments", program.arguments),
+    STRING("program/input", program.input, FIELD_SOURCE),
+    LINE("program/options", program.options),
+    CHOICE("program/check", program.check, checks),
+    LINE("program/seconds", program.seconds),
     {0},
 };

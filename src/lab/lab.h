@@ -7,14 +7,16 @@
 #include "life/life-inputs.h"
 #include "matrix/matrix-inputs.h"
 #include "precision/precision-inputs.h"
+#include "program/editing/draft.h"
 
-typedef enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_COUNT } LabTab;
+typedef enum { TAB_MATRICES, TAB_LIFE, TAB_PRECISION, TAB_PROGRAM, TAB_COUNT } LabTab;
 
 typedef struct {
     OPTIONAL(LabTab) tab; /* the one in sight */
     MatrixInputs matrices;
     LifeInputs life;
     PrecisionInputs precision;
+    ProgramDraft program;
 } Lab;
 
 /* Never 0, which stands for no hash. */

@@ -1,4 +1,8 @@
 core_sources += files(
+  'editing/disk.c',
+  'editing/draft.c',
+  'editing/examples.c',
+  'editing/moved-line.c',
   'events.c',
   'findings/accesses.c',
   'findings/calls.c',
@@ -15,6 +19,8 @@ core_sources += files(
   'run.c',
   'self-check.c',
   'verdict.c',
+  'viewing/buffer-table.c',
+  'viewing/transcript.c',
   'workplace.c',
 )
 core_resources += files('program.gresource.xml')

@@ -85,6 +85,13 @@ void program_result_free(ProgramResult *result)
     g_free(result);
 }
 
+Tone program_result_get_tone(const ProgramResult *result)
+{
+    if (result->has_verdict)
+        return tone_of_verdict(result->verdict);
+    return result->ending == PROGRAM_NOT_COMPILED ? TONE_BAD : TONE_CAUTION;
+}
+
 typedef struct {
     const char *file;
     guint line;

@@ -5,6 +5,7 @@
 #include "device/compiler/source.h"
 #include "device/journal/record.h"
 #include "report/report.h"
+#include "report/tone.h"
 
 typedef enum { PROGRAM_LAUNCH, PROGRAM_COPY, PROGRAM_FILL } ProgramEventKind;
 
@@ -81,6 +82,8 @@ typedef struct {
 
 ProgramResult *program_result_new(const Device *device);
 void program_result_free(ProgramResult *result);
+
+Tone program_result_get_tone(const ProgramResult *result);
 
 /* The instructions that this line of one of `sources` became, under the name of each kernel or
  * function that has any. NULL if there are none. */

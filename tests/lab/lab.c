@@ -151,7 +151,7 @@ static void test_refusals_name_the_line(void)
         {"", "lab:1: this is not a Lockstep lab."},
         {"1,2\n3,4\n", "lab:1: this is not a Lockstep lab."},
         {"<svg version='1'/>", "lab:1: this is not a Lockstep lab."},
-        {"<lockstep-lab version='2'/>", "lab is a lab of version 2, *"},
+        {"<lockstep-lab version='3'/>", "lab is a lab of version 3, *"},
         {WITHIN_ROOT("<matrices>\n<tpye/></matrices>"), "lab:3: a lab has no element “tpye” here."},
         {WITHIN_ROOT("<matrix/>"), "lab:2: a lab has no element “matrix” here."},
         {WITHIN_ROOT("<sum><count><count/></count></sum>"), "lab:2: a lab has no element *"},

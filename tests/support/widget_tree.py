@@ -10,7 +10,12 @@ import pyatspi
 
 from support.waiting import PATIENCE
 
-PAGES = {"Matrices": "MatrixPage", "Life": "LifePage", "Precision": "PrecisionPage"}
+PAGES = {
+    "Matrices": "MatrixPage",
+    "Life": "LifePage",
+    "Precision": "PrecisionPage",
+    "Program": "ProgramPage",
+}
 DECORATIONS = {"GtkBuiltinIcon", "GtkImage", "GtkScrollbar", "AdwIndicatorBin", "GtkPanedHandle"}
 CONTAINERS = {"", "AdwBin", "AdwGizmo", "GtkOverlay", "GtkStackPage"}
 CHANGES = ["object:children-changed", "object:property-change", "object:text-changed"]

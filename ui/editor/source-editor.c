@@ -2,6 +2,7 @@
 #include "editor/source-editor.h"
 
 #include "config.h"
+#include "editor/find-bar.h"
 #include "palette.h"
 #include "scroll-frame.h"
 
@@ -21,6 +22,7 @@ enum { PROPERTY_LABEL = 1 };
 struct _SourceEditor {
     AdwBin parent_instance;
     GtkSourceView *view;
+    FindBar *find_bar;
     GtkSourceBuffer *own, *read_only;
     gboolean is_setting; /* the text is being replaced, not typed */
 };
@@ -31,6 +33,9 @@ static const struct {
     const char *category, *icon;
     Color color;
 } mark_kinds[] = {
+    [SOURCE_MARK_OUTDATED] = {.category = "outdated",
+                              .icon = "lockstep-note-symbolic",
+                              .color = COLOR_DIM_TEXT},
     [SOURCE_MARK_FIX] = {.category = "fix",
                          .icon = "lockstep-identical-symbolic",
                          .color = COLOR_GOOD},
@@ -92,6 +97,14 @@ void source_editor_set_own_text(SourceEditor *self, const char *text)
     place_cursor(buffer, 1);
 }
 
+void source_editor_begin_own_text(SourceEditor *self, const char *text)
+{
+    self->is_setting = TRUE;
+    gtk_text_buffer_set_text(GTK_TEXT_BUFFER(self->own), text, -1);
+    self->is_setting = FALSE;
+    place_cursor(GTK_TEXT_BUFFER(self->own), 1);
+}
+
 char *source_editor_get_own_text(SourceEditor *self)
 {
     char *text = NULL;
@@ -130,6 +143,25 @@ void source_editor_clear_marks(SourceEditor *self)
 void source_editor_focus(SourceEditor *self)
 {
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
+guint source_editor_get_cursor_line(SourceEditor *self)
+{
+    GtkTextBuffer *buffer = shown_buffer(self);
+    GtkTextIter cursor;
+    gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
+    return gtk_text_iter_get_line(&cursor) + 1;
+}
+
+void source_editor_find(SourceEditor *self)
+{
+    find_bar_open(self->find_bar);
+}
+
+static gboolean on_find_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+    source_editor_find(SOURCE_EDITOR(widget));
+    return TRUE;
 }
 
 void source_editor_go_to(SourceEditor *self, guint line, gboolean take_focus)
@@ -182,6 +214,11 @@ static void on_changed(SourceEditor *self)
         g_signal_emit_by_name(self, "edited");
 }
 
+static void on_cursor_moved(SourceEditor *self)
+{
+    g_signal_emit_by_name(self, "cursor-moved");
+}
+
 static void on_paste(SourceEditor *self)
 {
     if (shown_buffer(self) == GTK_TEXT_BUFFER(self->own))
@@ -215,6 +252,10 @@ static void source_editor_class_init(SourceEditorClass *klass)
         g_param_spec_string("label", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
     g_signal_new("edited", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);
+    gtk_widget_class_add_binding(GTK_WIDGET_CLASS(klass), GDK_KEY_f, GDK_CONTROL_MASK, on_find_key,
+                                 NULL);
+    g_signal_new("cursor-moved", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     g_signal_new("pasted", SOURCE_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);
 }
@@ -226,12 +267,22 @@ static void source_editor_init(SourceEditor *self)
     self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "monospace", TRUE, "show-line-numbers", TRUE,
                               "show-line-marks", TRUE, "auto-indent", TRUE, "tab-width", 4,
                               "insert-spaces-instead-of-tabs", TRUE, "top-margin", 4,
-                              "bottom-margin", 10, NULL);
+                              "bottom-margin", 10, "smart-backspace", TRUE, "smart-home-end",
+                              GTK_SOURCE_SMART_HOME_END_BEFORE, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->view), "source-editor");
     GtkWidget *frame = GTK_WIDGET(scroll_frame_new_for_text(GTK_TEXT_VIEW(self->view)));
-    gtk_widget_add_css_class(frame, "pane");
-    adw_bin_set_child(ADW_BIN(self), frame);
+    gtk_widget_set_vexpand(frame, TRUE);
+    self->find_bar = find_bar_new(self->view);
+    /* Its owner says whether the editor expands. */
+    GtkBox *pane = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow",
+                                GTK_OVERFLOW_HIDDEN, "hexpand", FALSE, "vexpand", FALSE, NULL);
+    gtk_box_append(pane, GTK_WIDGET(self->find_bar));
+    gtk_box_append(pane, frame);
+    gtk_widget_add_css_class(GTK_WIDGET(pane), "pane");
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(pane));
 
+    g_signal_connect_object(self->own, "cursor-moved", G_CALLBACK(on_cursor_moved), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(self->own, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_swapped(self->view, "paste-clipboard", G_CALLBACK(on_paste), self);
     g_signal_connect(self, "map", G_CALLBACK(apply_style), NULL);

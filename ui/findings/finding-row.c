@@ -12,6 +12,7 @@ struct _FindingRow {
     GtkBox *paragraphs;
     GtkLabel *heading, *detail, *fix, *printed;
     GtkWidget *button;
+    char *file;
     guint line;
 };
 
@@ -40,6 +41,7 @@ static void fill_paragraph(FindingRow *self, GtkLabel *label, const char *text)
 FindingRow *finding_row_new(Remark remark)
 {
     FindingRow *self = g_object_new(FINDING_TYPE_ROW, "activatable", remark.line > 0, NULL);
+    self->file = g_strdup(remark.file);
     self->line = remark.line;
     gtk_image_set_from_icon_name(self->icon, tones[remark.tone].icon);
     gtk_widget_add_css_class(GTK_WIDGET(self->icon), tones[remark.tone].css_class);
@@ -57,14 +59,26 @@ FindingRow *finding_row_new(Remark remark)
     return self;
 }
 
+const char *finding_row_get_file(FindingRow *self)
+{
+    return self->file;
+}
+
 guint finding_row_get_line(FindingRow *self)
 {
     return self->line;
 }
 
+static void finding_row_finalize(GObject *object)
+{
+    g_free(FINDING_ROW(object)->file);
+    G_OBJECT_CLASS(finding_row_parent_class)->finalize(object);
+}
+
 static void finding_row_class_init(FindingRowClass *klass)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = finding_row_finalize;
     gtk_widget_class_set_template_from_resource(widget,
                                                 RESOURCE_PREFIX "/ui/findings/finding-row.ui");
     gtk_widget_class_bind_template_child(widget, FindingRow, icon);

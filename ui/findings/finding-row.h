@@ -9,6 +9,7 @@ G_DECLARE_FINAL_TYPE(FindingRow, finding_row, FINDING, ROW, GtkListBoxRow)
 /* What a row says, as plain text that it copies. Any of the strings may be NULL. */
 typedef struct {
     Tone tone;
+    const char *file;
     guint line; /* where a click on the row leads, or 0 */
     const char *heading, *detail, *fix;
     const char *printed;                    /* shown in a fixed-width font */
@@ -16,4 +17,5 @@ typedef struct {
 } Remark;
 
 FindingRow *finding_row_new(Remark remark);
+const char *finding_row_get_file(FindingRow *self);
 guint finding_row_get_line(FindingRow *self);

@@ -1,3 +1,4 @@
+/* Finds a table's range, and paints the cells in view pixel by pixel, on all cores. */
 #include "grid/heat-map.h"
 
 #include "base/number.h"
@@ -14,11 +15,15 @@
 #define OCTAVES 12
 #define NOT_FINITE 0xD633C8
 
+/* A board has the two ends of the values' ramp, whatever the style. */
+#define DEAD_SHADE 0
+#define LIVE_SHADE (SHADES - 1)
+
 struct HeatMap {
     const Table *table, *other;
     gboolean of_differences;
     double alarming;
-    gboolean surveyed, has_non_finite;
+    gboolean is_board, surveyed, has_non_finite;
     double low, high;
     GMutex lock;
     guint32 shades[SHADES], background;
@@ -46,7 +51,12 @@ HeatMap *heat_map_new(const Table *table, const Table *other, gboolean of_differ
                       double alarming)
 {
     HeatMap *map = g_new(HeatMap, 1);
-    *map = (HeatMap){table, other, of_differences, alarming, .low = INFINITY, .high = -INFINITY};
+    *map = (HeatMap){.table = table,
+                     .other = other,
+                     .of_differences = of_differences,
+                     .alarming = alarming,
+                     .low = INFINITY,
+                     .high = -INFINITY};
     g_mutex_init(&map->lock);
     for (int shade = 0; shade < SHADES; shade++)
         map->shades[shade] = ramp(of_differences, shade / (SHADES - 1.0));
@@ -58,6 +68,11 @@ void heat_map_free(HeatMap *map)
     g_clear_pointer(&map->picture, cairo_surface_destroy);
     g_mutex_clear(&map->lock);
     g_free(map);
+}
+
+void heat_map_make_board(HeatMap *map)
+{
+    map->is_board = TRUE;
 }
 
 static void survey_share(gsize share, gpointer data)
@@ -96,6 +111,8 @@ static void survey(HeatMap *map)
 
 static guint32 color_of(const HeatMap *map, double value)
 {
+    if (map->is_board)
+        return map->shades[value == 0 ? DEAD_SHADE : LIVE_SHADE];
     if (!isfinite(value))
         return NOT_FINITE;
     if (map->of_differences && value == 0)
@@ -213,6 +230,11 @@ void heat_map_draw_legend(HeatMap *map, cairo_t *cr, PangoLayout *text, const ch
 {
     survey(map);
     double x = 0;
+    if (map->is_board) {
+        x = draw_label(cr, text, "0", draw_swatch(cr, color_of(map, 0), x, 8, height) + 4) + 4;
+        draw_label(cr, text, "≠ 0", draw_swatch(cr, color_of(map, 1), x, 8, height) + 4);
+        return;
+    }
     if (map->has_non_finite)
         x = draw_label(cr, text, "inf, nan", draw_swatch(cr, NOT_FINITE, x, 8, height) + 4) + 4;
     if (map->low > map->high) {

@@ -1,3 +1,4 @@
+/* What a NumberGrid shows when it is zoomed out. */
 #pragma once
 
 #include "base/table/table.h"
@@ -11,6 +12,9 @@ typedef struct HeatMap HeatMap;
 HeatMap *heat_map_new(const Table *table, const Table *other, gboolean of_differences,
                       double alarming);
 void heat_map_free(HeatMap *map);
+
+/* Before it is first painted: two colours only, for 0 and for all else. */
+void heat_map_make_board(HeatMap *map);
 
 /* The cells from (first_column, first_row) on, at this many pixels each. */
 typedef struct {

@@ -1,3 +1,4 @@
+/* Draws the part of the grid that is in view: numbers or a map, labels and the selection. */
 #include "grid/number-grid-private.h"
 
 #include "palette.h"
@@ -141,6 +142,11 @@ static void draw_map(const Drawing *drawing)
     cairo_translate(drawing->cr, layout->left, layout->top);
     heat_map_paint(drawing->grid->map, drawing->cr, window);
     cairo_restore(drawing->cr);
+    gsize missing = drawing->grid->content.missing;
+    GridRange gap = {
+        .row = view->rows - 1, .column = view->columns - missing, .rows = 1, .columns = missing};
+    if (missing > 0)
+        tint(drawing, gap, COLOR_BACKGROUND, 1);
 }
 
 static void draw_selection(const Drawing *drawing)
@@ -182,8 +188,16 @@ static gsize label_step(double cell_size, double room)
 static void set_index(const Drawing *drawing, gsize index)
 {
     char digits[24];
-    g_snprintf(digits, sizeof digits, "%zu", index + 1);
+    g_snprintf(digits, sizeof digits, "%zu",
+               index + (drawing->grid->content.counts_from_zero ? 0 : 1));
     pango_layout_set_text(drawing->small, digits, -1);
+}
+
+/* The first index from `start` on whose label is a multiple of `step`. */
+static gsize first_labelled(const Drawing *drawing, gsize start, gsize step)
+{
+    return drawing->grid->content.counts_from_zero ? (start + step - 1) / step * step
+                                                   : (start / step + 1) * step - 1;
 }
 
 static void draw_column_labels(const Drawing *drawing)
@@ -193,14 +207,17 @@ static void draw_column_labels(const Drawing *drawing)
     gboolean is_map = drawing->grid->view->zoom > 0;
     GridRange visible = drawing->visible;
     gsize step = is_map ? label_step(layout->cell_width, 6 * layout->digit_width) : 1;
-    for (gsize column = (visible.column / step + 1) * step - 1;
+    for (gsize column = first_labelled(drawing, visible.column, step);
          column < visible.column + visible.columns; column += step) {
         if (titles)
             pango_layout_set_text(drawing->small, titles[column], -1);
         else
             set_index(drawing, column);
+        int width;
+        pango_layout_get_pixel_size(drawing->small, &width, NULL);
+        double right = x_of(drawing, column + 1) - (is_map ? 0 : CELL_PADDING);
         draw_right_aligned(drawing->cr, drawing->small,
-                           x_of(drawing, column + 1) - (is_map ? 0 : CELL_PADDING), 3,
+                           is_map && column == 0 ? MAX(right, x_of(drawing, 0) + width) : right, 3,
                            (double)step * layout->cell_width - CELL_PADDING);
     }
 }
@@ -210,12 +227,14 @@ static void draw_row_labels(const Drawing *drawing)
     const GridLayout *layout = &drawing->layout;
     GridRange visible = drawing->visible;
     gsize step = label_step(layout->cell_height, layout->line_height * 1.3);
-    for (gsize row = (visible.row / step + 1) * step - 1; row < visible.row + visible.rows;
+    for (gsize row = first_labelled(drawing, visible.row, step); row < visible.row + visible.rows;
          row += step) {
         int height;
         set_index(drawing, row);
         pango_layout_get_pixel_size(drawing->small, NULL, &height);
         double top = y_of(drawing, row + 1) - MAX((layout->cell_height + height) / 2, height);
+        if (row == 0)
+            top = MAX(top, y_of(drawing, 0));
         draw_right_aligned(drawing->cr, drawing->small, layout->left - 6, round(top), layout->left);
     }
 }

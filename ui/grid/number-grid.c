@@ -1,3 +1,4 @@
+/* Holds the content, lays out its cells, and describes them to screen readers. */
 #include "grid/number-grid-private.h"
 
 #include "base/table/table-file.h"
@@ -37,10 +38,17 @@ void grid_cell_mark_against(GridCell *cell, const char *other)
     cell->marked_from = aligned ? MIN(same, (int)strcspn(cell->text, "e") - 1) : 0;
 }
 
+static gsize count_cells(const GridContent *content)
+{
+    return table_count(content->table) - content->missing;
+}
+
 GridCell number_grid_read_cell(NumberGrid *self, GridPlace place)
 {
     const GridContent *content = &self->content;
     GridCell cell = {.marked_from = -1};
+    if (place.row * content->table->columns + place.column >= count_cells(content))
+        return cell;
     double value = table_get(content->table, place.row, place.column);
     if (content->unit)
         number_format_digits(cell.text, 3, value);
@@ -58,7 +66,8 @@ GridCell number_grid_read_cell(NumberGrid *self, GridPlace place)
 char *number_grid_describe(NumberGrid *self, GridPlace place)
 {
     GridCell cell = number_grid_read_cell(self, place);
-    return g_strdup_printf(_("Row %zu, column %zu: %s"), place.row + 1, place.column + 1,
+    gsize first = self->content.counts_from_zero ? 0 : 1;
+    return g_strdup_printf(_("Row %zu, column %zu: %s"), place.row + first, place.column + first,
                            cell.text);
 }
 
@@ -85,6 +94,8 @@ static GridLayout lay_out_at(NumberGrid *self, double zoom)
         layout.cell_width = zoom * MIN(even_share, 4 * LARGEST_MAP_CELL);
         layout.cell_height =
             zoom * MIN(layout.height / (double)MAX(view->rows, 1), LARGEST_MAP_CELL);
+        if (self->content.is_board)
+            layout.cell_width = layout.cell_height = MIN(layout.cell_width, layout.cell_height);
         return layout;
     }
     /* A sign and a point together are about one digit wide. */
@@ -194,6 +205,8 @@ void number_grid_set_content(NumberGrid *self, const GridContent *content)
     self->content = held;
     if (held.table) {
         self->map = heat_map_new(held.table, held.other, held.unit != NULL, held.alarming);
+        if (held.is_board)
+            heat_map_make_board(self->map);
         grid_view_set_size(self->view, held.table->rows, held.table->columns);
         int longest = longest_sampled(self);
         grid_view_set_characters(self->view, MAX(self->view->characters, longest));
@@ -241,8 +254,13 @@ gboolean number_grid_copy(NumberGrid *self)
     if (!self->content.table || range.rows * range.columns > GRID_MOST_CELLS_COPIED)
         return FALSE;
     g_autoptr(GString) text = g_string_new(NULL);
-    for (gsize row = range.row; row < range.row + range.rows; row++)
-        table_append_row(text, self->content.table, row, range.column, range.columns, '\t');
+    for (gsize row = range.row; row < range.row + range.rows; row++) {
+        gsize start = row * self->content.table->columns + range.column;
+        gsize left = count_cells(&self->content) - MIN(start, count_cells(&self->content));
+        if (left > 0)
+            table_append_row(text, self->content.table, row, range.column, MIN(range.columns, left),
+                             '\t');
+    }
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text->str);
     return TRUE;
 }

@@ -1,3 +1,4 @@
+/* The grid in which every tab shows a table of numbers. */
 #pragma once
 
 #include "base/number.h"
@@ -28,6 +29,11 @@ typedef struct {
     gpointer data;
     double alarming; /* with a unit: the scale reaches at least this far, so less looks pale */
     const char *placeholder; /* shown if there is no table */
+
+    /* For a stretch of memory that is cut into rows. */
+    gboolean counts_from_zero;
+    gsize missing;     /* so many cells at the end of the last row are not there */
+    gboolean is_board; /* zoomed out, its cells are either 0 or not */
 } GridContent;
 
 /* `view` may be NULL for one of its own. `name` is for screen readers. */

@@ -298,7 +298,7 @@ void diagnosis_view_show(DiagnosisView *self, const MatmulOutcome *outcome, cons
     }
 }
 
-static void on_line_activated(DiagnosisView *self, guint line)
+static void on_line_activated(DiagnosisView *self, guint line, const char *file)
 {
     source_editor_go_to(self->editor, line, TRUE);
 }
