@@ -334,6 +334,50 @@ static void test_files_travel_and_paths_do_not(void)
     assert_holds(lab->precision.sum.numbers.file.path, "1 2");
 }
 
+static void test_a_program_comes_back(void)
+{
+    g_autoptr(Lab) written =
+        parse("<lockstep-lab version='2'><window><tab>program</tab></window><program>"
+              "<source name='main.cu'>a &lt; b</source><source name='lib/board.h'></source>"
+              "<arguments>1 'two'</arguments><input>3\n4</input><options>-DN=5</options>"
+              "<check>all</check><seconds>6</seconds></program></lockstep-lab>",
+              NULL);
+    g_autoptr(GBytes) bytes = lab_file_format(written, NULL);
+    g_autoptr(Lab) lab = lab_file_parse(bytes, "lab", NULL, NULL);
+    g_assert_true(attachments_unpack(lab, "lab", NULL));
+    g_assert_true(lab_same_inputs(lab, written));
+    g_assert_cmpint(lab->tab.value, ==, TAB_PROGRAM);
+    g_assert_cmpstr(named_texts_find(lab->program.sources, "main.cu"), ==, "a < b");
+    g_assert_cmpstr(named_texts_find(lab->program.sources, "lib/board.h"), ==, "");
+    g_assert_cmpstr(lab->program.arguments, ==, "1 'two'");
+    g_assert_cmpstr(lab->program.input, ==, "3\n4");
+    g_assert_cmpstr(lab->program.options, ==, "-DN=5");
+    g_assert_cmpstr(lab->program.seconds, ==, "6");
+    g_assert_cmpint(lab->program.check.value, ==, JOURNAL_CHECK_ALL);
+
+    g_autofree char *old_text = first_version();
+    g_autoptr(Lab) old = parse(old_text, NULL);
+    g_assert_false(lab_has_section(old, "program"));
+}
+
+static void test_a_lab_cannot_widen_a_programs_reach(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_assert_null(parse(WITHIN_ROOT("<program><unconfined>true</unconfined></program>"), &error));
+    g_assert_error(error, LOCKSTEP_ERROR, LOCKSTEP_ERROR_INPUT);
+
+    g_autoptr(Lab) lab =
+        parse(WITHIN_ROOT("<program><source name='../notes.cu'>x</source>"
+                          "<folder>/somewhere</folder><digest name='../notes.cu'>0</digest>"
+                          "<options>-I/somewhere -O2</options></program>"),
+              NULL);
+    g_assert_true(attachments_unpack(lab, "lab", NULL));
+    g_assert_cmpstr(named_texts_find(lab->program.sources, "notes.cu"), ==, "x");
+    g_assert_null(lab->program.folder);
+    g_assert_null(lab->program.digests);
+    g_assert_cmpstr(lab->program.options, ==, "-O2");
+}
+
 static Lab *lab_with_count(const char *count)
 {
     Lab *lab = lab_new();
@@ -459,6 +503,9 @@ int main(int argc, char **argv)
     g_test_add_func("/lab/each-source-needs-a-name-of-its-own",
                     test_each_source_needs_a_name_of_its_own);
     g_test_add_func("/lab/files-travel-and-paths-do-not", test_files_travel_and_paths_do_not);
+    g_test_add_func("/lab/a-program-comes-back", test_a_program_comes_back);
+    g_test_add_func("/lab/a-lab-cannot-widen-a-programs-reach",
+                    test_a_lab_cannot_widen_a_programs_reach);
     g_test_add_func("/lab/each-window-keeps-its-own", test_each_window_keeps_its_own);
     g_test_add_func("/lab/damaged-state-is-set-aside", test_damaged_state_is_set_aside);
     g_test_add_func("/lab/a-full-disk-leaves-what-was-kept", test_a_full_disk_leaves_what_was_kept);

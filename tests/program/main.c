@@ -22,10 +22,12 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     add_child_tests();
+    add_editing_tests();
     add_fetch_tests();
     add_mend_tests();
     add_result_tests();
     add_self_check_tests();
     add_tree_tests();
+    add_viewing_tests();
     return g_test_run();
 }

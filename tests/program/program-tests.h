@@ -4,11 +4,13 @@
 #include "device/child/folders.h"
 
 void add_child_tests(void);
+void add_editing_tests(void);
 void add_fetch_tests(void);
 void add_mend_tests(void);
 void add_result_tests(void);
 void add_self_check_tests(void);
 void add_tree_tests(void);
+void add_viewing_tests(void);
 
 /* A new folder with these files in it: a name, its text, and so on up to a NULL. */
 TemporaryFolder *folder_with(const char *name, ...);

@@ -23,12 +23,13 @@ ALLOWED_GROWTH = 10  # megabytes: the allocator and the glyph cache both wander
 
 KEYS = """Return Return Return Escape Tab Tab Tab shift+Tab ctrl+Tab space space Up Down
     Down Left Right Home End Prior Next Delete BackSpace F1 F2 F3 F4 F5 F9 F10 Menu plus
-    minus 0 r c g f d l m x less alt+1 alt+2 alt+3 ctrl+Return ctrl+Return ctrl+period
+    minus 0 r c g f d l m x less alt+1 alt+2 alt+3 alt+4 ctrl+Return ctrl+Return ctrl+period
     ctrl+a ctrl+c ctrl+x ctrl+v ctrl+shift+v ctrl+z ctrl+shift+z ctrl+j ctrl+k ctrl+g ctrl+n
     ctrl+r ctrl+plus ctrl+minus ctrl+0 ctrl+o ctrl+s ctrl+shift+s ctrl+shift+o ctrl+shift+c
-    shift+Right shift+Down ctrl+Right ctrl+End""".split()
+    shift+Right shift+Down ctrl+Right ctrl+End ctrl+f""".split()
 TEXTS = "0 1 2 17 -3 0.1 1,5 1/3 1e40 nan inf x x*x sinf( ) + <b> & %s é B36/S23 64x64 2^12".split()
 FILES = ["a.csv", "b.csv", "torus.rle", "nan.cu", "table-cpu.txt", "version-1.lockstep"]
+FILES += ["heat.cu"]
 
 
 class Monkey:

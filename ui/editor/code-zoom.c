@@ -3,9 +3,9 @@
 
 #include <gtk/gtk.h>
 
-/* In points. ui/program/style.css has the usual one too. */
+/* In points. At the usual one, which the style sheets have too, 80 columns fit a new window. */
 static const int sizes[] = {7, 8, 9, 10, 11, 12, 14, 16, 18, 21, 24, 30};
-#define USUAL_STEP 3
+#define USUAL_STEP 2
 
 void code_zoom(int direction)
 {

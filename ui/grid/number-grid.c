@@ -94,7 +94,7 @@ static GridLayout lay_out_at(NumberGrid *self, double zoom)
         layout.cell_width = zoom * MIN(even_share, 4 * LARGEST_MAP_CELL);
         layout.cell_height =
             zoom * MIN(layout.height / (double)MAX(view->rows, 1), LARGEST_MAP_CELL);
-        if (self->content.is_board)
+        if (self->content.has_square_cells)
             layout.cell_width = layout.cell_height = MIN(layout.cell_width, layout.cell_height);
         return layout;
     }

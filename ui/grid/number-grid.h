@@ -32,8 +32,9 @@ typedef struct {
 
     /* For a stretch of memory that is cut into rows. */
     gboolean counts_from_zero;
-    gsize missing;     /* so many cells at the end of the last row are not there */
-    gboolean is_board; /* zoomed out, its cells are either 0 or not */
+    gsize missing;             /* so many cells at the end of the last row are not there */
+    gboolean has_square_cells; /* zoomed out */
+    gboolean is_board;         /* zoomed out, its cells are either 0 or not */
 } GridContent;
 
 /* `view` may be NULL for one of its own. `name` is for screen readers. */

@@ -11,7 +11,9 @@
 
 #include <glib/gi18n.h>
 
-/* A template's name can run to pages. */
+/* A map more oblong than this is stretched to fill the pane. */
+#define MOST_OBLONG 4
+/* In characters. A drop-down is as wide as its title. */
 #define LONGEST_BUFFER_NAME 20
 
 /* A launch that was given buffers, and where those are among the result's. */
@@ -103,6 +105,8 @@ static void fill_grid(DataView *self)
         .placeholder = _("The buffer is smaller than one element of this type."),
         .counts_from_zero = TRUE,
         .missing = table ? table_count(table) - program_buffer_count(&self->shown) : 0,
+        .has_square_cells = table && MAX(table->rows, table->columns) <=
+                                         MOST_OBLONG * MIN(table->rows, table->columns),
         .is_board = choice_get(self->look) == BUFFER_AS_BOARD,
     };
     GridView *view = number_grid_get_view(self->grid);

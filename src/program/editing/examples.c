@@ -17,8 +17,8 @@ const ProgramExample program_examples[] = {
         .title = N_("It Passes Its Test, and Is Wrong"),
         .lesson = N_("This program prints the right answer, and still has a fault. Run it to see "
                      "where."),
-        .slip = "    values[i] *= factor;\n",
-        .cure = "    if (i < count)\n        values[i] *= factor;\n",
+        .slip = "    squares[i] = i * i;\n",
+        .cure = "    if (i < count)\n        squares[i] = i * i;\n",
         .why = N_("Four blocks of 256 are 1,024 threads, for 1,000 values. The last 24 threads "
                   "must do nothing."),
     },
