@@ -57,7 +57,8 @@ static void build(Program *program, const char *nvcc)
         const char *source = g_test_get_filename(G_TEST_DIST, "tests/runtime/programs", name, NULL);
         g_autofree char *object = g_strconcat(*file, ".o", NULL);
         g_autofree char *ptx = g_strdup_printf("%s/%s-%u.ptx", folder, *file, built);
-        run_nvcc("-c -g -lineinfo", (const char *[]){relocatable, source, NULL});
+        /* With DWARF 5, binutils 2.40 can give a line to the wrong file. */
+        run_nvcc("-c -Xcompiler=-gdwarf-4 -lineinfo", (const char *[]){relocatable, source, NULL});
         g_strv_builder_add(linked, object);
         g_string_append_printf(device_link, " %s", object);
         if (program->is_unchecked)
