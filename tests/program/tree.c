@@ -34,10 +34,9 @@ static void test_includes(void)
                     "work/plain.c", "", "work/Util.H", "#include \"util.h\"\n#include <deep.h>",
                     "work/include/deep.h", "", "common/book.h", "", "work/unused.h", "", NULL);
     g_auto(Source) source = {.folder = g_build_filename(folder, "work", NULL)};
-    source_add_file(
-        &source, "unsaved.cu",
-        "\ufeff#include \"kernel.cu\"\r\n#include \"util.h\"\n// #include \"unused.h\"\n"
-        "#include \"..\\common\\book.h\"\n#include \"../gone/cutil.h\"\n");
+    source_add_file(&source, "unsaved.cu",
+                    "\ufeff#include <kernel.cu>\r\n#include \"util.h\"\n// #include \"unused.h\"\n"
+                    "#include \"..\\common\\book.h\"\n#include \"/gone/inc/cutil.h\"\n");
     source_add_file(&source, "kernel.cu", NULL);
     source_add_file(&source, "launch.cpp", NULL);
     source_add_file(&source, "plain.c", NULL);

@@ -53,8 +53,11 @@ char *header_search_find(const HeaderSearch *search, const char *includer, const
                          gboolean is_quoted)
 {
     g_autofree char *beside = g_path_get_dirname(includer);
-    g_autofree char *path =
-        is_quoted || g_path_is_absolute(header) ? find_in_folder(search, beside, header) : NULL;
+    /* The old SDK's programs say <kernel.cu>, and left it to their makefile to look beside them. */
+    gboolean is_cuda = g_str_has_suffix(header, ".cu") || g_str_has_suffix(header, ".cuh");
+    g_autofree char *path = is_quoted || is_cuda || g_path_is_absolute(header)
+                                ? find_in_folder(search, beside, header)
+                                : NULL;
     for (const char *const *folder = search->settings->include_folders; *folder && !path; folder++)
         path = find_in_folder(search, *folder, header);
     /* A header that was handed over with the program, from wherever. */

@@ -89,8 +89,9 @@ static char *redirect_to_other(Reading *reading, const TreeFile *file, guint lin
                                const char *header)
 {
     g_autofree char *base = g_path_get_basename(header), *lower = g_ascii_strdown(base, -1);
-    gboolean is_relative = header[0] == '.' || g_str_has_prefix(header, "common/");
-    gboolean stands_in = has_stand_in(lower) && (is_relative || !strchr(header, '/'));
+    /* With a path on its author's computer, but not with one into some library. */
+    gboolean is_authors = strchr("./", header[0]) || header[1] == ':' || strstr(header, "common/");
+    gboolean stands_in = has_stand_in(lower) && (is_authors || !strchr(header, '/'));
     TreeInclude other = {
         .file = file, .line = line, .header = g_strdup(stands_in ? lower : header)};
     g_ptr_array_add(reading->tree->others, g_memdup2(&other, sizeof other));
