@@ -66,9 +66,9 @@ static char *word_faults(const ProgramResult *result)
 /* The warning that keeps a run with no fault from being clean, or NULL. */
 static const Finding *find_doubt(const ProgramResult *result)
 {
-    static const FindingKind doubts[] = {FINDING_TIMEOUT, FINDING_PAST_LIMIT,
-                                         FINDING_REPORTED_FAILURE, FINDING_UNEXPECTED_OUTPUT,
-                                         FINDING_CARD_DIFFERS};
+    static const FindingKind doubts[] = {
+        FINDING_TIMEOUT,          FINDING_PAST_LIMIT,        FINDING_CRASH,
+        FINDING_REPORTED_FAILURE, FINDING_UNEXPECTED_OUTPUT, FINDING_CARD_DIFFERS};
     for (gsize kind = 0; kind < G_N_ELEMENTS(doubts); kind++) {
         for (guint i = 0; i < result->findings->len; i++) {
             const Finding *finding = result->findings->pdata[i];

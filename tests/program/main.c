@@ -20,7 +20,9 @@ gboolean folder_has(const char *folder, const char *name)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_autoptr(TemporaryFolder) cache = folder_with(NULL);
+    g_setenv("XDG_CACHE_HOME", cache, TRUE);
+    g_test_init(&argc, &argv, NULL);
     add_child_tests();
     add_editing_tests();
     add_fetch_tests();

@@ -168,6 +168,14 @@ static Finding describe_signal(const ProgramRun *run)
 {
     int number = run->outcome.code;
     const JournalCrash *crash = find_crash(run);
+    if (crash && run->status.is_running && strstr(crash->call, "Launch"))
+        return (Finding){
+            .kind = FINDING_CRASH,
+            .severity = SEVERITY_WARNING,
+            .title = g_strdup(_("Lockstep’s own runtime crashes during a launch")),
+            .detail = g_strdup(_("That is a mistake in Lockstep, unless the host code wrote "
+                                 "through a stray pointer before.")),
+        };
     if (number == SIGABRT)
         return describe_abort(run);
     if (crash && (number == SIGSEGV || number == SIGBUS))

@@ -68,9 +68,9 @@ static void find_unprinted(const ProgramRun *run)
     Finding finding = {
         .kind = FINDING_NEVER_PRINTED,
         .severity = SEVERITY_WARNING,
-        .title = g_strdup(_("what a kernel printed never comes out")),
-        .detail = g_strdup(_("A kernel’s printf shows only once the host waits for the GPU, and "
-                             "the program ends first.")),
+        .title = g_strdup(_("what a kernel printed may never come out")),
+        .detail = g_strdup(_("A kernel’s printf is sure to show only once the host has waited for "
+                             "the GPU, and the program ends without waiting.")),
         .fix = g_strdup(_("Call cudaDeviceSynchronize() after the launch.")),
     };
     finding_file(run, finding, host_lines_find(run->lines, &run->status.site));
