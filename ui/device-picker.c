@@ -1,3 +1,4 @@
+/* Finds the devices on a thread of its own, and lists them under the header bar's button. */
 #include "device-picker.h"
 
 #include "base/worker.h"

@@ -1,3 +1,4 @@
+/* The choice of device, for the whole window. */
 #pragma once
 
 #include "device/device.h"

@@ -1,3 +1,4 @@
+/* Words a CUDA error as a dialog. */
 #include "fault-dialog.h"
 
 #include "compat.h"

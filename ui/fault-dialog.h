@@ -1,3 +1,4 @@
+/* The dialog that a CUDA error ends in. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,4 @@
+/* What every tab has: a worker and its progress, the chosen device, toasts and error dialogs. */
 #include "lab-page.h"
 
 #include "base/errors.h"

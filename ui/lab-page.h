@@ -1,3 +1,4 @@
+/* The base of every tab, and what the window may ask of one. */
 #pragma once
 
 #include "base/worker.h"
@@ -49,8 +50,6 @@ struct _LabPageClass {
 
     /* A new reference to the report of the inputs in view, or NULL if they have no result. */
     Report *(*get_report)(LabPage *self);
-    /* Appends Markdown: verdict, inputs and evidence. FALSE if the inputs have no result. */
-    gboolean (*write_report)(LabPage *self, GString *document);
 
     const LabShortcut *shortcuts; /* for the shortcuts window; a row with no title ends it */
 };

@@ -1,3 +1,4 @@
+/* The colours of what is drawn by hand. */
 #include "palette.h"
 
 #include <adwaita.h>

@@ -1,3 +1,4 @@
+/* Follows the progress of the tab in view. */
 #include "progress-pill.h"
 
 #include <glib/gi18n.h>

@@ -1,3 +1,4 @@
+/* The progress of a long job. */
 #pragma once
 
 #include "lab-page.h"

@@ -1,3 +1,4 @@
+/* Sets labels up for running text. */
 #include "prose.h"
 
 #define LEAST_CHARACTERS 8

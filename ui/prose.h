@@ -1,3 +1,4 @@
+/* Labels that hold whole sentences. */
 #pragma once
 
 #include <gtk/gtk.h>

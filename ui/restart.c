@@ -1,3 +1,4 @@
+/* Starts Lockstep afresh once a fault has cost the process its GPU. */
 #include "restart.h"
 
 #include "base/errors.h"

@@ -1,3 +1,4 @@
+/* Scrollbars that are moved between frames, and never during a layout. */
 #include "scroll-frame.h"
 
 /* A grid counts in cells, and its page can fall short of the whole by a rounding error. */

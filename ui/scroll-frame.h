@@ -1,3 +1,4 @@
+/* A frame with scrollbars, for widgets that scroll themselves. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,4 @@
+/* Finds the application's settings. */
 #include "settings.h"
 
 #include "base/startup.h"

@@ -1,3 +1,4 @@
+/* Keyboard shortcuts. */
 #pragma once
 
 #include "lab-page.h"

@@ -1,3 +1,4 @@
+/* Draws times as bars. */
 #include "timing-bar.h"
 
 #include "base/text.h"

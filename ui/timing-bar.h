@@ -1,3 +1,4 @@
+/* A chart of times. */
 #pragma once
 
 #include "palette.h"

@@ -1,3 +1,4 @@
+/* Shows a verdict in its tone's icon and colour. */
 #include "verdict-banner.h"
 
 #include "prose.h"
@@ -28,16 +29,6 @@ void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, c
     gtk_label_set_text(self->sentence, sentence);
     gtk_label_set_text(self->detail, detail ? detail : "");
     gtk_widget_set_visible(GTK_WIDGET(self->detail), detail && *detail);
-}
-
-const char *verdict_banner_get_sentence(VerdictBanner *self)
-{
-    return gtk_label_get_text(self->sentence);
-}
-
-const char *verdict_banner_get_detail(VerdictBanner *self)
-{
-    return gtk_label_get_text(self->detail);
 }
 
 void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name)

@@ -1,3 +1,4 @@
+/* The banner that holds a tab's verdict. */
 #pragma once
 
 #include "report/tone.h"
@@ -11,8 +12,6 @@ G_DECLARE_FINAL_TYPE(VerdictBanner, verdict_banner, VERDICT, BANNER, GtkBox)
 /* Plain text. `detail` may be NULL. */
 void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail);
 
-const char *verdict_banner_get_sentence(VerdictBanner *self);
-const char *verdict_banner_get_detail(VerdictBanner *self);
 
 /* A button at the end that activates an action. A NULL label hides it. */
 void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name);

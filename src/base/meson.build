@@ -4,7 +4,6 @@ core_sources += files(
   'float-format.c',
   'host-memory.c',
   'inputs.c',
-  'markdown.c',
   'number.c',
   'parallel.c',
   'progress.c',

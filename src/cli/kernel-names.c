@@ -1,3 +1,4 @@
+/* --list-kernels: the names that --kernel takes, for shell completion. */
 #include "cli/commands.h"
 #include "life/kernels.h"
 #include "matrix/matmul-kernel.h"

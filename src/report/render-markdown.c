@@ -1,7 +1,7 @@
 /* A report as Markdown, for a forum post: what Copy Report copies. */
 #include "report/report-private.h"
 
-#include "base/markdown.h"
+#include "report/markdown.h"
 
 #define TITLE_LEVEL 2 /* a post's own title is the first */
 #define DEEPEST_LEVEL 6

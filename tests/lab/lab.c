@@ -2,7 +2,7 @@
  */
 #include "base/errors.h"
 #include "base/file.h"
-#include "base/markdown.h"
+#include "report/markdown.h"
 #include "base/seeded.h"
 #include "lab/attachments.h"
 #include "lab/autosave.h"

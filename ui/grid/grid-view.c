@@ -1,3 +1,4 @@
+/* Keeps a grid's scroll, zoom and selection within its table. */
 #include "grid/grid-view.h"
 
 G_DEFINE_FINAL_TYPE(GridView, grid_view, G_TYPE_OBJECT)

@@ -1,3 +1,4 @@
+/* The state that grids share, apart from any widget. */
 #pragma once
 
 #include <gtk/gtk.h>

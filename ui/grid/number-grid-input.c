@@ -1,3 +1,4 @@
+/* A number grid's pointer and keys. */
 #include "grid/number-grid-private.h"
 
 #include <math.h>

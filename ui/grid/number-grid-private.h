@@ -1,3 +1,4 @@
+/* What the number grid's own files share. */
 #pragma once
 
 #include "grid/heat-map.h"

@@ -1,3 +1,4 @@
+/* Saves a drawing as an image file. */
 #include "plot/export.h"
 
 #include "base/errors.h"

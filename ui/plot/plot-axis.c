@@ -1,3 +1,4 @@
+/* Maps values on to an axis, and chooses its ticks. */
 #include "plot/plot-axis.h"
 
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* Draws a plot with Cairo, for the screen and for a file alike. */
 #include "plot/plot-draw.h"
 
 #include <glib/gi18n.h>

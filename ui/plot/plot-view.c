@@ -1,3 +1,4 @@
+/* A plot on the screen: hovering, zooming and keys. */
 #include "plot/plot-view.h"
 
 #include "plot/export.h"

@@ -1,3 +1,4 @@
+/* The widget that shows a plot. */
 #pragma once
 
 #include "plot/plot.h"

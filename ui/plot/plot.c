@@ -1,3 +1,4 @@
+/* A plot as plain data: its axes and its series. */
 #include "plot/plot-axis.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
 /* Appends Markdown's blocks to a document, escaping text so that it stays text in a forum. */
-#include "base/markdown.h"
+#include "report/markdown.h"
 
 #include "base/text.h"
 
