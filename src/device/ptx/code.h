@@ -158,6 +158,9 @@ typedef struct {
 /* Any thread. NULL if no decoded function has this address. */
 const PtxFunction *ptx_program_find_function(const PtxProgram *program, guint64 address);
 
+/* For a block that is alone. The kernel at this address, made ready to launch; or NULL. */
+const PtxKernel *ptx_program_find_kernel(PtxProgram *program, guint64 address);
+
 /* Any thread. The same line, as reached from the call at `caller`. The program owns it. */
 const PtxSource *ptx_program_nest_source(PtxProgram *program, const PtxSource *source,
                                          const PtxSource *caller);

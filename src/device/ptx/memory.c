@@ -59,6 +59,12 @@ const PtxRegion *ptx_memory_find(const PtxMemory *memory, guint64 address)
     return region && address - region->address < region->size ? region : NULL;
 }
 
+const PtxRegion *ptx_memory_find_all(const PtxMemory *memory, guint64 address, guint64 bytes)
+{
+    const PtxRegion *region = ptx_memory_find(memory, address);
+    return region && bytes <= region->address + region->size - address ? region : NULL;
+}
+
 const PtxRegion *ptx_memory_find_nearest(const PtxMemory *memory, guint64 address, guint64 reach)
 {
     guint index = count_starting_by(memory, address);

@@ -24,6 +24,9 @@ void ptx_memory_remove(PtxMemory *memory, guint64 address);
 /* The region that holds this address, or NULL. Valid until a region is added or removed. */
 const PtxRegion *ptx_memory_find(const PtxMemory *memory, guint64 address);
 
+/* The same, if it holds all these bytes too. */
+const PtxRegion *ptx_memory_find_all(const PtxMemory *memory, guint64 address, guint64 bytes);
+
 /* The region closest to an address, or NULL if none is within `reach` bytes. */
 const PtxRegion *ptx_memory_find_nearest(const PtxMemory *memory, guint64 address, guint64 reach);
 

@@ -20,7 +20,7 @@ extern const PtxOpcode ptx_branch, ptx_branch_if_equal, ptx_call, ptx_return, pt
 /* The row for a whole spelling such as "add.rn.f32", which fills in `form`; or NULL. */
 const PtxOpcode *ptx_opcode_find(const char *spelling, PtxForm *form);
 
-/* vprintf, malloc, free and __assertfail, which CUDA's driver would supply; else NULL. */
+/* A function that CUDA would supply, such as vprintf; else NULL. */
 const PtxOpcode *ptx_library_function_find(const char *name);
 
 /* `axis` is the letter after the dot of %tid.x, or 0. */

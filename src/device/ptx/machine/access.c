@@ -155,7 +155,7 @@ static void keep_for_undo(PtxGrid *grid, const PtxAccess *access, const PtxRegio
     guint64 last = G_MAXUINT64;
     FOR_LANES_IN (lane, lanes) {
         if (access->addresses[lane] / PTX_LINE_BYTES != last)
-            ptx_lines_take(&grid->undo, region, access->addresses[lane]);
+            ptx_lines_take(&grid->family->undo, region, access->addresses[lane]);
         last = access->addresses[lane] / PTX_LINE_BYTES;
     }
 }

@@ -85,6 +85,7 @@ void ptx_warp_start(PtxWarp *warp, PtxBlock *block, guint index, PtxLanes lanes)
     warp->active = warp->carry = warp->path_count = warp->stack_cleared = 0;
     warp->polled = warp->polled_before = warp->same_polls = warp->unbroken_slices = 0;
     memset(warp->arrived, 0, sizeof warp->arrived);
+    memset(warp->last_errors, 0, sizeof warp->last_errors);
     if ((warp->frame = enter(warp, lanes, kernel, NULL))) {
         ptx_warp_set_aside(warp, lanes, kernel->code, PTX_READY);
         return;

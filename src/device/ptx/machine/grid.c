@@ -25,16 +25,21 @@
 #define SHARED_GRANULE 128 /* a card hands out shared memory in these */
 #define CYCLES_PER_ROUND 1024
 
+/* Over all the grids of a family. */
+typedef struct {
+    gint64 next_progress;
+    GArray *strays; /* PtxStrayRecord */
+    guint64 finished_instructions;
+    PtxOutcome outcome;
+} Totals;
+
 typedef struct {
     PtxGrid grid;
     GPtrArray *resident, *spare; /* PtxBlock */
     guint64 block_count, started;
     guint stalled_rounds;
     GThread *caller;
-    gint64 next_progress;
-    GArray *strays; /* PtxStrayRecord */
-    guint64 finished_instructions;
-    PtxOutcome outcome;
+    Totals *totals;
 } Launching;
 
 static void admit_blocks(Launching *run, guint64 resident)
@@ -53,11 +58,11 @@ static void report_progress(Launching *run, const PtxBlock *block)
 {
     const PtxServices *services = &run->grid.request->services;
     if (!services->report_progress || block->state >= PTX_BLOCK_FINISHED ||
-        g_thread_self() != run->caller || g_get_monotonic_time() < run->next_progress)
+        g_thread_self() != run->caller || g_get_monotonic_time() < run->totals->next_progress)
         return;
-    run->next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
+    run->totals->next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
     PtxPlace place = ptx_block_place(block);
-    if (!services->report_progress(services->data, &place, run->outcome.blocks_run))
+    if (!services->report_progress(services->data, &place, run->totals->outcome.blocks_run))
         g_atomic_int_set(&run->grid.is_cancelled, TRUE);
 }
 
@@ -80,7 +85,7 @@ static void take_turn_beside_others(gsize index, gpointer data)
 static void commit(PtxBlock *block)
 {
     PtxGrid *grid = block->grid;
-    ptx_lines_commit(&block->pending, grid->request->is_trial ? &grid->undo : NULL);
+    ptx_lines_commit(&block->pending, grid->request->is_trial ? &grid->family->undo : NULL);
     ptx_lines_empty(&block->pending);
     block->pending_region_count = 0;
 }
@@ -90,13 +95,14 @@ static void gather_strays(Launching *run, PtxBlock *block)
     for (guint i = 0; i < block->strays->len; i++) {
         const PtxStrayRecord *found = &g_array_index(block->strays, PtxStrayRecord, i);
         PtxStrayRecord *known = NULL;
-        for (guint j = 0; j < run->strays->len && !known; j++)
-            if (g_array_index(run->strays, PtxStrayRecord, j).instruction == found->instruction)
-                known = &g_array_index(run->strays, PtxStrayRecord, j);
+        for (guint j = 0; j < run->totals->strays->len && !known; j++)
+            if (g_array_index(run->totals->strays, PtxStrayRecord, j).instruction ==
+                found->instruction)
+                known = &g_array_index(run->totals->strays, PtxStrayRecord, j);
         if (known)
             known->stray.count += found->stray.count;
         else
-            g_array_append_vals(run->strays, found, 1);
+            g_array_append_vals(run->totals->strays, found, 1);
     }
     g_array_set_size(block->strays, 0);
 }
@@ -107,10 +113,10 @@ static gboolean check_block(Launching *run, PtxBlock *block)
     gather_strays(run, block);
     if (block->state != PTX_BLOCK_STOPPED)
         return TRUE;
-    run->outcome.ending = block->outcome.ending;
-    run->outcome.place = block->outcome.place;
-    run->outcome.access = block->outcome.access;
-    run->outcome.detail = g_steal_pointer(&block->outcome.detail);
+    run->totals->outcome.ending = block->outcome.ending;
+    run->totals->outcome.place = block->outcome.place;
+    run->totals->outcome.access = block->outcome.access;
+    run->totals->outcome.detail = g_steal_pointer(&block->outcome.detail);
     return FALSE;
 }
 
@@ -146,8 +152,8 @@ static void retire_finished_blocks(Launching *run)
         PtxBlock *block = resident->pdata[i];
         spinning += block->state == PTX_BLOCK_SPINNING;
         if (block->state == PTX_BLOCK_FINISHED) {
-            run->outcome.blocks_run++;
-            run->finished_instructions += block->executed;
+            run->totals->outcome.blocks_run += run->grid.request == run->grid.family->request;
+            run->totals->finished_instructions += block->executed;
             g_ptr_array_add(run->spare, block);
         } else {
             unfinished_instructions += block->executed;
@@ -155,7 +161,8 @@ static void retire_finished_blocks(Launching *run)
         }
     }
     run->stalled_rounds = spinning == resident->len ? run->stalled_rounds + 1 : 0;
-    run->outcome.warp_instructions = run->finished_instructions + unfinished_instructions;
+    run->totals->outcome.warp_instructions =
+        run->totals->finished_instructions + unfinished_instructions;
     g_ptr_array_set_size(resident, (gint)kept);
 }
 
@@ -165,8 +172,9 @@ static PtxEnding reason_to_end_early(const Launching *run)
     gboolean is_partial = run->block_count < dim3_volume(request->launch.grid);
     if (is_partial && run->stalled_rounds > ROUNDS_BEFORE_GIVING_UP)
         return PTX_NEEDS_OTHER_BLOCKS;
-    if (run->grid.is_cancelled || (request->most_instructions > 0 &&
-                                   run->outcome.warp_instructions > request->most_instructions))
+    if (run->grid.is_cancelled ||
+        (request->most_instructions > 0 &&
+         run->totals->outcome.warp_instructions > request->most_instructions))
         return PTX_CANCELLED;
     return PTX_FINISHED;
 }
@@ -177,8 +185,8 @@ static void run_all_blocks(Launching *run)
     guint64 usual = CLAMP(RESIDENT_THREADS / threads, LEAST_RESIDENT_BLOCKS, MOST_RESIDENT_BLOCKS);
     admit_blocks(run, run->grid.request->launch.cooperative ? run->block_count : usual);
     while (run->resident->len > 0) {
-        if ((run->outcome.ending = reason_to_end_early(run))) {
-            run->outcome.place = ptx_block_place(run->resident->pdata[0]);
+        if ((run->totals->outcome.ending = reason_to_end_early(run))) {
+            run->totals->outcome.place = ptx_block_place(run->resident->pdata[0]);
             return;
         }
         gboolean goes_on = run_round(run);
@@ -203,7 +211,7 @@ static gpointer list_thread_indices(Dim3 block)
     return indices;
 }
 
-static void begin(Launching *run, const PtxRequest *request)
+static void begin(Launching *run, PtxFamily *family, const PtxRequest *request, Totals *totals)
 {
     const PtxLinkedKernel *kernel = (const PtxLinkedKernel *)request->kernel;
     guint64 shared_end =
@@ -217,8 +225,7 @@ static void begin(Launching *run, const PtxRequest *request)
                 .thread_count = (guint)dim3_volume(request->launch.block),
                 .shared_bytes = (guint)(divide_up(shared_end, SHARED_GRANULE) * SHARED_GRANULE),
                 .thread_index = list_thread_indices(request->launch.block),
-                .trial_heap = g_hash_table_new(NULL, NULL),
-                .trial_freed = g_array_new(FALSE, FALSE, sizeof(guint64)),
+                .family = family,
                 .spare_workspaces =
                     g_ptr_array_new_with_free_func((GDestroyNotify)ptx_workspace_free),
             },
@@ -226,31 +233,26 @@ static void begin(Launching *run, const PtxRequest *request)
         .spare = g_ptr_array_new_with_free_func((GDestroyNotify)ptx_block_free),
         .block_count = request->blocks ? request->block_count : dim3_volume(request->launch.grid),
         .caller = g_thread_self(),
-        .next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS,
-        .strays = g_array_new(FALSE, FALSE, sizeof(PtxStrayRecord)),
-        .outcome.strays = g_array_new(FALSE, FALSE, sizeof(PtxStray)),
+        .totals = totals,
     };
-    ptx_lines_init(&run->grid.undo);
     g_mutex_init(&run->grid.lock);
 }
 
 static void end(Launching *run)
 {
-    PtxGrid *grid = &run->grid;
-    ptx_lines_restore(&grid->undo);
-    ptx_grid_release_trial_heap(grid);
-    for (guint i = 0; i < run->strays->len; i++)
-        g_array_append_val(run->outcome.strays,
-                           g_array_index(run->strays, PtxStrayRecord, i).stray);
     g_ptr_array_extend_and_steal(run->spare, run->resident);
     g_ptr_array_unref(run->spare);
-    g_array_unref(run->strays);
-    ptx_lines_clear(&grid->undo);
-    g_hash_table_unref(grid->trial_heap);
-    g_array_unref(grid->trial_freed);
-    g_ptr_array_unref(grid->spare_workspaces);
-    g_mutex_clear(&grid->lock);
-    g_free(grid->thread_index);
+    g_ptr_array_unref(run->grid.spare_workspaces);
+    g_mutex_clear(&run->grid.lock);
+    g_free(run->grid.thread_index);
+}
+
+static void run_grid(PtxFamily *family, const PtxRequest *request, Totals *totals)
+{
+    Launching run;
+    begin(&run, family, request, totals);
+    run_all_blocks(&run);
+    end(&run);
 }
 
 PtxOutcome ptx_run(const PtxRequest *request)
@@ -260,19 +262,24 @@ PtxOutcome ptx_run(const PtxRequest *request)
     fegetenv(&programs_own);
     fesetenv(FE_DFL_ENV);
 
-    /* cooperative_groups.h has this as the workspace's size, and then the barrier's count. */
-    guint32 workspace[2] = {sizeof workspace, 0};
-    if (request->launch.cooperative)
-        ptx_memory_add(request->memory, (PtxRegion){.address = PTX_GRID_WORKSPACE_ADDRESS,
-                                                    .size = sizeof workspace,
-                                                    .bytes = (guint8 *)workspace});
-    Launching run;
-    begin(&run, request);
-    run_all_blocks(&run);
-    end(&run);
-    ptx_memory_remove(request->memory, PTX_GRID_WORKSPACE_ADDRESS);
+    g_autoptr(GArray) strays = g_array_new(FALSE, FALSE, sizeof(PtxStrayRecord));
+    Totals totals = {
+        .next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS,
+        .strays = strays,
+        .outcome.strays = g_array_new(FALSE, FALSE, sizeof(PtxStray)),
+    };
+    PtxFamily family;
+    ptx_family_init(&family, request);
+    run_grid(&family, request, &totals);
+    for (PtxRequest next;
+         totals.outcome.ending == PTX_FINISHED && ptx_family_next_launch(&family, &next);)
+        run_grid(&family, &next, &totals);
+    ptx_family_clear(&family);
+
+    for (guint i = 0; i < strays->len; i++)
+        g_array_append_val(totals.outcome.strays, g_array_index(strays, PtxStrayRecord, i).stray);
     fesetenv(&programs_own);
-    return run.outcome;
+    return totals.outcome;
 }
 
 void ptx_outcome_clear(PtxOutcome *outcome)

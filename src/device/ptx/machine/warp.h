@@ -61,6 +61,7 @@ struct PtxWarp {
     PtxLanes members[PTX_WARP_SIZE];
     guint64 offered[PTX_WARP_SIZE];
     PtxLanes arrived[PTX_BARRIER_COUNT];
+    guint8 last_errors[PTX_WARP_SIZE]; /* for cudaGetLastError() in a kernel */
 
     /* A hash of what this round of a loop has read from memory that others may change. */
     guint64 polled, polled_before;

@@ -179,15 +179,25 @@ const char *ptx_program_get_kernel_name(const PtxProgram *program, guint index)
     return kernel ? kernel->name : NULL;
 }
 
+static const PtxKernel *link_once(PtxProgram *program, PtxDefinition *kernel, GError **error)
+{
+    if (!kernel->linked)
+        kernel->linked = ptx_kernel_link(kernel, program, error);
+    return kernel->linked ? &kernel->linked->kernel : NULL;
+}
+
+const PtxKernel *ptx_program_find_kernel(PtxProgram *program, guint64 address)
+{
+    PtxDefinition *found = g_hash_table_lookup(program->addressed, &address);
+    return found && found->function.is_kernel ? link_once(program, found, NULL) : NULL;
+}
+
 const PtxKernel *ptx_program_get_kernel(PtxProgram *program, const char *name, GError **error)
 {
     for (guint i = 0; i < program->kernels->len; i++) {
         PtxDefinition *kernel = program->kernels->pdata[i];
-        if (!g_str_equal(kernel->function.name, name))
-            continue;
-        if (!kernel->linked)
-            kernel->linked = ptx_kernel_link(kernel, program, error);
-        return kernel->linked ? &kernel->linked->kernel : NULL;
+        if (g_str_equal(kernel->function.name, name))
+            return link_once(program, kernel, error);
     }
     fail(error, LOCKSTEP_ERROR_INPUT, "The PTX has no kernel called %s.", name);
     return NULL;
