@@ -30,6 +30,12 @@ static void test_sound_program(const Device *device, gconstpointer program)
         g_assert_cmpuint(run_get(run, JOURNAL_DIFFERENCE, i)->difference.traits, !=, 0);
 }
 
+static void test_children(void)
+{
+    static Program children = {.files = {"children"}, .is_relocatable = TRUE};
+    test_sound_program(device_emulator(), &children);
+}
+
 static void test_errors(const Device *device, gconstpointer unused)
 {
     static Program errors = {.files = {"errors"}, .is_unchecked = TRUE};
@@ -330,6 +336,7 @@ int main(int argc, char **argv)
     g_test_add_func("/runtime/deadlock", test_deadlock);
     g_test_add_func("/runtime/unprinted", test_unprinted);
     g_test_add_func("/runtime/killed", test_killed);
+    g_test_add_func("/runtime/children", test_children);
     if (g_test_slow()) {
         g_test_add_func("/runtime/budget", test_budget);
         test_on_each_device("/runtime/files/linked", test_files, &linked_files);

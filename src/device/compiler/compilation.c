@@ -85,12 +85,13 @@ static gboolean may_not_assemble(const char *ptx)
     return bytes > MOST_STATIC_BYTES;
 }
 
+/* The emulator has these calls. On a card only NVIDIA's own runtime does. */
 static void find_launch_from_kernel(const PtxTextLine *line, gpointer attempt)
 {
     if (span_has_prefix(line->text, "__cudaCDP") || span_has_prefix(line->text, "cudaLaunchDevice"))
         messages_add(((Attempt *)attempt)->messages, MESSAGE_LACK, line->file, line->line, "%s",
-                     _("Lockstep does not have dynamic parallelism: CUDA calls and launches from "
-                       "within a kernel."));
+                     _("On a card, Lockstep cannot check launches from within a kernel (dynamic "
+                       "parallelism). The emulator can."));
 }
 
 static gboolean take_in_object(Attempt *attempt, guint file, const Step *step, GError **error)
@@ -104,7 +105,8 @@ static gboolean take_in_object(Attempt *attempt, guint file, const Step *step, G
     if (!step->has_succeeded || compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA ||
         !may_not_assemble(ptx))
         return TRUE;
-    ptx_walk_lines(ptx, find_launch_from_kernel, attempt);
+    if (compilation->settings.is_for_card)
+        ptx_walk_lines(ptx, find_launch_from_kernel, attempt);
     return is_failing(attempt) ||
            run_alone(attempt, step_to_assemble(compilation, file), ptx, error);
 }

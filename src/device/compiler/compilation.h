@@ -14,6 +14,7 @@
 typedef struct {
     JournalRuntime runtime;
     int capability; /* the card's, or EMULATED_CAPABILITY */
+    gboolean is_for_card;
     gboolean wants_debug_ptx;
     gboolean is_unconfined;
     gboolean skips_cache;

@@ -75,7 +75,7 @@ static gboolean fits_a_card(const PtxWork *work)
 /* What follows would work on what the blocks that were left out should have made. */
 static guint64 enqueue(const PtxLibraryCall *call, PtxWork work, guint64 stream)
 {
-    if (family_of(call)->request->blocks)
+    if (ptx_request_is_partial(family_of(call)->request))
         ptx_warp_stop(call->warp, call->lane, PTX_NEEDS_OTHER_BLOCKS, NULL);
     work.is_tail = stream == TAIL_STREAM;
     g_array_append_val(family_of(call)->queued, work);

@@ -34,6 +34,11 @@ typedef struct {
     GArray *waiting;      /* PtxWork of earlier grids, the next last */
 } PtxFamily;
 
+static inline gboolean ptx_request_is_partial(const PtxRequest *request)
+{
+    return request->blocks && request->block_count < dim3_volume(request->launch.grid);
+}
+
 void ptx_family_init(PtxFamily *family, const PtxRequest *request);
 
 /* Undoes a trial, and takes the emulator's own regions out of memory. */

@@ -169,8 +169,7 @@ static void retire_finished_blocks(Launching *run)
 static PtxEnding reason_to_end_early(const Launching *run)
 {
     const PtxRequest *request = run->grid.request;
-    gboolean is_partial = run->block_count < dim3_volume(request->launch.grid);
-    if (is_partial && run->stalled_rounds > ROUNDS_BEFORE_GIVING_UP)
+    if (ptx_request_is_partial(request) && run->stalled_rounds > ROUNDS_BEFORE_GIVING_UP)
         return PTX_NEEDS_OTHER_BLOCKS;
     if (run->grid.is_cancelled ||
         (request->most_instructions > 0 &&
