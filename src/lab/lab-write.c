@@ -171,12 +171,20 @@ static const Field *put_section(Writing *writing, const Field *field)
     return field;
 }
 
+/* The oldest that holds the lab, so that older releases open all that they can. */
+static guint version_needed(const Writing *writing)
+{
+    G_STATIC_ASSERT(LAB_FILE_VERSION == 2);
+    return fields_have_section(writing->fields, writing->inputs, "program") ? 2 : 1;
+}
+
 gboolean fields_write(const Field *fields, gconstpointer inputs, GOutputStream *stream,
                       Progress *progress, GError **error)
 {
     Writing writing = {.fields = fields, .inputs = inputs, .progress = progress, .stream = stream};
-    put(&writing, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                  "<" LAB_ROOT " version=\"" G_STRINGIFY(LAB_FILE_VERSION) "\">\n");
+    put(&writing, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    put_and_free(&writing,
+                 g_strdup_printf("<" LAB_ROOT " version=\"%u\">\n", version_needed(&writing)));
     for (const Field *field = fields; field->key;)
         field = put_section(&writing, field);
     put(&writing, "</" LAB_ROOT ">\n");

@@ -357,7 +357,12 @@ static void test_a_program_comes_back(void)
 
     g_autofree char *old_text = first_version();
     g_autoptr(Lab) old = parse(old_text, NULL);
+    g_autoptr(GBytes) old_bytes = lab_file_format(old, NULL);
     g_assert_false(lab_has_section(old, "program"));
+    g_assert_nonnull(g_strstr_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                                  "lab version=\"2\""));
+    g_assert_nonnull(g_strstr_len(g_bytes_get_data(old_bytes, NULL),
+                                  (gssize)g_bytes_get_size(old_bytes), "lab version=\"1\""));
 }
 
 static void test_a_lab_cannot_widen_a_programs_reach(void)

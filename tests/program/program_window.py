@@ -19,7 +19,9 @@ class ProgramWindowTest(WindowTest):
 
     def text_in(self, name):
         node = self.look(name, "text")
-        return node.queryText().getText(0, -1) if node is not None else None
+        if node is None:
+            return None
+        return node.queryText().getText(0, node.queryText().characterCount)
 
     def line_at_cursor(self):
         """The text of that line, in whichever editor has the focus."""

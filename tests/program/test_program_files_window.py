@@ -17,7 +17,7 @@ class FilesTest(ProgramWindowTest):
         self.find("size.h")
         self.see("Press Run")
         self.see_cursor_on('#include "size.h"')
-        self.type("// mine\n")
+        self.type("// mine\r")
         self.find("main.cu •")
         self.keys("ctrl+s")
         self.see_toast("Saved main.cu")
@@ -40,7 +40,7 @@ class FilesTest(ProgramWindowTest):
         self.start()
         self.see("/* second */")
 
-        self.type("// mine\n")
+        self.type("// mine\r")
         path.write_text("third")
         self.keys("ctrl+s")
         self.see("Another program has changed main.cu")
