@@ -87,10 +87,7 @@ void lab_window_expect_files(LabWindow *self, const char *const *paths)
         g_autofree char *extension = file_extension(*paths);
         if (!prefers(self->pages[TAB_PROGRAM], extension))
             return;
-        /* Reading a pipe could wait for ever. */
-        g_autofree char *text = g_file_test(*paths, G_FILE_TEST_IS_REGULAR)
-                                    ? source_read_for_editing(*paths, NULL)
-                                    : NULL;
+        g_autofree char *text = source_read_for_editing(*paths, NULL);
         has_main |= text && source_has_main(text);
     }
     if (has_main)

@@ -87,6 +87,19 @@ class FilesTest(ProgramWindowTest):
         self.keys("Return")
         self.see("Is a quotation mark left open?")
 
+    def test_the_tab_fits_a_small_screen(self):
+        self.start_on_tab(size=(1024, 600))
+        self.press("Options")
+        self.find("Compiler Options")
+        for _ in range(5):
+            self.from_file_menu("Add an Empty Header")
+        self.find("header-5.cuh")
+        self.catch_up()
+        self.assertEqual(self.geometry()[2:], [1024, 600])
+        _, _, width, height = self.box(self.find("ProgramFiles"))
+        self.assertGreater(width, 500)
+        self.assertGreater(height, 500)
+
     def test_a_compiler_is_fetched_only_once_agreed_to(self):
         cache = self.folder / "cache"
         offline = {"LOCKSTEP_NVCC": "fetched", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(cache)}

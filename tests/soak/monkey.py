@@ -130,7 +130,7 @@ class Monkey:
         self.window.send("key", "alt+2")
         self.window.rest()
         self.window.send("key", "--delay", 10, *["d"] * UNDO_STEPS)
-        for tab in "231":
+        for tab in "2341":
             self.window.send("key", f"alt+{tab}")
             self.window.rest()
         return round(self.window.memory())

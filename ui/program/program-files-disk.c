@@ -278,9 +278,7 @@ static gpointer reread_files(gpointer data, Progress *progress, GError **error)
     DiskJob *job = data;
     job->texts = named_texts_new();
     for (char **path = job->paths; *path; path++) {
-        g_autofree char *text = g_file_test(*path, G_FILE_TEST_IS_REGULAR)
-                                    ? source_read_for_editing(*path, NULL)
-                                    : NULL;
+        g_autofree char *text = source_read_for_editing(*path, NULL);
         if (text)
             named_texts_add(job->texts, *path, text);
     }
@@ -313,12 +311,16 @@ static void files_were_reread(gpointer owner, gpointer result, const GError *err
         done->then(self);
 }
 
+static const WorkerTask rereading = {
+    .run = reread_files, .done = files_were_reread, .free_job = job_free, .free_result = job_free};
+
+void program_files_drop_refresh(ProgramFiles *self)
+{
+    worker_drop(self->disk, &rereading, self);
+}
+
 void program_files_refresh(ProgramFiles *self, FilesRefreshed then)
 {
-    static const WorkerTask task = {.run = reread_files,
-                                    .done = files_were_reread,
-                                    .free_job = job_free,
-                                    .free_result = job_free};
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     for (guint i = 0; i < self->documents->len; i++) {
         const Document *document = self->documents->pdata[i];
@@ -326,7 +328,7 @@ void program_files_refresh(ProgramFiles *self, FilesRefreshed then)
         if (path)
             g_strv_builder_add(paths, path);
     }
-    submit(self, &task, (DiskJob){.paths = g_strv_builder_end(paths), .then = then});
+    submit(self, &rereading, (DiskJob){.paths = g_strv_builder_end(paths), .then = then});
 }
 
 void program_files_install_disk_actions(GtkWidgetClass *widget)

@@ -38,4 +38,5 @@ gboolean document_matches_disk(const Document *document);
 void program_files_note_change(ProgramFiles *self);
 
 /* program-files-disk.c */
+void program_files_drop_refresh(ProgramFiles *self);
 void program_files_install_disk_actions(GtkWidgetClass *widget);

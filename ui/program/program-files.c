@@ -142,6 +142,8 @@ void program_files_show(ProgramFiles *self, const char *name)
 
 void program_files_restore(ProgramFiles *self, const ProgramDraft *draft)
 {
+    /* A run that waits for it was asked of the program that is going. */
+    program_files_drop_refresh(self);
     guint old_count = self->documents->len;
     for (guint i = 0; i < draft->sources->len; i++) {
         const NamedText *source = draft->sources->pdata[i];

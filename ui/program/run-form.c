@@ -93,6 +93,14 @@ static void on_changed(RunForm *self)
     g_signal_emit_by_name(self, "changed");
 }
 
+/* A small screen has room for one panel above the results. */
+static void on_unfolded(RunForm *self, GtkToggleButton *toggle)
+{
+    if (gtk_toggle_button_get_active(toggle))
+        gtk_toggle_button_set_active(
+            toggle == self->input_toggle ? self->options_toggle : self->input_toggle, FALSE);
+}
+
 static void on_activated(RunForm *self)
 {
     gtk_widget_activate_action(GTK_WIDGET(self), "program.run", NULL);
@@ -119,6 +127,7 @@ static void run_form_class_init(RunFormClass *klass)
     gtk_widget_class_bind_template_child(widget, RunForm, check);
     gtk_widget_class_bind_template_child(widget, RunForm, unconfined);
     gtk_widget_class_bind_template_callback(widget, on_changed);
+    gtk_widget_class_bind_template_callback(widget, on_unfolded);
     gtk_widget_class_bind_template_callback(widget, on_activated);
 }
 

@@ -12,6 +12,9 @@
 
 #include <glib/gi18n.h>
 
+/* In characters. */
+#define LONGEST_VERDICT 300
+
 struct _RunView {
     AdwBin parent_instance;
     GtkStack *states, *panes;
@@ -49,17 +52,29 @@ void run_view_set_line(RunView *self, const char *file, guint line)
     show_ptx(self);
 }
 
+/* A compiler's message can fill a page, and Findings has all of it. */
+static char *shorten(const char *sentence)
+{
+    g_autofree char *start =
+        g_utf8_substring(sentence, 0, MIN(g_utf8_strlen(sentence, -1), LONGEST_VERDICT));
+    return g_strconcat(start, strlen(start) < strlen(sentence) ? "…" : "", NULL);
+}
+
 static void show_verdict(RunView *self)
 {
-    const ProgramResult *result = self->result;
+    g_autofree char *words = shorten(self->result->sentence);
     gtk_widget_set_opacity(GTK_WIDGET(self->panes), self->is_outdated ? OUTDATED_OPACITY : 1);
     if (self->is_outdated) {
-        g_autofree char *before = g_strdup_printf(_("The last run: %s"), result->sentence);
+        g_autofree char *before = g_strdup_printf(_("The last run: %s"), words);
         verdict_banner_show(self->banner, TONE_NEUTRAL,
                             _("Outdated. Press Run to check your changes."), before);
-    } else {
-        verdict_banner_show(self->banner, program_result_get_tone(result), result->sentence, NULL);
+        return;
     }
+    /* Only the first sentence is bold. */
+    const char *stop = strstr(words, ". ");
+    g_autofree char *first = stop ? g_strndup(words, stop + 1 - words) : g_strdup(words);
+    verdict_banner_show(self->banner, program_result_get_tone(self->result), first,
+                        stop ? stop + 2 : NULL);
 }
 
 void run_view_set_outdated(RunView *self, gboolean is_outdated)
@@ -133,6 +148,8 @@ void run_view_add_events(RunView *self, const GPtrArray *events)
 
 void run_view_show_cancelled(RunView *self)
 {
+    turn_unless_chosen(self, self->output);
+    finding_list_clear(self->findings);
     verdict_banner_show(self->banner, TONE_NEUTRAL,
                         _("The run was cancelled, so it has no verdict."), NULL);
 }

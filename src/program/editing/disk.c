@@ -26,12 +26,16 @@ static char *decode(const char *data, gsize length)
 
 static char *read_decoded(const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(path, SOURCE_MOST_EDITED_BYTES, NULL, error);
-    if (!bytes)
-        return NULL;
-    gsize length;
-    const char *data = g_bytes_get_data(bytes, &length);
-    char *text = decode(length ? data : "", length);
+    char *text = NULL;
+    /* Reading a pipe could wait for ever. */
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_autoptr(GBytes) bytes = file_read(path, SOURCE_MOST_EDITED_BYTES, NULL, error);
+        if (!bytes)
+            return NULL;
+        gsize length;
+        const char *data = g_bytes_get_data(bytes, &length);
+        text = decode(length ? data : "", length);
+    }
     g_autofree char *name = file_display_name(path);
     if (!text)
         fail(error, LOCKSTEP_ERROR_INPUT,
@@ -55,8 +59,7 @@ char *source_read_for_editing(const char *path, GError **error)
 
 gboolean source_save_edited(const char *path, const char *text, GError **error)
 {
-    g_autofree char *old =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? read_decoded(path, NULL) : NULL;
+    g_autofree char *old = read_decoded(path, NULL);
     g_auto(GStrv) lines = g_regex_split_simple("\r?\n", text, G_REGEX_RAW, 0);
     g_autofree char *joined = g_strjoinv(old && strstr(old, "\r\n") ? "\r\n" : "\n", lines);
     g_autofree char *marked = g_strconcat(
@@ -81,7 +84,6 @@ static void add_headers(GPtrArray *sources, const NamedText *includer, const cha
          * #include may. */
         gboolean belongs = (source_is_header(resolved) || g_str_equal(extension, "cu")) &&
                            path_is_within(resolved, resolved_folder) &&
-                           g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                            !named_texts_find(sources, path);
         g_autofree char *text = belongs ? source_read_for_editing(path, NULL) : NULL;
         if (text)
