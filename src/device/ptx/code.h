@@ -40,7 +40,8 @@ typedef struct {
     guint8 lane_bytes;    /* 4, which narrower types take too, or 8; 0 for a predicate */
     guint8 type;          /* a PtxType: as what the instruction takes it */
     guint8 is_negated;    /* of a predicate */
-    guint8 is_in_frame;   /* of an address: it counts from the start of the function's stack */
+    guint8 is_address;
+    guint8 is_in_frame; /* of an address: it counts from the start of the function's stack */
 } PtxOperand;
 
 /* Carries out an instruction for `lanes`, of which there is at least one. */
@@ -58,7 +59,16 @@ typedef enum {
     PTX_COMPUTES,
     PTX_MULTIPLIES, /* floats, and ptxas may fuse it with an add */
     PTX_ADDS,
+    PTX_DIVIDES, /* whole numbers */
+    PTX_MOVES,
+    PTX_MOVES_BITS, /* picks or rearranges them, and does no arithmetic */
+    PTX_LOADS,
+    PTX_STORES,
     PTX_IS_ATOMIC,
+    PTX_FENCES,
+    PTX_SHUFFLES,
+    PTX_JOINS_LANES, /* __syncwarp() */
+    PTX_CALLS_LIBRARY,
     PTX_BRANCHES,
     PTX_LEAVES, /* a function or the kernel */
 } PtxRole;
@@ -102,7 +112,7 @@ struct PtxInstruction {
     PtxOperand *operands; /* the results, then the sources */
     PtxOperand guard;
     guint8 is_guarded, result_count, operand_count;
-    guint8 result_is_unused;
+    guint8 result_is_unused, is_in_loop;
     guint8 group_count, group_sizes[PTX_MOST_GROUPS];
     union {
         const PtxInstruction *target; /* of a branch */

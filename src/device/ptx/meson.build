@@ -1,6 +1,16 @@
 # The PTX emulator. It needs only GLib and base/errors.c and base/parallel.c, so that the runtime
 # that users' programs load can hold it too.
 ptx_sources = files(
+  'checks/checks.c',
+  'checks/history.c',
+  'checks/knowledge.c',
+  'checks/order.c',
+  'checks/races.c',
+  'checks/rules.c',
+  'checks/unset-accesses.c',
+  'checks/unset-memory.c',
+  'checks/unset-registers.c',
+  'checks/unset-shuffles.c',
   'form.c',
   'instructions/async.c',
   'instructions/atomic.c',

@@ -4,6 +4,8 @@
 #include "device/ptx/memory.h"
 #include "device/ptx/program.h"
 
+typedef struct PtxChecks PtxChecks;
+
 /* A thread, at a line. */
 typedef struct {
     Dim3 block, thread;
@@ -82,6 +84,7 @@ typedef struct {
 
     /* A trial puts back every byte of memory that it wrote, and prints nothing. */
     gboolean is_trial;
+    PtxChecks *checks; /* that watch it, or NULL */
     /* Only these blocks, by rising number with x running fastest; NULL for all. */
     const guint64 *blocks;
     guint64 block_count;

@@ -214,8 +214,17 @@ static void copy_bulk(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes
     }
 }
 
+/* Arriving releases and waiting acquires, within the block. */
+static gboolean prepare_mbarrier(PtxInstruction *instruction)
+{
+    instruction->form.order = PTX_ACQUIRE_RELEASE;
+    instruction->form.scope = PTX_SCOPE_BLOCK;
+    return TRUE;
+}
+
 #define STATE PTX_ONLY(PTX_B64)
-#define ORDERED .heeds = (PTX_MOD_SPACE | PTX_MOD_ORDER | PTX_MOD_SCOPE)
+#define ORDERED                                                                                    \
+    .heeds = (PTX_MOD_SPACE | PTX_MOD_ORDER | PTX_MOD_SCOPE), .prepare = prepare_mbarrier
 
 const PtxOpcode ptx_async_opcodes[] = {
     {"cp.async", PTX_UNTYPED, "=AAu?uq", .execute = copy_to_shared, .heeds = PTX_MOD_SPACE,

@@ -180,17 +180,18 @@ MEANING(four_bytes_from)
 }
 
 #define LOGICAL (PTX_BITS | PTX_ONLY(PTX_PRED))
+#define MOVES_BITS .role = PTX_MOVES_BITS
 #define WORD PTX_ONLY(PTX_B32)
 
 const PtxOpcode ptx_bit_opcodes[] = {
-    {"and", LOGICAL, "T=TT", bitwise_and},
-    {"or", LOGICAL, "T=TT", bitwise_or},
+    {"and", LOGICAL, "T=TT", bitwise_and, MOVES_BITS},
+    {"or", LOGICAL, "T=TT", bitwise_or, MOVES_BITS},
     {"xor", LOGICAL, "T=TT", bitwise_xor},
     {"not", LOGICAL, "T=T", bitwise_not},
     {"cnot", PTX_BITS, "T=T", logical_not},
-    {"lop3", WORD, "T=TTTu", any_logic_of_3},
-    {"shl", PTX_BITS, "T=Tu", shift_left},
-    {"shr", PTX_BITS | PTX_INTEGERS, "T=Tu", shift_right},
+    {"lop3", WORD, "T=TTTu", any_logic_of_3, MOVES_BITS},
+    {"shl", PTX_BITS, "T=Tu", shift_left, MOVES_BITS},
+    {"shr", PTX_BITS | PTX_INTEGERS, "T=Tu", shift_right, MOVES_BITS},
     {"shf.l.clamp", WORD, "T=TTu", funnel_left_clamped},
     {"shf.r.clamp", WORD, "T=TTu", funnel_right_clamped},
     {"shf.l.wrap", WORD, "T=TTu", funnel_left_wrapped},
@@ -201,13 +202,13 @@ const PtxOpcode ptx_bit_opcodes[] = {
     {"bfind.shiftamt", PTX_INTEGERS, "u=T", shift_to_highest_bit},
     {"fns", WORD, "u=uus", nth_one},
     {"brev", PTX_BITS, "T=T", reverse_bits},
-    {"bfe", PTX_INTEGERS, "T=Tuu", extract_field},
-    {"bfi", PTX_BITS, "T=TTuu", insert_field},
+    {"bfe", PTX_INTEGERS, "T=Tuu", extract_field, MOVES_BITS},
+    {"bfi", PTX_BITS, "T=TTuu", insert_field, MOVES_BITS},
     {"bmsk.clamp", WORD, "T=uu", mask_clamped},
     {"bmsk.wrap", WORD, "T=uu", mask_wrapped},
     {"szext.clamp", PTX_INTEGERS, "T=Tu", extend_clamped},
     {"szext.wrap", PTX_INTEGERS, "T=Tu", extend_wrapped},
-    {"prmt", WORD, "T=TTT", permute_bytes},
+    {"prmt", WORD, "T=TTT", permute_bytes, MOVES_BITS},
     {"prmt.f4e", WORD, "T=TTT", four_bytes_from},
     {0},
 };

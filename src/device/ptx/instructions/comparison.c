@@ -100,7 +100,7 @@ MEANING(select_by_sign)
 const PtxOpcode ptx_comparison_opcodes[] = {
     {"setp", PTX_VALUES, "p|=TT?p", compare, COMPARES, .prepare = prepare_comparison},
     {"set", PTX_VALUES, "T=SS?p", compare_to_value, COMPARES, .prepare = take_pairs_whole},
-    {"selp", PTX_VALUES, "T=TTp", select_by_predicate},
+    {"selp", PTX_VALUES, "T=TTp", select_by_predicate, .role = PTX_MOVES_BITS},
     {"slct", PTX_VALUES, "T=TTS", select_by_sign, .heeds = PTX_MOD_FTZ},
     {0},
 };

@@ -130,7 +130,7 @@ const PtxOpcode ptx_return = {.spelling = "ret", .execute = return_to_caller, .r
 const PtxOpcode ptx_stop_for_lack = {.spelling = "", .execute = stop_for_lack};
 
 #define WAITS .execute = wait_at_barrier, .heeds = PTX_MOD_SCOPE
-#define FENCES .execute = fence, .heeds = PTX_MOD_SCOPE | PTX_MOD_ORDER
+#define FENCES .execute = fence, .heeds = PTX_MOD_SCOPE | PTX_MOD_ORDER, .role = PTX_FENCES
 #define TRUTH PTX_ONLY(PTX_PRED)
 
 const PtxOpcode ptx_control_opcodes[] = {

@@ -42,6 +42,10 @@ GList *ptx_list_vector_forms(void);
 guint64 ptx_apply_meaning(PtxMeaning meaning, const PtxForm *form, guint64 a, guint64 b, guint64 c,
                           guint64 d);
 
+/* The lane that each lane of a shuffle reads. */
+void ptx_shuffle_find_origins(const PtxInstruction *instruction, const guint8 *registers,
+                              gint32 *origins);
+
 PtxTraits ptx_instruction_traits(const PtxInstruction *instruction);
 
 /* Whether it has both a product and a sum with no rounding mode, which ptxas may fuse. */

@@ -19,7 +19,10 @@ typedef struct {
 /* A row of a table. One with no function ends it. */
 #define PTX_LIBRARY_ROW(name, carry_out, ...)                                                      \
     {                                                                                              \
-        .opcode = {.spelling = (name), .execute = ptx_execute_library_call, __VA_ARGS__},          \
+        .opcode = {.spelling = (name),                                                             \
+                   .execute = ptx_execute_library_call,                                            \
+                   .role = PTX_CALLS_LIBRARY,                                                      \
+                   __VA_ARGS__},                                                                   \
         .function = (carry_out)                                                                    \
     }
 

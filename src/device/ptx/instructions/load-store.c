@@ -73,7 +73,7 @@ PTX_VECTORIZED static void load(PtxWarp *warp, const PtxInstruction *instruction
 
 static void load_word(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
 {
-    if (!ptx_access_load_word(warp, instruction, lanes))
+    if (warp->block->grid->observers || !ptx_access_load_word(warp, instruction, lanes))
         load(warp, instruction, lanes);
 }
 
@@ -151,9 +151,9 @@ static gboolean prepare_access(PtxInstruction *instruction)
     .prepare = prepare_access
 
 const PtxOpcode ptx_load_store_opcodes[] = {
-    {"ld", STORABLE, "T*=A?q", .execute = load, ACCESSES},
-    {"ldu", STORABLE, "T*=A", .execute = load, ACCESSES},
-    {"st", STORABLE, "=AT*?q", .execute = store, ACCESSES},
+    {"ld", STORABLE, "T*=A?q", .execute = load, .role = PTX_LOADS, ACCESSES},
+    {"ldu", STORABLE, "T*=A", .execute = load, .role = PTX_LOADS, ACCESSES},
+    {"st", STORABLE, "=AT*?q", .execute = store, .role = PTX_STORES, ACCESSES},
     /* Advice to caches, of which the emulator has none. */
     {"prefetch", PTX_UNTYPED, "=A", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},
     {"prefetch.L1", PTX_UNTYPED, "=A", .execute = ptx_execute_nothing, .heeds = PTX_MOD_SPACE},

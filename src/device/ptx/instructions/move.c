@@ -171,9 +171,11 @@ MEANING(is_in_space)
     .prepare = prepare_conversion
 
 const PtxOpcode ptx_move_opcodes[] = {
-    {"mov", PTX_VALUES | PTX_ONLY(PTX_PRED) | PTX_ONLY(PTX_B128), "T*=T*", copy,
+    {"mov", PTX_VALUES | PTX_ONLY(PTX_PRED) | PTX_ONLY(PTX_B128), "T*=T*", copy, .role = PTX_MOVES,
      .prepare = prepare_move},
     {"cvt", PAIRS, "T=S?S", convert_to_pair, CONVERTS},
+    {"cvt", PTX_INTEGERS, "T=S", convert, .heeds = PTX_MOD_SAT, .role = PTX_MOVES_BITS,
+     .prepare = prepare_conversion},
     {"cvt", PTX_INTEGERS | PTX_FLOATS, "T=S", convert, CONVERTS},
     {"cvt.pack.sat", PTX_RANGE(PTX_U4, PTX_U16) | PTX_RANGE(PTX_S4, PTX_S16), "u=ss?u",
      convert_and_pack},

@@ -32,16 +32,14 @@ static void finish_waiting(PtxWarp *warp, const PtxInstruction *instruction, gui
 typedef enum { UP, DOWN, BUTTERFLY, INDEX } Shuffle;
 
 /* `c` holds the last lane that may be read, and above it the bits that name a lane's segment. A
- * lane that reads outside keeps its own value, and one that reads a lane not there gets 0. */
-PTX_INLINE void shuffle(PtxWarp *warp, const PtxInstruction *instruction, guint8 *registers,
-                        PtxLanes lanes, Shuffle kind)
+ * lane that would read outside that reads itself. */
+PTX_INLINE void find_origins(const PtxInstruction *instruction, const guint8 *registers,
+                             Shuffle kind, gint32 *origins, guint64 *inside)
 {
     const PtxOperand *sources = instruction->operands + instruction->result_count;
-    guint64 b[PTX_WARP_SIZE], c[PTX_WARP_SIZE], values[PTX_WARP_SIZE], inside[PTX_WARP_SIZE];
+    guint64 b[PTX_WARP_SIZE], c[PTX_WARP_SIZE];
     ptx_read_raw(registers, &sources[1], b);
     ptx_read_raw(registers, &sources[2], c);
-    PtxLanes live = warp->live;
-    gint32 origins[PTX_WARP_SIZE], is_there[PTX_WARP_SIZE];
     FOR_EACH_LANE (lane) {
         int own = (int)lane, step = (int)b[lane] & 31, segment = (int)c[lane] >> 8 & 31;
         int bound = (own & segment) | ((int)c[lane] & 31 & ~segment);
@@ -52,8 +50,19 @@ PTX_INLINE void shuffle(PtxWarp *warp, const PtxInstruction *instruction, guint8
         int is_inside = kind == UP ? from >= bound : from <= bound;
         inside[lane] = is_inside;
         origins[lane] = is_inside ? from : own;
-        is_there[lane] = -(gint32)(((warp->members[lane] & live) | lanes) >> origins[lane] & 1);
     }
+}
+
+/* Reading a lane that is not there gives 0. */
+PTX_INLINE void shuffle(PtxWarp *warp, const PtxInstruction *instruction, guint8 *registers,
+                        PtxLanes lanes, Shuffle kind)
+{
+    guint64 values[PTX_WARP_SIZE], inside[PTX_WARP_SIZE];
+    gint32 origins[PTX_WARP_SIZE], is_there[PTX_WARP_SIZE];
+    PtxLanes live = warp->live;
+    find_origins(instruction, registers, kind, origins, inside);
+    FOR_EACH_LANE (lane)
+        is_there[lane] = -(gint32)(((warp->members[lane] & live) | lanes) >> origins[lane] & 1);
     FOR_EACH_LANE_UNROLLED (lane)
         values[lane] = warp->offered[origins[lane]] & (guint32)is_there[lane];
     ptx_write_raw(registers, &instruction->operands[0], values, lanes);
@@ -72,6 +81,19 @@ SHUFFLE(shuffle_up, UP)
 SHUFFLE(shuffle_down, DOWN)
 SHUFFLE(shuffle_butterfly, BUTTERFLY)
 SHUFFLE(shuffle_by_index, INDEX)
+
+void ptx_shuffle_find_origins(const PtxInstruction *instruction, const guint8 *registers,
+                              gint32 *origins)
+{
+    PtxFinish finish = instruction->opcode->finish;
+    guint64 inside[PTX_WARP_SIZE];
+    find_origins(instruction, registers,
+                 finish == shuffle_up          ? UP
+                 : finish == shuffle_down      ? DOWN
+                 : finish == shuffle_butterfly ? BUTTERFLY
+                                               : INDEX,
+                 origins, inside);
+}
 
 static PtxLanes lanes_offering(const PtxWarp *warp, guint64 value)
 {
@@ -196,11 +218,15 @@ static void read_active_lanes(PtxWarp *warp, const PtxInstruction *instruction, 
 #define TRUTH PTX_ONLY(PTX_PRED)
 
 const PtxOpcode ptx_warp_opcodes[] = {
-    {"bar.warp.sync", PTX_UNTYPED, "=u", .execute = offer, .finish = finish_waiting},
-    {"shfl.sync.up", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_up},
-    {"shfl.sync.down", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_down},
-    {"shfl.sync.bfly", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_butterfly},
-    {"shfl.sync.idx", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_by_index},
+    {"bar.warp.sync", PTX_UNTYPED, "=u", .execute = offer, .finish = finish_waiting,
+     .role = PTX_JOINS_LANES},
+    {"shfl.sync.up", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_up, .role = PTX_SHUFFLES},
+    {"shfl.sync.down", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_down,
+     .role = PTX_SHUFFLES},
+    {"shfl.sync.bfly", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_butterfly,
+     .role = PTX_SHUFFLES},
+    {"shfl.sync.idx", WORD, "T|=Tuuu", .execute = offer, .finish = shuffle_by_index,
+     .role = PTX_SHUFFLES},
     {"vote.sync.ballot", WORD, "T=pu", ballot, offer, vote},
     {"vote.sync.all", TRUTH, "p=pu", all_voted, offer, vote},
     {"vote.sync.any", TRUTH, "p=pu", any_voted, offer, vote},

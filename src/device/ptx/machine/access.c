@@ -191,6 +191,12 @@ static PtxStray describe(PtxWarp *warp, const PtxAccess *access, guint lane, con
     };
 }
 
+PtxStray ptx_access_describe(PtxWarp *warp, const PtxAccess *access, guint lane)
+{
+    Extent extent = extent_at(warp, access->addresses[lane]);
+    return describe(warp, access, lane, &extent);
+}
+
 static void note_stray(PtxWarp *warp, const PtxAccess *access, guint lane, const Extent *extent)
 {
     GArray *strays = warp->block->strays;
@@ -236,6 +242,7 @@ static gboolean locate_lane(PtxWarp *warp, PtxAccess *access, guint lane)
         return FALSE;
     }
     access->at[lane] = at;
+    access->strays |= is_inside ? 0 : ptx_lane_bits[lane];
     if (!is_inside)
         note_stray(warp, access, lane, &extent);
     else if (extent.region)
@@ -256,6 +263,7 @@ static gboolean locate_each_lane(PtxWarp *warp, PtxAccess *access)
     FOR_LANES_IN (lane, access->lanes)
         if (!locate_lane(warp, access, lane))
             return FALSE;
+    PTX_TELL(warp->block->grid->observers, access, warp, access);
     return TRUE;
 }
 
@@ -278,15 +286,17 @@ PTX_VECTORIZED gboolean ptx_access_locate(PtxWarp *warp, PtxAccess *access)
         at[lane] = (own & takes_part) | (nowhere & ~takes_part);
     }
     memset(access->nowhere, 0, sizeof access->nowhere);
+    access->strays = 0;
+    access->is_in_one_array = !outside;
     access->is_contiguous = !outside && !gaps;
     if (outside || (access->is_write && extent.kind == PTX_IN_ARGUMENTS))
         return locate_each_lane(warp, access);
     access->is_global = extent.region != NULL;
-    if (!extent.region)
-        return TRUE;
-    if (access->is_ordered && !ptx_block_claim_order(warp))
+    if (extent.region && access->is_ordered && !ptx_block_claim_order(warp))
         return FALSE;
-    finish_global(warp->block, access, extent.region, lanes);
+    if (extent.region)
+        finish_global(warp->block, access, extent.region, lanes);
+    PTX_TELL(warp->block->grid->observers, access, warp, access);
     return TRUE;
 }
 

@@ -7,7 +7,7 @@
 
 #define PTX_MOST_ACCESS_BYTES 32 /* a vector of four doubles */
 
-typedef struct {
+struct PtxAccess {
     /* The instruction gives these. */
     guint64 addresses[PTX_WARP_SIZE]; /* generic */
     PtxLanes lanes;
@@ -17,14 +17,19 @@ typedef struct {
 
     /* Where each lane's bytes are. Lanes that take no part, or stray, get `nowhere`. */
     guint8 *at[PTX_WARP_SIZE];
+    PtxLanes strays;
+    gboolean is_in_one_array;
     gboolean is_global;     /* for at least one lane */
     gboolean is_contiguous; /* all 32 lanes take part, and each `at` follows the one before */
     _Alignas(16) guint8 nowhere[PTX_MOST_ACCESS_BYTES];
-} PtxAccess;
+};
 
 /* FALSE if the instruction must return at once: the launch has stopped, or the access has to wait
  * until its block is alone. */
 gboolean ptx_access_locate(PtxWarp *warp, PtxAccess *access);
+
+/* One lane's part of an access that has been located. */
+PtxStray ptx_access_describe(PtxWarp *warp, const PtxAccess *access, guint lane);
 
 /* The whole of a plain 32-bit load, which is most of many kernels' time.
  * FALSE, with nothing done, unless all its lanes lie within one array. */

@@ -25,6 +25,7 @@ static void release_if_complete(PtxBlock *block, guint number)
                                              : (block->live_warps & ~barrier->warps) == 0;
     if (!barrier->warps || !is_complete)
         return;
+    PTX_TELL(block->grid->observers, barrier, block, number);
     FOR_LANES_IN (index, barrier->warps)
         release_warp(&block->workspace->warps[index], number, barrier);
     *barrier = (PtxBarrier){0};

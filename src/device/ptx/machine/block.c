@@ -21,6 +21,7 @@ PtxBlock *ptx_block_new(PtxGrid *grid)
 void ptx_block_free(PtxBlock *block)
 {
     g_clear_pointer(&block->workspace, ptx_workspace_free);
+    ptx_notes_clear(block->notes);
     ptx_lines_clear(&block->pending);
     g_array_unref(block->strays);
     ptx_outcome_clear(&block->outcome);
@@ -37,13 +38,10 @@ void ptx_workspace_free(PtxWorkspace *workspace)
 
 void ptx_block_reset(PtxBlock *block, guint64 number)
 {
-    Dim3 size = block->grid->request->launch.grid;
     *block = (PtxBlock){
         .grid = block->grid,
         .number = number,
-        .index = {.x = (guint)(number % size.x),
-                  .y = (guint)(number / size.x % size.y),
-                  .z = (guint)(number / size.x / size.y)},
+        .index = ptx_grid_place(block->grid, number, 0, NULL).block,
         .clock = block->grid->clock,
         .pending = block->pending,
         .strays = block->strays,
@@ -67,6 +65,7 @@ static void start(PtxBlock *block)
     PtxGrid *grid = block->grid;
     PtxWorkspace *workspace = block->workspace = take_workspace(grid);
     memset(workspace->shared, 0, grid->shared_bytes);
+    PTX_TELL(grid->observers, start_block, block);
     for (guint i = 0; i < workspace->warp_count; i++) {
         guint lanes = MIN(grid->thread_count - i * PTX_WARP_SIZE, PTX_WARP_SIZE);
         block->live_warps |= 1U << i;
@@ -78,6 +77,7 @@ static void finish(PtxBlock *block)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->grid->lock);
     g_ptr_array_add(block->grid->spare_workspaces, g_steal_pointer(&block->workspace));
+    ptx_notes_clear(block->notes);
     block->state = PTX_BLOCK_FINISHED;
 }
 

@@ -57,6 +57,7 @@ struct PtxBlock {
 
     GArray *strays; /* PtxStrayRecord */
     PtxOutcome outcome;
+    PtxNote notes[PTX_MOST_OBSERVERS];
 };
 
 PtxBlock *ptx_block_new(PtxGrid *grid);

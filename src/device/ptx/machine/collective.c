@@ -1,6 +1,6 @@
 /* Makes the lanes of a shuffle, a vote or __syncwarp() wait for those that their mask names. They
  * may arrive at different instructions, as long as those are of one kind and have the same mask. */
-#include "device/ptx/machine/block.h"
+#include "device/ptx/machine/grid.h"
 
 static PtxFinish finish_of(const PtxPath *path)
 {
@@ -36,6 +36,8 @@ static void release_complete(PtxWarp *warp)
         PtxPath *path = &warp->paths[i];
         if (!complete[i])
             continue;
+        PTX_TELL(warp->block->grid->observers, collective, warp, path->frame, path->next - 1,
+                 complete[i]);
         finish_of(path)(warp, path->next - 1, path->frame->registers, complete[i]);
         if (complete[i] != path->lanes) {
             PtxPath *rest = &warp->paths[warp->path_count++];
@@ -53,6 +55,7 @@ void ptx_collective_arrive(PtxWarp *warp, const PtxInstruction *instruction, Ptx
     FOR_EACH_LANE (lane)
         named |= warp->members[lane] & (PtxLanes)ptx_lane_filter(lanes, lane);
     if (!(named & warp->live & ~lanes)) {
+        PTX_TELL(warp->block->grid->observers, collective, warp, warp->frame, instruction, lanes);
         instruction->opcode->finish(warp, instruction, warp->registers, lanes);
         return;
     }

@@ -9,6 +9,7 @@
 
 static void frame_free(gpointer frame)
 {
+    ptx_notes_clear(((PtxFrame *)frame)->notes);
     g_aligned_free(((PtxFrame *)frame)->registers);
     g_free(frame);
 }
@@ -87,6 +88,7 @@ void ptx_warp_start(PtxWarp *warp, PtxBlock *block, guint index, PtxLanes lanes)
     memset(warp->arrived, 0, sizeof warp->arrived);
     memset(warp->last_errors, 0, sizeof warp->last_errors);
     if ((warp->frame = enter(warp, lanes, kernel, NULL))) {
+        PTX_TELL(block->grid->observers, enter, warp, warp->frame);
         ptx_warp_set_aside(warp, lanes, kernel->code, PTX_READY);
         return;
     }
@@ -129,6 +131,7 @@ void ptx_warp_call(PtxWarp *warp, PtxLanes lanes, const PtxInstruction *call,
     frame->call = call;
     copy_slots(warp, lanes, callee->parameters, frame->stack_base, call->call->arguments,
                warp->frame->stack_base);
+    PTX_TELL(warp->block->grid->observers, enter, warp, frame);
     ptx_warp_set_aside(warp, lanes, callee->code, PTX_READY)->frame = frame;
 }
 
@@ -141,6 +144,7 @@ void ptx_warp_return(PtxWarp *warp, PtxLanes lanes)
     }
     copy_slots(warp, lanes, frame->call->call->results, frame->caller->stack_base,
                frame->function->results, frame->stack_base);
+    PTX_TELL(warp->block->grid->observers, leave, warp, lanes);
     ptx_warp_set_aside(warp, lanes, frame->call + 1, PTX_READY)->frame = frame->caller;
     frame->lanes &= ~lanes;
     if (!frame->lanes)

@@ -123,7 +123,7 @@ static gboolean check_block(Launching *run, PtxBlock *block)
 static gboolean run_round(Launching *run)
 {
     GPtrArray *resident = run->resident;
-    gboolean has_company = resident->len > 1;
+    gboolean has_company = resident->len > 1 && !run->grid.observers;
     if (has_company)
         parallel_for(resident->len, take_turn_beside_others, run);
     for (guint i = 0; i < resident->len; i++) {
@@ -221,6 +221,7 @@ static void begin(Launching *run, PtxFamily *family, const PtxRequest *request, 
             {
                 .request = request,
                 .kernel = kernel,
+                .observers = request->checks ? ptx_checks_get_observers(request->checks) : NULL,
                 .thread_count = (guint)dim3_volume(request->launch.block),
                 .shared_bytes = (guint)(divide_up(shared_end, SHARED_GRANULE) * SHARED_GRANULE),
                 .thread_index = list_thread_indices(request->launch.block),
@@ -241,6 +242,7 @@ static void end(Launching *run)
 {
     g_ptr_array_extend_and_steal(run->spare, run->resident);
     g_ptr_array_unref(run->spare);
+    PTX_TELL(run->grid.observers, end_grid);
     g_ptr_array_unref(run->grid.spare_workspaces);
     g_mutex_clear(&run->grid.lock);
     g_free(run->grid.thread_index);
@@ -279,6 +281,20 @@ PtxOutcome ptx_run(const PtxRequest *request)
         g_array_append_val(totals.outcome.strays, g_array_index(strays, PtxStrayRecord, i).stray);
     fesetenv(&programs_own);
     return totals.outcome;
+}
+
+static Dim3 index_of(guint64 number, Dim3 size)
+{
+    return (Dim3){.x = (guint)(number % size.x),
+                  .y = (guint)(number / size.x % size.y),
+                  .z = (guint)(number / size.x / size.y)};
+}
+
+PtxPlace ptx_grid_place(const PtxGrid *grid, guint64 block, guint thread, const PtxSource *source)
+{
+    return (PtxPlace){.block = index_of(block, grid->request->launch.grid),
+                      .thread = index_of(thread, grid->request->launch.block),
+                      .source = source};
 }
 
 void ptx_outcome_clear(PtxOutcome *outcome)

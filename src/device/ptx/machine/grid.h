@@ -8,6 +8,7 @@ struct PtxGrid {
     PtxFamily *family;
     const PtxRequest *request;
     const PtxLinkedKernel *kernel;
+    PtxObserver *const *observers;          /* or NULL */
     guint thread_count;                     /* of a block */
     guint shared_bytes;                     /* that a block can touch without a card's objecting */
     guint32 (*thread_index)[PTX_WARP_SIZE]; /* x, y and z of each warp's lanes, warp by warp */
@@ -17,3 +18,6 @@ struct PtxGrid {
     GMutex lock; /* of the next */
     GPtrArray *spare_workspaces;
 };
+
+/* A thread, by its block's number and its own. */
+PtxPlace ptx_grid_place(const PtxGrid *grid, guint64 block, guint thread, const PtxSource *source);

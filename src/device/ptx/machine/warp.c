@@ -56,7 +56,8 @@ static gboolean choose_path(PtxWarp *warp)
     return TRUE;
 }
 
-static guint run_path(PtxWarp *warp, guint most)
+/* Inlined twice, so that observers cost nothing where there are none. */
+PTX_INLINE guint run_path(PtxWarp *warp, guint most, PtxObserver *const *observers)
 {
     guint count = 0;
     for (; count < most && (guintptr)warp->next < warp->limit; count++) {
@@ -64,6 +65,7 @@ static guint run_path(PtxWarp *warp, guint most)
         PtxLanes lanes = warp->active;
         if (instruction->is_guarded)
             lanes &= ptx_read_predicate(warp->registers, &instruction->guard);
+        PTX_TELL(observers, instruction, warp, instruction, lanes);
         if (lanes)
             instruction->execute(warp, instruction, lanes);
     }
@@ -81,9 +83,11 @@ static gboolean has_run_too_long(PtxWarp *warp)
 guint ptx_warp_run(PtxWarp *warp, guint most)
 {
     guint count = 0;
+    PtxObserver *const *observers = warp->block->grid->observers;
     warp->has_spun = FALSE;
     while (count < most && warp->block->state == PTX_BLOCK_RUNNING && choose_path(warp)) {
-        count += run_path(warp, most - count);
+        count += observers ? run_path(warp, most - count, observers)
+                           : run_path(warp, most - count, NULL);
         if (!warp->active)
             continue;
         gboolean yields = count == most && has_run_too_long(warp);
@@ -141,12 +145,7 @@ PtxPlace ptx_warp_place(const PtxWarp *warp, const PtxFrame *frame,
     const PtxSource *source = NULL;
     for (guint i = sources->len; i-- > 0;)
         source = ptx_program_nest_source(grid->kernel->program, sources->pdata[i], source);
-    guint32(*index)[PTX_WARP_SIZE] = grid->thread_index + (gsize)3 * warp->index;
-    return (PtxPlace){
-        .block = warp->block->index,
-        .thread = {.x = index[0][lane], .y = index[1][lane], .z = index[2][lane]},
-        .source = source,
-    };
+    return ptx_grid_place(grid, warp->block->number, warp->index * PTX_WARP_SIZE + lane, source);
 }
 
 void ptx_warp_stop(PtxWarp *warp, guint lane, PtxEnding ending, char *detail)

@@ -4,24 +4,23 @@
  * a path. The path that is furthest behind runs first, and joins any other that it catches up. */
 #pragma once
 
-#include "device/ptx/code.h"
+#include "device/ptx/machine/observer.h"
 #include "device/ptx/run.h"
 
 #define PTX_BARRIER_COUNT 16
 
-typedef struct PtxBlock PtxBlock;
-
 /* One call of a function, by the lanes that made it together. */
-typedef struct PtxFrame {
+struct PtxFrame {
     const PtxFunction *function;
-    struct PtxFrame *caller;
+    PtxFrame *caller;
     const PtxInstruction *call; /* in the caller */
     guint depth;
     guint32 stack_base;
     PtxLanes lanes; /* that have not returned */
     guint8 *registers;
     guint register_capacity;
-} PtxFrame;
+    PtxNote notes[PTX_MOST_OBSERVERS];
+};
 
 typedef enum {
     PTX_READY,

@@ -171,6 +171,8 @@ static void write_block(const Graph *graph, Block *block, const Block *next, GAr
 {
     block->position = code->len;
     g_array_append_vals(code, graph->code + block->first, block->end - block->first);
+    for (guint i = block->position; i < code->len; i++)
+        g_array_index(code, PtxInstruction, i).is_in_loop = block->loop || block->latch;
     g_ptr_array_set_size(targets, (gint)code->len);
     Block *taken = block->taken, *onward = block->onward;
     if (taken) {

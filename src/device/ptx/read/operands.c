@@ -201,6 +201,7 @@ static gboolean read_address(PtxDecoder *decoder, PtxSpace *space, GArray *opera
         return FALSE;
     }
     PtxOperand *address = &g_array_index(operands, PtxOperand, operands->len - 1);
+    address->is_address = TRUE;
     /* A texture's coordinates follow within its brackets. */
     return ptx_lexer_read_offset(lexer, &address->displacement, error) &&
            (ptx_lexer_is_mark(lexer, ',') || ptx_lexer_expect_mark(lexer, ']', error));

@@ -1,0 +1,91 @@
+/* Holds the observers, and what they find. */
+#include "device/ptx/checks/unset.h"
+
+#define MOST_HAZARDS 256
+
+struct PtxChecks {
+    PtxHazards hazards;
+    PtxUnsetMemory memory;
+    PtxObserver *observers[PTX_MOST_OBSERVERS + 1];
+};
+
+PtxChecks *ptx_checks_new(void)
+{
+    PtxChecks *checks = g_new0(PtxChecks, 1);
+    checks->hazards.found = g_array_new(FALSE, FALSE, sizeof(PtxHazard));
+    checks->hazards.seen = g_hash_table_new(NULL, NULL);
+    ptx_unset_memory_init(&checks->memory, &checks->hazards);
+    checks->observers[0] = ptx_rule_check_new(&checks->hazards);
+    checks->observers[1] = ptx_race_check_new(&checks->hazards);
+    checks->observers[2] = ptx_unset_check_new(&checks->memory);
+    for (guint slot = 0; slot < PTX_MOST_OBSERVERS; slot++)
+        checks->observers[slot]->slot = slot;
+    return checks;
+}
+
+void ptx_checks_free(PtxChecks *checks)
+{
+    for (guint slot = 0; slot < PTX_MOST_OBSERVERS; slot++)
+        g_free(checks->observers[slot]);
+    ptx_unset_memory_clear(&checks->memory);
+    g_array_unref(checks->hazards.found);
+    g_hash_table_unref(checks->hazards.seen);
+    g_free(checks);
+}
+
+PtxObserver *const *ptx_checks_get_observers(PtxChecks *checks)
+{
+    return checks->observers;
+}
+
+gboolean ptx_hazards_is_new(PtxHazards *hazards, PtxHazardKind kind, gconstpointer place,
+                            gconstpointer other)
+{
+    /* The same whichever of the two came first. */
+    guintptr low = MIN((guintptr)place, (guintptr)other),
+             high = MAX((guintptr)place, (guintptr)other);
+    guintptr key = (low * 0xbf58476d1ce4e5b9U + high) * PTX_HAZARD_KINDS + kind;
+    return hazards->found->len < MOST_HAZARDS && g_hash_table_add(hazards->seen, (gpointer)key);
+}
+
+GArray *ptx_checks_take_hazards(PtxChecks *checks)
+{
+    GArray *found = checks->hazards.found;
+    checks->hazards.found = g_array_new(FALSE, FALSE, sizeof(PtxHazard));
+    return found;
+}
+
+gboolean ptx_checks_have_forgotten(const PtxChecks *checks)
+{
+    return checks->hazards.has_forgotten;
+}
+
+void ptx_checks_note_allocation(PtxChecks *checks, guint64 address, guint64 bytes)
+{
+    ptx_unset_memory_add(&checks->memory, address, bytes);
+}
+
+void ptx_checks_note_release(PtxChecks *checks, guint64 address)
+{
+    ptx_unset_memory_remove(&checks->memory, address);
+}
+
+void ptx_checks_note_write(PtxChecks *checks, guint64 address, guint64 bytes)
+{
+    ptx_unset_memory_copy(&checks->memory, address, 0, bytes);
+}
+
+void ptx_checks_note_copy(PtxChecks *checks, guint64 to, guint64 from, guint64 bytes)
+{
+    ptx_unset_memory_copy(&checks->memory, to, from, bytes);
+}
+
+void ptx_checks_note_read_back(PtxChecks *checks, guint64 address, guint64 bytes)
+{
+    ptx_unset_memory_read_back(&checks->memory, address, bytes);
+}
+
+void ptx_checks_note_launch(PtxChecks *checks, gboolean all_was_watched)
+{
+    ptx_unset_memory_end_launch(&checks->memory, all_was_watched);
+}
