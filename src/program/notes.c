@@ -12,8 +12,10 @@ static const struct {
     {.faults = N_("illegal and misaligned addresses"), .is_checked = TRUE},
     {.faults = N_("deadlocks"), .is_checked = TRUE},
     {.faults = N_("failed assertions"), .is_checked = TRUE},
-    {.faults = N_("races")},
-    {.faults = N_("unset values")},
+    {.faults = N_("races within a launch"), .is_checked = TRUE},
+    {.faults = N_("unset values"), .is_checked = TRUE},
+    {.faults = N_("races between streams")},
+    {.faults = N_("overruns of local and host arrays")},
 };
 
 /* "a, b and c"; NULL if there are none. */
@@ -130,6 +132,10 @@ static void note_substitutes(const ProgramRun *run)
                  _("The emulator does not have %s, so the code that needs it was not checked."),
                  record->lack.what);
     }
+    if (run->status.has_forgotten_accesses)
+        NOTE(run, "%s",
+             _("There was more than the checks can remember, so a race between distant blocks or "
+               "an unset value may have been missed."));
     if (run->status.records_dropped > 0)
         NOTE(run, "%s", _("The record of the run filled up, so later faults may be missing."));
     if (run->inputs->expected && run->result->has_status &&

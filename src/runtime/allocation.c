@@ -2,6 +2,7 @@
 #include "runtime/allocation.h"
 
 #include "runtime/card.h"
+#include "runtime/hazards.h"
 #include "runtime/profile.h"
 
 #include <sys/mman.h>
@@ -198,6 +199,7 @@ CudaError allocation_new(JournalAllocation about, guint flags, Allocation **made
     TRY(refuse(error));
 
     *made = keep(&placed);
+    hazards_note_allocation(*made);
     (*made)->about.number = ++recorder_status()->allocations;
     if ((*made)->about.number <= JOURNAL_LISTED)
         allocation_mention(*made);
@@ -246,6 +248,7 @@ void allocation_free(Allocation *allocation)
         JournalRelease release = {.allocation = allocation->about.number, .site = *call_site()};
         recorder_add((JournalRecord){.kind = JOURNAL_RELEASE, .release = release});
     }
+    hazards_note_release(allocation);
     set_reachable(allocation, FALSE);
     count_bytes(allocation, -1);
     g_tree_remove(by_address, pointer_to(allocation->about.address));
@@ -271,6 +274,7 @@ void allocation_free_all(void)
         allocation->is_borrowed = TRUE;
         allocation_free(allocation);
     }
+    hazards_reset();
 }
 
 void allocation_forget_old(void)
@@ -317,6 +321,29 @@ CudaError allocation_refuse_pointer(guint64 address, CudaError error)
                           });
 }
 
+/* Where this process can touch the true bytes at an address; NULL if only the card can. */
+static guint8 *find_bytes(guint64 address)
+{
+    const Allocation *allocation = allocation_find(address);
+    if (!allocation)
+        return pointer_to(address);
+    if (allocation->is_on_card)
+        return allocation_is_on_host(allocation) ? pointer_to(address) : NULL;
+    return allocation->bytes + (address - allocation->about.address);
+}
+
+static CudaError move_bytes(guint64 to, guint64 from, gsize size)
+{
+    guint8 *target = find_bytes(to), *source = find_bytes(from);
+    if (target && source) {
+        memmove(target, source, size);
+        return SUCCESS;
+    }
+    const Card *card = card_get();
+    TRY(card->cuMemcpy(target ? address_of(target) : to, source ? address_of(source) : from, size));
+    return card->cuCtxSynchronize();
+}
+
 gboolean allocation_mirror_card(void)
 {
     g_autoptr(GPtrArray) all = allocation_list();
@@ -331,38 +358,22 @@ gboolean allocation_mirror_card(void)
             allocation->bytes = block + mirror_offset(allocation);
         }
         set_reachable(allocation, TRUE);
-        if (allocation_copy(address_of(allocation->bytes), allocation->about.address,
-                            allocation->about.bytes) != SUCCESS)
+        if (move_bytes(address_of(allocation->bytes), allocation->about.address,
+                       allocation->about.bytes) != SUCCESS)
             return FALSE;
     }
     return TRUE;
 }
 
-/* Where this process can touch the true bytes at an address; NULL if only the card can. */
-static guint8 *find_bytes(guint64 address)
-{
-    const Allocation *allocation = allocation_find(address);
-    if (!allocation)
-        return pointer_to(address);
-    if (allocation->is_on_card)
-        return allocation_is_on_host(allocation) ? pointer_to(address) : NULL;
-    return allocation->bytes + (address - allocation->about.address);
-}
-
 CudaError allocation_copy(guint64 to, guint64 from, gsize size)
 {
-    guint8 *target = find_bytes(to), *source = find_bytes(from);
-    if (target && source) {
-        memmove(target, source, size);
-        return SUCCESS;
-    }
-    const Card *card = card_get();
-    TRY(card->cuMemcpy(target ? address_of(target) : to, source ? address_of(source) : from, size));
-    return card->cuCtxSynchronize();
+    hazards_note_copy(to, from, size);
+    return move_bytes(to, from, size);
 }
 
 CudaError allocation_fill(guint64 to, guint value, guint element_bytes, gsize count)
 {
+    hazards_note_copy(to, 0, (guint64)element_bytes * count);
     guint8 *target = find_bytes(to);
     if (!target) {
         const Card *card = card_get();

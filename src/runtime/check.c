@@ -4,6 +4,7 @@
 
 #include "runtime/budget.h"
 #include "runtime/emulation.h"
+#include "runtime/hazards.h"
 
 #define LEAST_BLOCKS 2 /* of a new kind of launch, even past the budget: the first and the last */
 
@@ -75,10 +76,10 @@ static void check_within_budget(Running *running)
 
 void check_launch(Running *running)
 {
-    if (!running->work->kernel->debug)
-        return;
-    if (recorder_settings()->check == JOURNAL_CHECK_ALL)
+    gboolean has_debug_code = running->work->kernel->debug != NULL;
+    if (has_debug_code && recorder_settings()->check == JOURNAL_CHECK_ALL)
         check_blocks(running, G_MAXUINT64, NULL);
-    else
+    else if (has_debug_code)
         check_within_budget(running);
+    running->is_mentioned |= hazards_note_launch(&running->record);
 }

@@ -1,6 +1,7 @@
 /* Gives the emulator a launch and its services, and turns its outcome into records. */
 #include "runtime/emulation.h"
 
+#include "runtime/hazards.h"
 #include "runtime/heap.h"
 #include "runtime/profile.h"
 #include "runtime/signature.h"
@@ -66,6 +67,7 @@ PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind 
                      .report_progress = report_progress,
                      .data = &is_trial},
         .is_trial = is_trial,
+        .checks = is_trial ? hazards_get_checks() : NULL,
         .blocks = blocks ? (const guint64 *)blocks->data : NULL,
         .block_count = blocks ? blocks->len : 0,
         .most_instructions = most_instructions,
@@ -76,7 +78,7 @@ PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind 
     return outcome;
 }
 
-static JournalPlace describe_place(const PtxPlace *place)
+JournalPlace emulation_describe_place(const PtxPlace *place)
 {
     JournalPlace described = {.block = place->block, .thread = place->thread};
     guint depth = 0, count = 0;
@@ -95,7 +97,7 @@ static gboolean is_mapped_on_host(guint64 address)
     return mincore(pointer_to(address / page * page), 1, &is_resident) == 0;
 }
 
-static JournalAccess describe_access(const PtxStray *stray)
+JournalAccess emulation_describe_access(const PtxStray *stray)
 {
     g_autofree char *name = stray->name ? signature_local_name(stray->name) : NULL;
     JournalAccess access = {
@@ -152,8 +154,8 @@ void emulation_record_strays(Running *running, const PtxOutcome *outcome)
         if (!is_new_at(JOURNAL_STRAY, &stray->place, variety))
             continue;
         JournalStray record = {.launch = running->record.number,
-                               .place = describe_place(&stray->place),
-                               .access = describe_access(stray),
+                               .place = emulation_describe_place(&stray->place),
+                               .access = emulation_describe_access(stray),
                                .count = stray->count};
         recorder_add((JournalRecord){.kind = JOURNAL_STRAY, .stray = record});
         running->is_mentioned = TRUE;
@@ -170,10 +172,10 @@ void emulation_record_stop(Running *running, const PtxOutcome *outcome, gboolean
     JournalStop stop = {.launch = running->record.number,
                         .ending = outcome->ending,
                         .is_from_check = is_from_check,
-                        .place = describe_place(&outcome->place),
+                        .place = emulation_describe_place(&outcome->place),
                         .detail = outcome->detail};
     if (outcome->ending == PTX_ILLEGAL_ADDRESS || outcome->ending == PTX_MISALIGNED_ADDRESS)
-        stop.access = describe_access(&outcome->access);
+        stop.access = emulation_describe_access(&outcome->access);
     recorder_add((JournalRecord){.kind = JOURNAL_STOP, .stop = stop});
     running->is_mentioned = TRUE;
 }
@@ -185,7 +187,7 @@ void emulation_record_lack(Running *running, const PtxOutcome *outcome, gboolean
     JournalLack lack = {.what = outcome->detail,
                         .is_passed_over = is_passed_over,
                         .launch = running->record.number,
-                        .place = describe_place(&outcome->place),
+                        .place = emulation_describe_place(&outcome->place),
                         .site = running->record.site};
     recorder_add((JournalRecord){.kind = JOURNAL_LACK, .lack = lack});
     running->is_mentioned = TRUE;

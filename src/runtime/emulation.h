@@ -21,6 +21,9 @@ guint64 emulation_overhead(const Running *running);
  * like a fault. */
 gboolean emulation_may_be_in_card_heap(const Running *running, const PtxStray *access);
 
+JournalPlace emulation_describe_place(const PtxPlace *place);
+JournalAccess emulation_describe_access(const PtxStray *stray);
+
 /* Each leaves out what has been recorded for the same line before. */
 void emulation_record_strays(Running *running, const PtxOutcome *outcome);
 void emulation_record_stop(Running *running, const PtxOutcome *outcome, gboolean is_from_check);

@@ -33,6 +33,11 @@ guint journal_record_find_strings(JournalRecord *record, const char **strings[JO
         strings[count++] = &record->stop.access.name;
         strings[count++] = &record->stop.detail;
         break;
+    case JOURNAL_HAZARD:
+        count = find_files(&record->hazard.place, strings);
+        count += find_files(&record->hazard.other, strings + count);
+        strings[count++] = &record->hazard.access.name;
+        break;
     case JOURNAL_FAILURE:
         strings[count++] = &record->failure.call;
         strings[count++] = &record->failure.kernel;

@@ -80,6 +80,12 @@ static gboolean is_in_range(const JournalRecord *record)
     case JOURNAL_STOP:
         return (guint)record->stop.access.kind <= PTX_IN_ARGUMENTS &&
                (guint)record->stop.ending < PTX_UNSUPPORTED;
+    case JOURNAL_HAZARD:
+        return (guint)record->hazard.kind < PTX_HAZARD_KINDS &&
+               (guint)record->hazard.access.kind <= PTX_IN_ARGUMENTS &&
+               MAX((guint)record->hazard.use, (guint)record->hazard.other_use) <=
+                   PTX_UPDATES_ATOMICALLY &&
+               (guint)record->hazard.origin <= PTX_FROM_ABSENT_LANE;
     case JOURNAL_FAILURE:
         return (guint)record->failure.reason < JOURNAL_REASONS && record->failure.axis < 3;
     case JOURNAL_DIFFERENCE:

@@ -10,7 +10,7 @@
  * launch is written at once, before the launch's own record, which a kill may prevent. */
 #pragma once
 
-#include "device/ptx/run.h"
+#include "device/ptx/checks.h"
 
 #define JOURNAL_LISTED 1000
 #define JOURNAL_SITE_FRAMES 32 /* Thrust, unoptimised, is some 25 calls deep */
@@ -133,6 +133,16 @@ typedef struct {
     const char *detail;   /* a failed assertion's text */
 } JournalStop;
 
+/* PtxHazard. An unset result is found when it is copied back, and then `launch` is 0. */
+typedef struct {
+    guint64 launch;
+    PtxHazardKind kind;
+    JournalPlace place, other;
+    PtxUse use, other_use;
+    PtxUnsetOrigin origin;
+    JournalAccess access;
+} JournalHazard;
+
 /* Why a call failed, where more can be said than its error code does. */
 typedef enum {
     JOURNAL_REASON_NONE,
@@ -251,6 +261,7 @@ typedef enum {
     JOURNAL_LAUNCH,
     JOURNAL_STRAY,
     JOURNAL_STOP,
+    JOURNAL_HAZARD,
     JOURNAL_FAILURE,
     JOURNAL_ERROR_ASKED,
     JOURNAL_LACK,
@@ -271,6 +282,7 @@ typedef struct {
         JournalLaunch launch;
         JournalStray stray;
         JournalStop stop;
+        JournalHazard hazard;
         JournalFailure failure;
         JournalErrorAsked error_asked;
         JournalLack lack;
@@ -289,6 +301,7 @@ typedef struct {
     guint64 unprinted_bytes;    /* of kernels' printf, never waited for, which a card may lose */
     guint64 records_dropped;    /* for want of room */
     guint64 snapshots_dropped;
+    gboolean has_forgotten_accesses; /* a launch was too large for the checks to remember it all */
 
     /* The latest launch, whose number is `launches`. */
     gboolean is_running;

@@ -48,7 +48,6 @@ gboolean ptx_checks_have_forgotten(const PtxChecks *checks);
 /* Memory counts as set, unless it has been named to the first of these. */
 void ptx_checks_note_allocation(PtxChecks *checks, guint64 address, guint64 bytes);
 void ptx_checks_note_release(PtxChecks *checks, guint64 address);
-void ptx_checks_note_write(PtxChecks *checks, guint64 address, guint64 bytes);
 void ptx_checks_note_copy(PtxChecks *checks, guint64 to, guint64 from, guint64 bytes);
 void ptx_checks_note_read_back(PtxChecks *checks, guint64 address, guint64 bytes);
 

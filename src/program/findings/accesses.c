@@ -31,6 +31,27 @@ static const char *label_array(const JournalAccess *access, const KnownAllocatio
     }
 }
 
+static gint64 index_of(const JournalAccess *access)
+{
+    return access->offset / MAX(access->bytes, 1);
+}
+
+char *access_name_element(const ProgramRun *run, const JournalAccess *access)
+{
+    const KnownAllocation *allocation = known_allocation(run, access->allocation);
+    const char *name = name_array(access, allocation);
+    gboolean is_pointed_at = allocation && allocation->record->kind != JOURNAL_MEMORY_VARIABLE;
+    if (!name || (access->array_bytes == access->bytes && !is_pointed_at))
+        return g_strdup(label_array(access, allocation));
+    return g_strdup_printf("%s[%" G_GINT64_FORMAT "]", name, index_of(access));
+}
+
+void finding_set_array(const ProgramRun *run, Finding *finding, const JournalAccess *access)
+{
+    finding->array = g_strdup(name_array(access, known_allocation(run, access->allocation)));
+    finding->index = index_of(access);
+}
+
 static char *title_overrun(const JournalAccess *access, const char *array)
 {
     if (access->offset < 0)

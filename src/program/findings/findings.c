@@ -61,6 +61,16 @@ char *thread_describe(const JournalPlace *place)
     return g_strdup_printf(_("thread %s of block %s"), thread, block);
 }
 
+static void find_in_hazard(const ProgramRun *run, const JournalHazard *hazard)
+{
+    if (hazard->kind <= PTX_WARP_IN_STEP)
+        find_in_race(run, hazard);
+    else if (hazard->kind <= PTX_UNSET_RESULT)
+        find_in_unset_value(run, hazard);
+    else
+        find_in_broken_rule(run, hazard);
+}
+
 static void find_in_record(const ProgramRun *run, const JournalRecord *record)
 {
     const JournalStray *stray = &record->stray;
@@ -70,6 +80,8 @@ static void find_in_record(const ProgramRun *run, const JournalRecord *record)
             &stray->place, stray->launch);
     else if (record->kind == JOURNAL_STOP)
         find_in_stop(run, &record->stop);
+    else if (record->kind == JOURNAL_HAZARD)
+        find_in_hazard(run, &record->hazard);
     else if (record->kind == JOURNAL_FAILURE)
         find_in_failure(run, &record->failure);
     else if (record->kind == JOURNAL_DIFFERENCE)

@@ -25,6 +25,17 @@ char *thread_describe(const JournalPlace *place);
 Finding finding_of_access(const ProgramRun *run, const JournalAccess *access,
                           const JournalPlace *place, guint64 count);
 
+/* What an access within an array touched, as the user would write it: "part[64]". */
+char *access_name_element(const ProgramRun *run, const JournalAccess *access);
+void finding_set_array(const ProgramRun *run, Finding *finding, const JournalAccess *access);
+
+/* Whether it is a race on the same array, in this launch or with 0 in any. */
+gboolean hazard_is_race_on(const JournalHazard *hazard, guint64 launch,
+                           const JournalAccess *access);
+
+void find_in_race(const ProgramRun *run, const JournalHazard *race);
+void find_in_unset_value(const ProgramRun *run, const JournalHazard *unset);
+void find_in_broken_rule(const ProgramRun *run, const JournalHazard *hazard);
 void find_in_stop(const ProgramRun *run, const JournalStop *stop);
 void find_in_failure(const ProgramRun *run, const JournalFailure *failure);
 void find_in_difference(const ProgramRun *run, const JournalDifference *difference);

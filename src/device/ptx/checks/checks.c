@@ -70,11 +70,6 @@ void ptx_checks_note_release(PtxChecks *checks, guint64 address)
     ptx_unset_memory_remove(&checks->memory, address);
 }
 
-void ptx_checks_note_write(PtxChecks *checks, guint64 address, guint64 bytes)
-{
-    ptx_unset_memory_copy(&checks->memory, address, 0, bytes);
-}
-
 void ptx_checks_note_copy(PtxChecks *checks, guint64 to, guint64 from, guint64 bytes)
 {
     ptx_unset_memory_copy(&checks->memory, to, from, bytes);

@@ -208,6 +208,10 @@ static void follow_store(PtxUnsetCheck *check, PtxWarp *warp, const PtxAccess *a
             ptx_unset_bits_read(frame, &instruction->operands[1 + i], bits);
         FOR_LANES_IN (lane, taint.lanes & access->lanes & ~access->strays) {
             PtxMark mark = story_of_storing(check, warp, access, lane, taint.mark);
+            /* Where there are no marks the host may look at any time, as in managed memory. */
+            if (!marks[lane] && mark != PTX_SET && ptx_story(check->memory, mark)->is_stored)
+                ptx_story_report(check->memory, mark, PTX_UNSET_RESULT,
+                                 ptx_story(check->memory, mark)->hazard.place);
             for (guint byte = 0; marks[lane] && byte < bytes; byte++)
                 if ((guint8)(bits[lane] >> 8 * byte) == 0xff)
                     marks[lane][i * bytes + byte] = mark;

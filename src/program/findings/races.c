@@ -1,0 +1,177 @@
+/* Findings about how a kernel's threads work together: races, barriers and masks. */
+#include "program/findings/findings.h"
+
+#include <glib/gi18n.h>
+
+static gboolean same_index(Dim3 one, Dim3 other)
+{
+    return one.x == other.x && one.y == other.y && one.z == other.z;
+}
+
+static char *word_use(PtxUse use, const JournalPlace *place)
+{
+    g_autofree char *thread = thread_describe(place);
+    return g_strdup_printf(use == PTX_READS    ? _("%s reads it")
+                           : use == PTX_WRITES ? _("%s writes it")
+                                               : _("%s changes it with an atomic"),
+                           thread);
+}
+
+static const char *advise_on_race(const JournalHazard *race, gboolean is_on_one_line)
+{
+    gboolean in_one_block = same_index(race->place.block, race->other.block);
+    if (race->use == PTX_UPDATES_ATOMICALLY && race->other_use == PTX_UPDATES_ATOMICALLY)
+        return _("An atomic whose name ends in _block only works among the threads of one block. "
+                 "Use the one without.");
+    if (race->use == PTX_WRITES && race->other_use == PTX_WRITES && is_on_one_line)
+        return _("Give each thread a place of its own to write, or let just one of them write.");
+    if (!in_one_block)
+        return _(
+            "__syncthreads() does not hold back other blocks. If the threads add to one total, "
+            "use atomicAdd. Otherwise write to a second array, or end the launch between the "
+            "two steps.");
+    if (is_on_one_line)
+        return _("If the threads add to one total, use atomicAdd. Otherwise they need a "
+                 "__syncthreads() between one step’s writing and the next step’s reading.");
+    return _("Put __syncthreads() between the two lines, where every thread of the block reaches "
+             "it.");
+}
+
+static Finding describe_race(const JournalHazard *race, const char *element,
+                             gboolean is_on_one_line)
+{
+    g_autofree char *first = word_use(race->other_use, &race->other);
+    g_autofree char *second = word_use(race->use, &race->place);
+    if (race->kind == PTX_SAME_VALUE_STORES)
+        return (Finding){
+            .kind = FINDING_DUPLICATE_WRITE,
+            .severity = SEVERITY_WARNING,
+            .title = g_strdup_printf(_("several threads store the same value in %s"), element),
+            .detail = g_strdup_printf(_("Nothing says which comes first when %s and %s. That does "
+                                        "no harm as long as the values are equal."),
+                                      first, second),
+        };
+    if (race->kind == PTX_WARP_IN_STEP)
+        return (Finding){
+            .kind = FINDING_WARP_SYNCHRONOUS,
+            .severity = SEVERITY_WARNING,
+            .title = g_strdup_printf(_("the use of %s counts on a warp moving in step"), element),
+            .detail =
+                g_strdup_printf(_("Only volatile stands between the two when %s and %s. Cards "
+                                  "since 2017 do not promise that a warp’s threads keep in step."),
+                                first, second),
+            .fix = g_strdup(
+                _("Call __syncwarp() between each read and write, or use __shfl_down_sync.")),
+        };
+    return (Finding){
+        .kind = FINDING_RACE,
+        .title = g_strdup_printf(_("two threads race on %s"), element),
+        .detail = g_strdup_printf(_("Nothing says which comes first when %s and %s. The result "
+                                    "depends on that, and may be right by luck."),
+                                  first, second),
+        .fix = g_strdup(advise_on_race(race, is_on_one_line)),
+    };
+}
+
+/* One missing barrier makes many pairs of lines race, and they are one finding. */
+static gboolean is_known(const ProgramRun *run, const JournalHazard *race)
+{
+    for (guint i = 0; i < run->records->len; i++) {
+        const JournalRecord *record = run->records->pdata[i];
+        const JournalHazard *other = &record->hazard;
+        if (record->kind == JOURNAL_HAZARD && other == race && race->kind == PTX_RACE)
+            return FALSE;
+        if (record->kind == JOURNAL_HAZARD && hazard_is_race_on(other, race->launch, &race->access))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean hazard_is_race_on(const JournalHazard *hazard, guint64 launch, const JournalAccess *access)
+{
+    return hazard->kind == PTX_RACE && (launch == 0 || hazard->launch == launch) &&
+           hazard->access.kind == access->kind && hazard->access.allocation == access->allocation &&
+           g_str_equal(hazard->access.name, access->name);
+}
+
+static void mention_other(const ProgramRun *run, Finding *finding, const JournalHazard *hazard,
+                          const char *words)
+{
+    SourceLine other = program_run_locate_thread(run, &hazard->other, hazard->launch);
+    finding_add_place(finding, other.file, other.line, words);
+}
+
+void find_in_race(const ProgramRun *run, const JournalHazard *race)
+{
+    if (is_known(run, race) || (race->kind == PTX_WARP_IN_STEP &&
+                                findings_have(run->result->findings, FINDING_WARP_SYNCHRONOUS)))
+        return;
+    SourceLine here = program_run_locate_thread(run, &race->place, race->launch);
+    SourceLine there = program_run_locate_thread(run, &race->other, race->launch);
+    g_autofree char *element = access_name_element(run, &race->access);
+    g_autofree char *use = word_use(race->other_use, &race->other);
+    g_autofree char *words = g_strdup_printf(C_("sentence", "%s."), use);
+    Finding finding = describe_race(
+        race, element, here.line == there.line && g_strcmp0(here.file, there.file) == 0);
+    mention_other(run, &finding, race, words);
+    finding_set_array(run, &finding, &race->access);
+    finding_file_for_thread(run, finding, &race->place, race->launch);
+}
+
+static Finding describe_broken_rule(const JournalHazard *hazard)
+{
+    g_autofree char *thread = thread_describe(&hazard->place),
+                    *other = thread_describe(&hazard->other);
+    switch (hazard->kind) {
+    case PTX_BARRIER_SPLIT:
+        return (Finding){
+            .kind = FINDING_DIVERGENT_BARRIER,
+            .title = g_strdup(_("the threads of a block wait at different barriers")),
+            .detail = g_strdup_printf(_("Every thread must reach the same __syncthreads(). But %s "
+                                        "waits at this one while %s waits at another."),
+                                      thread, other),
+            .fix = g_strdup(
+                _("Move __syncthreads() out of any branch or loop that only some threads take.")),
+        };
+    case PTX_BARRIER_LEFT:
+        return (Finding){
+            .kind = FINDING_DIVERGENT_BARRIER,
+            .severity = SEVERITY_WARNING,
+            .title = g_strdup(_("some threads of a block never reach this barrier")),
+            .detail =
+                g_strdup_printf(_("It is passed without %s, which has ended. Today’s cards "
+                                  "allow that, but whatever that thread should have done before "
+                                  "the barrier is left undone."),
+                                other),
+            .fix = g_strdup(_(
+                "Let every thread reach __syncthreads(), and put only the work inside the test.")),
+        };
+    case PTX_OUTSIDE_OWN_MASK:
+        return (Finding){
+            .kind = FINDING_BAD_MASK,
+            .title = g_strdup(_("a thread makes a _sync call whose mask leaves it out")),
+            .detail = g_strdup_printf(
+                _("The mask must name every lane that makes the call, and it does not name %s."),
+                thread),
+            .fix =
+                g_strdup(_("Widen the mask, or let only the lanes that it names make the call.")),
+        };
+    default:
+        return (Finding){
+            .kind = FINDING_DIVISION_BY_ZERO,
+            .title = g_strdup(_("a kernel divides a whole number by zero")),
+            .detail = g_strdup_printf(
+                _("The first to do so is %s. A card does not stop, and the result means nothing."),
+                thread),
+            .fix = g_strdup(_("Test the divisor first.")),
+        };
+    }
+}
+
+void find_in_broken_rule(const ProgramRun *run, const JournalHazard *hazard)
+{
+    Finding finding = describe_broken_rule(hazard);
+    if (hazard->kind == PTX_BARRIER_SPLIT)
+        mention_other(run, &finding, hazard, _("the other barrier."));
+    finding_file_for_thread(run, finding, &hazard->place, hazard->launch);
+}

@@ -1,0 +1,67 @@
+/* Findings about values that nothing has set. Each is put where the value is read, which is nearest
+ * to the slip, and mentions where it came to matter. */
+#include "program/findings/findings.h"
+
+#include <glib/gi18n.h>
+
+/* A thread that wins a race reads what the loser has not yet written. */
+static gboolean follows_from_race(const ProgramRun *run, const JournalHazard *unset)
+{
+    for (guint i = 0; unset->origin == PTX_FROM_MEMORY && i < run->records->len; i++) {
+        const JournalRecord *record = run->records->pdata[i];
+        if (record->kind == JOURNAL_HAZARD && hazard_is_race_on(&record->hazard, 0, &unset->access))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static Finding describe_origin(const ProgramRun *run, const JournalHazard *unset)
+{
+    g_autofree char *thread = thread_describe(&unset->other);
+    if (unset->origin == PTX_FROM_VARIABLE)
+        return (Finding){
+            .title = g_strdup(_("a variable is used before it has a value")),
+            .detail = g_strdup_printf(
+                _("Nothing has set it when %s uses it, so it holds whatever was there before."),
+                thread),
+            .fix = g_strdup(_("Give it a value where it is declared. A sum starts at 0.")),
+        };
+    if (unset->origin == PTX_FROM_ABSENT_LANE)
+        return (Finding){
+            .title = g_strdup(_("a shuffle reads a lane that takes no part in it")),
+            .detail = g_strdup_printf(_("The lane that %s reads has ended, does not exist, or is "
+                                        "not in the mask, so the value can be anything."),
+                                      thread),
+            .fix = g_strdup(_("Keep all 32 threads of the warp running until the shuffle, and give "
+                              "the spare ones a harmless value such as 0.")),
+        };
+    g_autofree char *element = access_name_element(run, &unset->access);
+    Finding finding = {
+        .title = g_strdup_printf(_("a kernel reads %s, which nothing has set"), element),
+        .detail = g_strdup_printf(_("When %s reads it, it holds whatever was there before. That is "
+                                    "often 0, so the result may be right by luck."),
+                                  thread),
+        .fix = g_strdup(unset->access.kind == PTX_IN_SHARED
+                            ? _("Shared memory does not start at 0. Have some thread write every "
+                                "entry that is read, before the barrier.")
+                            : _("cudaMalloc does not clear memory. Copy all the data there first, "
+                                "counting the size in bytes, or clear it with cudaMemset.")),
+    };
+    finding_set_array(run, &finding, &unset->access);
+    finding_add_allocation(&finding, known_allocation(run, unset->access.allocation));
+    return finding;
+}
+
+void find_in_unset_value(const ProgramRun *run, const JournalHazard *unset)
+{
+    if (follows_from_race(run, unset))
+        return;
+    Finding finding = describe_origin(run, unset);
+    finding.kind = FINDING_UNSET_VALUE;
+    SourceLine use = program_run_locate_thread(run, &unset->place, unset->launch);
+    finding_add_place(&finding, use.file, use.line,
+                      unset->kind == PTX_UNSET_DECIDES   ? _("it decides which way the code goes.")
+                      : unset->kind == PTX_UNSET_ADDRESS ? _("it decides which address is used.")
+                                                         : _("it becomes part of a result."));
+    finding_file_for_thread(run, finding, &unset->other, unset->launch);
+}
