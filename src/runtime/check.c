@@ -9,7 +9,7 @@
 #define LEAST_BLOCKS 2 /* of a new kind of launch, even past the budget: the first and the last */
 
 /* For `auto`: a few seconds of one core, over the whole run. */
-static Budget budget = {.for_new = 150000000, .for_repeats = 50000000};
+static Budget budget = {.for_new = 30000000, .for_repeats = 10000000};
 
 /* Of these blocks, or all. Every trial comes through here. */
 static PtxOutcome try_blocks(Running *running, const GArray *blocks, Allowance *allowance)

@@ -7,9 +7,9 @@
 
 typedef struct {
     PtxTime time;
-    guint16 thread : 15;
-    guint16 is_repeat : 1; /* of a write: another thread has stored the same value, unordered */
-    guint16 site;
+    guint32 thread : 15;
+    guint32 is_repeat : 1; /* of a write: another thread has stored the same value, unordered */
+    guint32 site : 16;
 } PtxStamp;
 
 typedef struct {

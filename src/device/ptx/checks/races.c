@@ -262,6 +262,33 @@ static void listen(const Visit *visit, const PtxForm *form)
         ptx_order_read_flag(visit->order, visit->stamp.thread, flag_address(visit), reach);
 }
 
+/* The commonest access by far: a plain read of shared words that were written before the last
+ * barrier. It does what visit_to_read() would, and returns the lanes that need more. */
+static PtxLanes read_settled_words(const Visit *visit, PtxHistory *shared, PtxLanes lanes,
+                                   guint16 site)
+{
+    PtxTime settled = visit->order->all_heard, now = visit->order->now;
+    guint warp = visit->warp->index;
+    if (visit->order->warps_heard[warp][warp] > settled || visit->order->lanes_heard[warp])
+        return lanes;
+    PtxLanes left = 0;
+    FOR_LANES_IN (lane, lanes) {
+        guint count, thread = warp * PTX_WARP_SIZE + lane;
+        PtxCell *cell = ptx_history_cells(shared, visit->access->addresses[lane], 4, &count);
+        PtxStamp last = cell->reads[0];
+        if (count != 1 || MAX(cell->write.time, cell->atomic.time) >= settled) {
+            left |= ptx_lane_bits[lane];
+            continue;
+        }
+        if (last.time >= settled && last.thread != thread &&
+            (cell->reads[1].time < settled || cell->reads[1].thread == thread ||
+             last.thread / PTX_WARP_SIZE != warp))
+            cell->reads[1] = last;
+        cell->reads[0] = (PtxStamp){.time = now, .thread = thread, .site = site};
+    }
+    return left;
+}
+
 static void on_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
 {
     RaceCheck *check = (RaceCheck *)self;
@@ -283,6 +310,8 @@ static void on_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
         ptx_order_touch_data(visit.order, warp->index, lanes);
     if (access->is_ordered && access->is_write && form->order >= PTX_RELEASE)
         ptx_order_fence(visit.order, warp->index, lanes, reach_of(form));
+    if (!access->is_ordered && !access->is_write && !access->is_global && access->bytes == 4)
+        lanes = read_settled_words(&visit, note->shared, lanes, site);
     FOR_LANES_IN (lane, lanes) {
         guint64 address = access->addresses[lane];
         visit.lane = lane;

@@ -235,12 +235,31 @@ static void follow_atomic(PtxUnsetCheck *check, PtxWarp *warp, const PtxAccess *
     }
 }
 
+/* Spares most loads the rest. */
+static gboolean reads_set_words(PtxUnsetCheck *check, const PtxWarp *warp, const PtxAccess *access)
+{
+    guint64 lead = access->addresses[ptx_first_lane(access->lanes)];
+    if (access->is_write || !access->is_in_one_array)
+        return FALSE;
+    if (access->is_global)
+        return !ptx_unset_memory_find(check->memory, lead, access->bytes, FALSE);
+    if (lead >= PTX_LOCAL_WINDOW || access->bytes != 4)
+        return FALSE;
+    const PtxMark *shared = marks_of(check, warp)->shared;
+    guint32 all = G_MAXUINT32;
+    FOR_LANES_IN (lane, access->lanes)
+        all &= *(const guint32 *)(shared + (access->at[lane] - warp->block->workspace->shared));
+    return all == G_MAXUINT32;
+}
+
 void ptx_unset_follow_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
 {
     PtxUnsetCheck *check = (PtxUnsetCheck *)self;
     const PtxInstruction *instruction = warp->next - 1;
     PtxRole role = instruction->opcode->role;
     PtxTaint written = {0};
+    if (reads_set_words(check, warp, access))
+        return;
     for (guint i = instruction->result_count + 1U; i < instruction->operand_count; i++) {
         PtxTaint taint =
             ptx_taint_of(ptx_frame_marks(check, warp->frame), &instruction->operands[i]);
