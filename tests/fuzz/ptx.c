@@ -1,5 +1,5 @@
 /* Any PTX. Whatever is read must also run without harm to the emulator, however it ends. */
-#include "device/ptx/run.h"
+#include "device/ptx/checks.h"
 #include "targets.h"
 
 #define MOST_BYTES 65536 /* of a variable, and of shared memory */
@@ -30,7 +30,7 @@ static gboolean place_variables(PtxProgram *program, PtxMemory *memory, GPtrArra
 }
 
 /* Every argument points at one array, which is also the one texture. */
-static PtxEnding run_kernel(const PtxKernel *kernel, PtxMemory *memory)
+static PtxEnding run_kernel(const PtxKernel *kernel, PtxMemory *memory, PtxChecks *checks)
 {
     gsize words = kernel->parameter_bytes / sizeof(guint64) + 1;
     g_autofree guint64 *arguments = g_new(guint64, words);
@@ -41,6 +41,8 @@ static PtxEnding run_kernel(const PtxKernel *kernel, PtxMemory *memory)
         .launch = {.grid = {2, 1, 1}, .block = {40, 1, 1}, .shared_bytes = 256},
         .arguments = (const guint8 *)arguments,
         .memory = memory,
+        .is_trial = checks != NULL,
+        .checks = checks,
         .most_instructions = MOST_INSTRUCTIONS,
     });
     g_assert_true(outcome.ending == PTX_FINISHED || outcome.place.source != NULL);
@@ -78,5 +80,8 @@ char *fuzz_ptx(GBytes *input)
         return name ? fuzz_refusal(error) : g_strdup("no kernel");
     if (kernel->shared_bytes > MOST_BYTES)
         return g_strdup("too large to try");
-    return g_strdup_printf("ending %d", run_kernel(kernel, memory));
+    g_autoptr(PtxChecks) checks = ptx_checks_new();
+    ptx_checks_note_allocation(checks, ARRAY_ADDRESS, ARRAY_BYTES);
+    run_kernel(kernel, memory, checks);
+    return g_strdup_printf("ending %d", run_kernel(kernel, memory, NULL));
 }

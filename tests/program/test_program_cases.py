@@ -67,6 +67,9 @@ class Cases(ProgramTest):
     def test_faults_at_their_lines(self):
         for name, faults in {
             "no-guard": {(READ, 5), (WRITE, 6)},
+            "copy-size": {("unset-value", 6)},
+            "dot": {("race", 5)},
+            "wave": {("race", 8)},
             "host-pointer": {("host-pointer", 19)},
             "printf": {("printf-format", 21)},
         }.items():
@@ -88,10 +91,7 @@ class Cases(ProgramTest):
                 self.assertEqual(report["verdict"], "undecided")
                 self.assertEqual(report["output"], (HERE / f"printed/{name}.txt").read_text())
 
-    def test_faults_that_are_not_looked_for_are_named_as_such(self):
-        for name in ("copy-back", "copy-size", "dot", "wave"):
-            with self.subTest(name):
-                report = self.run_case(name, status=None)
-                self.assertEqual(report["ending"], "ended")
-                said = " ".join([report["sentence"], *report["notes"]])
-                self.assertIn("Not checked: races and unset values", said)
+    def test_what_is_not_looked_for_is_named(self):
+        report = self.run_case("copy-back", status=1)
+        self.assertEqual(report["verdict"], "undecided")
+        self.assertIn("Not checked: races between streams", " ".join(report["notes"]))

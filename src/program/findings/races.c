@@ -67,21 +67,31 @@ static Finding describe_race(const JournalHazard *race, const char *element,
         .kind = FINDING_RACE,
         .title = g_strdup_printf(_("two threads race on %s"), element),
         .detail = g_strdup_printf(_("Nothing says which comes first when %s and %s. The result "
-                                    "depends on that, and may be right by luck."),
+                                    "can depend on that, and may be right by luck."),
                                   first, second),
         .fix = g_strdup(advise_on_race(race, is_on_one_line)),
     };
 }
 
-/* One missing barrier makes many pairs of lines race, and they are one finding. */
+static gboolean is_same_array(const JournalAccess *one, const JournalAccess *other)
+{
+    return one->kind == other->kind && one->allocation == other->allocation &&
+           g_str_equal(one->name, other->name);
+}
+
+/* One missing barrier makes many pairs of lines race, and so does a missing guard, which an overrun
+ * has already shown. Each is one finding. */
 static gboolean is_known(const ProgramRun *run, const JournalHazard *race)
 {
     for (guint i = 0; i < run->records->len; i++) {
         const JournalRecord *record = run->records->pdata[i];
-        const JournalHazard *other = &record->hazard;
-        if (record->kind == JOURNAL_HAZARD && other == race && race->kind == PTX_RACE)
+        if (&record->hazard == race && race->kind == PTX_RACE)
             return FALSE;
-        if (record->kind == JOURNAL_HAZARD && hazard_is_race_on(other, race->launch, &race->access))
+        if (record->kind == JOURNAL_STRAY && record->stray.launch == race->launch &&
+            record->stray.access.is_write && is_same_array(&record->stray.access, &race->access))
+            return TRUE;
+        if (record->kind == JOURNAL_HAZARD &&
+            hazard_is_race_on(&record->hazard, race->launch, &race->access))
             return TRUE;
     }
     return FALSE;
@@ -90,8 +100,7 @@ static gboolean is_known(const ProgramRun *run, const JournalHazard *race)
 gboolean hazard_is_race_on(const JournalHazard *hazard, guint64 launch, const JournalAccess *access)
 {
     return hazard->kind == PTX_RACE && (launch == 0 || hazard->launch == launch) &&
-           hazard->access.kind == access->kind && hazard->access.allocation == access->allocation &&
-           g_str_equal(hazard->access.name, access->name);
+           is_same_array(&hazard->access, access);
 }
 
 static void mention_other(const ProgramRun *run, Finding *finding, const JournalHazard *hazard,

@@ -112,8 +112,7 @@ static void follow_meaning(PtxUnsetCheck *check, PtxWarp *warp, const PtxInstruc
     }
     /* A number that differs at all is spoilt as a whole, and no few fillings can try a comparison.
      */
-    gboolean is_number =
-        ptx_type_is(instruction->operands[0].type, PTX_ONLY(PTX_F32) | PTX_ONLY(PTX_F64));
+    gboolean is_arithmetic = instruction->opcode->role != PTX_MOVES_BITS;
     gboolean compares = (instruction->form.modifiers & PTX_MOD_COMPARISON) != 0;
     FOR_LANES_IN (lane, tainted) {
         guint64 results[G_N_ELEMENTS(fillings)], any_unset = 0;
@@ -128,10 +127,9 @@ static void follow_meaning(PtxUnsetCheck *check, PtxWarp *warp, const PtxInstruc
                                              filled[0], filled[1], filled[2], filled[3]);
             changes[lane] |= results[way] ^ results[0];
         }
-        if ((compares && any_unset) || (is_number && changes[lane]))
+        if ((compares && any_unset) || (is_arithmetic && changes[lane]))
             changes[lane] = G_MAXUINT64;
     }
-    gboolean is_arithmetic = instruction->opcode->role != PTX_MOVES_BITS;
     ptx_unset_bits_write(
         marks, instruction->operands, changes, lanes,
         is_arithmetic ? ptx_story_compute(check, warp, ptx_first_lane(tainted), mark) : mark);
