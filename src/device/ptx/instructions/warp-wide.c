@@ -5,6 +5,8 @@
 #include "device/ptx/machine/block.h"
 #include "device/ptx/machine/operand.h"
 
+#include <string.h>
+
 PTX_VECTORIZED static void offer(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes)
 {
     guint64 values[PTX_WARP_SIZE];
@@ -85,14 +87,13 @@ SHUFFLE(shuffle_by_index, INDEX)
 void ptx_shuffle_find_origins(const PtxInstruction *instruction, const guint8 *registers,
                               gint32 *origins)
 {
-    PtxFinish finish = instruction->opcode->finish;
+    const char *direction = strrchr(instruction->opcode->spelling, '.') + 1;
+    Shuffle kind = g_str_equal(direction, "up")     ? UP
+                   : g_str_equal(direction, "down") ? DOWN
+                   : g_str_equal(direction, "bfly") ? BUTTERFLY
+                                                    : INDEX;
     guint64 inside[PTX_WARP_SIZE];
-    find_origins(instruction, registers,
-                 finish == shuffle_up          ? UP
-                 : finish == shuffle_down      ? DOWN
-                 : finish == shuffle_butterfly ? BUTTERFLY
-                                               : INDEX,
-                 origins, inside);
+    find_origins(instruction, registers, kind, origins, inside);
 }
 
 static PtxLanes lanes_offering(const PtxWarp *warp, guint64 value)
