@@ -61,8 +61,16 @@ char *thread_describe(const JournalPlace *place)
     return g_strdup_printf(_("thread %s of block %s"), thread, block);
 }
 
+static gboolean is_users(const ProgramRun *run, const JournalPlace *place)
+{
+    return kernel_line_find(run->compilation->tree, place->lines, JOURNAL_PLACE_LINES).file != NULL;
+}
+
+/* What happens wholly within a library's own kernel is not the user's to mend. */
 static void find_in_hazard(const ProgramRun *run, const JournalHazard *hazard)
 {
+    if (!is_users(run, &hazard->place) && !is_users(run, &hazard->other))
+        return;
     if (hazard->kind <= PTX_WARP_IN_STEP)
         find_in_race(run, hazard);
     else if (hazard->kind <= PTX_UNSET_RESULT)

@@ -15,6 +15,16 @@ static gboolean follows_from_race(const ProgramRun *run, const JournalHazard *un
     return FALSE;
 }
 
+static gboolean passes_through_library(const JournalPlace *place)
+{
+    static const char *const folders[] = {"/cub/", "/thrust/", "/cooperative_groups/"};
+    for (guint line = 0; line < JOURNAL_PLACE_LINES; line++)
+        for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
+            if (strstr(place->lines[line].file, folders[i]))
+                return TRUE;
+    return FALSE;
+}
+
 static Finding describe_origin(const ProgramRun *run, const JournalHazard *unset)
 {
     g_autofree char *thread = thread_describe(&unset->other);
@@ -54,7 +64,8 @@ static Finding describe_origin(const ProgramRun *run, const JournalHazard *unset
 
 void find_in_unset_value(const ProgramRun *run, const JournalHazard *unset)
 {
-    if (follows_from_race(run, unset))
+    /* CUB works on the empty end of a tile on purpose, and throws the results away. */
+    if (follows_from_race(run, unset) || passes_through_library(&unset->other))
         return;
     Finding finding = describe_origin(run, unset);
     finding.kind = FINDING_UNSET_VALUE;
