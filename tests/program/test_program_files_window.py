@@ -99,6 +99,9 @@ class FilesTest(ProgramWindowTest):
         _, _, width, height = self.box(self.find("ProgramFiles"))
         self.assertGreater(width, 500)
         self.assertGreater(height, 500)
+        self.click("All Files")
+        self.press("add.cu", "menu item")
+        self.wait_until(lambda: self.box("add.cu")[0] >= 0, "the first tab come into view")
 
     def test_a_compiler_is_fetched_only_once_agreed_to(self):
         cache = self.folder / "cache"

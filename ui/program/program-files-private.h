@@ -15,7 +15,7 @@ struct _ProgramFiles {
     GtkBox parent_instance;
     GtkScrolledWindow *tab_strip;
     GtkWidget *tabs;
-    GtkMenuButton *examples;
+    GtkMenuButton *all_files, *examples;
     GtkStack *editors;
 
     GPtrArray *documents; /* of Document */

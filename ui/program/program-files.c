@@ -79,6 +79,21 @@ static void update_tab(ProgramFiles *self, const Document *document)
         gtk_stack_page_set_title(tab_of(self, document), title);
 }
 
+/* For when the tabs do not all fit. A menu takes an underscore for a mnemonic's mark. */
+static void list_all_files(GtkMenuButton *button, gpointer data)
+{
+    ProgramFiles *self = data;
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (guint i = 0; i < self->documents->len; i++) {
+        g_autoptr(GString) title =
+            g_string_new(gtk_stack_page_get_title(tab_of(self, self->documents->pdata[i])));
+        g_string_replace(title, "_", "__", 0);
+        g_autofree char *action = g_strdup_printf("files.show(%u)", i);
+        g_menu_append(menu, title->str, action);
+    }
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
 void program_files_note_change(ProgramFiles *self)
 {
     for (guint i = 0; i < self->documents->len; i++)
@@ -222,13 +237,16 @@ static gboolean reveal_tab(gpointer data)
 {
     ProgramFiles *self = data;
     self->revealing = 0;
+    GtkAdjustment *across = gtk_scrolled_window_get_hadjustment(self->tab_strip);
+    gtk_widget_set_visible(GTK_WIDGET(self->all_files),
+                           self->documents->len > 1 && gtk_adjustment_get_upper(across) >
+                                                           gtk_adjustment_get_page_size(across));
     graphene_rect_t place;
     for (GtkWidget *tab = gtk_widget_get_first_child(self->tabs); tab;
          tab = gtk_widget_get_next_sibling(tab))
         if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(tab)) &&
             gtk_widget_compute_bounds(tab, self->tabs, &place))
-            gtk_adjustment_clamp_page(gtk_scrolled_window_get_hadjustment(self->tab_strip),
-                                      place.origin.x, place.origin.x + place.size.width);
+            gtk_adjustment_clamp_page(across, place.origin.x, place.origin.x + place.size.width);
     return G_SOURCE_REMOVE;
 }
 
@@ -245,6 +263,13 @@ static void on_file_shown(ProgramFiles *self)
         return;
     reveal_tab_soon(self);
     on_cursor_moved(self);
+}
+
+static void show_file(GtkWidget *widget, const char *action, GVariant *index)
+{
+    ProgramFiles *self = PROGRAM_FILES(widget);
+    if ((guint)g_variant_get_int32(index) < self->documents->len)
+        show_document(self, self->documents->pdata[g_variant_get_int32(index)]);
 }
 
 static void add_header(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -302,6 +327,7 @@ static void program_files_class_init(ProgramFilesClass *klass)
     g_signal_new("opening", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_BOOLEAN);
     gtk_widget_class_install_action(widget, "files.add-header", NULL, add_header);
+    gtk_widget_class_install_action(widget, "files.show", "i", show_file);
     gtk_widget_class_install_action(widget, "files.close", NULL, close_file);
     program_files_install_disk_actions(widget);
 
@@ -309,6 +335,7 @@ static void program_files_class_init(ProgramFilesClass *klass)
                                                 RESOURCE_PREFIX "/ui/program/program-files.ui");
     gtk_widget_class_bind_template_child(widget, ProgramFiles, tab_strip);
     gtk_widget_class_bind_template_child(widget, ProgramFiles, tabs);
+    gtk_widget_class_bind_template_child(widget, ProgramFiles, all_files);
     gtk_widget_class_bind_template_child(widget, ProgramFiles, examples);
     gtk_widget_class_bind_template_child(widget, ProgramFiles, editors);
     gtk_widget_class_bind_template_callback(widget, on_file_shown);
@@ -319,6 +346,7 @@ static void program_files_init(ProgramFiles *self)
     self->documents = g_ptr_array_new_with_free_func(document_free);
     self->given = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_menu_button_set_create_popup_func(self->all_files, list_all_files, self, NULL);
     self->disk = worker_new("program files", NULL, NULL);
     g_signal_connect_object(gtk_scrolled_window_get_hadjustment(self->tab_strip), "changed",
                             G_CALLBACK(reveal_tab_soon), self, G_CONNECT_SWAPPED);
