@@ -1,23 +1,19 @@
-/* Rewrites one rule of a style sheet of its own. */
+/* Each size is a class of style.css. Rewriting a style sheet would be shorter, but in GTK 4.8 views
+ * that are out of sight can keep their old size. */
 #include "editor/code-zoom.h"
 
-#include <gtk/gtk.h>
-
-/* In points. At the usual one, which the style sheets have too, 80 columns fit a new window. */
-static const int sizes[] = {7, 8, 9, 10, 11, 12, 14, 16, 18, 21, 24, 30};
+static const char *const classes[] = {"code-7",  "code-8",  "code-9",  "code-10", "code-12",
+                                      "code-14", "code-16", "code-20", "code-24", "code-30"};
+/* At 9 points, 80 columns fit a new window. */
 #define USUAL_STEP 2
 
-void code_zoom(int direction)
+void code_zoom(GtkWidget *area, int direction)
 {
-    static GtkCssProvider *sheet;
-    static int step = USUAL_STEP;
-    if (!sheet) {
-        sheet = gtk_css_provider_new();
-        gtk_style_context_add_provider_for_display(gdk_display_get_default(),
-                                                   GTK_STYLE_PROVIDER(sheet),
-                                                   GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);
+    int last = (int)G_N_ELEMENTS(classes) - 1, step = USUAL_STEP;
+    for (int each = 0; each <= last; each++) {
+        if (direction != 0 && gtk_widget_has_css_class(area, classes[each]))
+            step = each;
+        gtk_widget_remove_css_class(area, classes[each]);
     }
-    step = direction == 0 ? USUAL_STEP : CLAMP(step + direction, 0, (int)G_N_ELEMENTS(sizes) - 1);
-    g_autofree char *rule = g_strdup_printf(".zoomable textview { font-size: %dpt; }", sizes[step]);
-    gtk_css_provider_load_from_data(sheet, rule, -1);
+    gtk_widget_add_css_class(area, classes[CLAMP(step + direction, 0, last)]);
 }

@@ -1,5 +1,8 @@
-/* The size of code, and of a program's output, within any widget of the style class "zoomable". */
+/* The size of code, and of a program's output. */
 #pragma once
 
-/* One step larger or smaller, for 1 or −1. With 0, back to the usual size. */
-void code_zoom(int direction);
+#include <gtk/gtk.h>
+
+/* Makes every text view within `area` one step larger or smaller, for 1 or −1. With 0, they go back
+ * to the usual size. */
+void code_zoom(GtkWidget *area, int direction);

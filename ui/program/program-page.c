@@ -354,7 +354,8 @@ static void find(GtkWidget *widget, const char *name, GVariant *parameter)
 
 static void zoom(GtkWidget *widget, const char *name, GVariant *parameter)
 {
-    code_zoom(g_str_equal(name, "program.zoom-in") - g_str_equal(name, "program.zoom-out"));
+    code_zoom(GTK_WIDGET(PROGRAM_PAGE(widget)->split),
+              g_str_equal(name, "program.zoom-in") - g_str_equal(name, "program.zoom-out"));
 }
 
 static void turn_pane(GtkWidget *widget, const char *name, GVariant *direction)
