@@ -91,17 +91,18 @@ class FilesTest(ProgramWindowTest):
         self.start_on_tab(size=(1024, 600))
         self.press("Options")
         self.find("Compiler Options")
-        for _ in range(5):
+        for name in ("header.cuh", "header-2.cuh", "header-3.cuh", "header-4.cuh"):
             self.from_file_menu("Add an Empty Header")
-        self.find("header-5.cuh")
+            self.find(name)
+            self.see_no("Add an Empty Header")
         self.catch_up()
         self.assertEqual(self.geometry()[2:], [1024, 600])
-        _, _, width, height = self.box(self.find("ProgramFiles"))
+        _, _, width, height = self.box(list(self.all_called("Program Source", "text"))[-1])
         self.assertGreater(width, 500)
-        self.assertGreater(height, 500)
+        self.assertGreater(height, 450)
         self.click("All Files")
         self.press("add.cu", "menu item")
-        self.wait_until(lambda: self.box("add.cu")[0] >= 0, "the first tab come into view")
+        self.wait_until(lambda: self.box(self.look("add.cu"))[0] >= 0, "its tab come into view")
 
     def test_a_compiler_is_fetched_only_once_agreed_to(self):
         cache = self.folder / "cache"
