@@ -51,7 +51,7 @@ static void test_lanes_meet_again(void)
                    "DONE: st.u32 [%own], %r3; ret; RARE: add.u32 %r4, %r4, 1; bra BACK;");
     g_assert_cmpint(run(&fixture, ptx, 1, 32), ==, PTX_FINISHED);
     for (guint i = 0; i < 32; i++)
-        g_assert_cmphex(fixture.words[i], ==, 4 * 0xffffffffU);
+        g_assert_cmphex(fixture.words[i], ==, 0xfffffffcU /* all 32 lanes, four times */);
 }
 
 static void test_shuffles_meet_across_branches(void)

@@ -5,7 +5,7 @@
 
 /* In warp instructions. A turn takes a few milliseconds. */
 #define SLICE 4096
-#define TURN (128 * SLICE)
+#define TURN ((guint64)128 * SLICE)
 #define MOST_PENDING_LINES 16384
 #define SHARED_ALIGNMENT 64
 
@@ -50,7 +50,7 @@ void ptx_block_reset(PtxBlock *block, guint64 number)
 
 static PtxWorkspace *take_workspace(PtxGrid *grid)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&grid->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&grid->lock);
     if (grid->spare_workspaces->len > 0)
         return g_ptr_array_steal_index(grid->spare_workspaces, grid->spare_workspaces->len - 1);
     guint warp_count = (guint)divide_up(grid->thread_count, PTX_WARP_SIZE);
@@ -75,7 +75,7 @@ static void start(PtxBlock *block)
 
 static void finish(PtxBlock *block)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->grid->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->grid->lock);
     g_ptr_array_add(block->grid->spare_workspaces, g_steal_pointer(&block->workspace));
     ptx_notes_clear(block->notes);
     block->state = PTX_BLOCK_FINISHED;

@@ -93,7 +93,8 @@ guint ptx_warp_run(PtxWarp *warp, guint most)
         gboolean yields = count == most && has_run_too_long(warp);
         ptx_warp_set_aside(warp, warp->active, warp->next, yields ? PTX_SPINNING : PTX_READY);
         /* The others get a slice of their own, before it is woken. */
-        most += yields && most == count && count < G_MAXUINT16 ? most : 0;
+        if (yields)
+            most *= 2;
     }
     if (count < most)
         warp->unbroken_slices = 0;

@@ -120,7 +120,7 @@ const PtxFunction *ptx_program_find_function(const PtxProgram *program, guint64 
 
 const PtxSource *ptx_program_keep_source(PtxProgram *program, PtxSource source)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->source_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->source_lock);
     PtxSource *kept = g_hash_table_lookup(program->sources, &source);
     if (!kept) {
         kept = g_memdup2(&source, sizeof source);

@@ -70,7 +70,8 @@ static void place(Placing *placing, guint number)
         g_array_set_size(spare, spare->len - 1);
     } else {
         each->offset = (guint32)ptx_align(placing->end, lane_bytes ? FRAME_ALIGNMENT : 1);
-        placing->end = each->offset + (lane_bytes ? lane_bytes * PTX_WARP_SIZE : sizeof(PtxLanes));
+        placing->end =
+            each->offset + (lane_bytes ? lane_bytes * PTX_WARP_SIZE : (guint)sizeof(PtxLanes));
     }
     each->is_placed = TRUE;
 }
