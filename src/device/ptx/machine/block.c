@@ -136,7 +136,8 @@ void ptx_block_take_turn(PtxBlock *block, gboolean is_alone)
     ptx_block_forget_regions(block);
     if (!block->workspace)
         start(block);
-    guint64 end = block->executed + TURN;
+    guint64 most = block->grid->request->most_instructions;
+    guint64 end = block->executed + (most ? MIN(most, TURN) : TURN);
     while (block->state == PTX_BLOCK_RUNNING && block->executed < end &&
            block->pending.count <= MOST_PENDING_LINES) {
         gboolean all_spin = TRUE;

@@ -182,6 +182,9 @@ static void run_all_blocks(Launching *run)
 {
     guint threads = run->grid.thread_count;
     guint64 usual = CLAMP(RESIDENT_THREADS / threads, LEAST_RESIDENT_BLOCKS, MOST_RESIDENT_BLOCKS);
+    /* Watched blocks run one at a time, and so need not start before their turn. */
+    if (run->grid.observers)
+        usual = 1;
     admit_blocks(run, run->grid.request->launch.cooperative ? run->block_count : usual);
     while (run->resident->len > 0) {
         if ((run->totals->outcome.ending = reason_to_end_early(run))) {
