@@ -65,6 +65,14 @@ char *program_describe_coverage(const ProgramRun *run)
 
 #define NOTE(run, ...) g_ptr_array_add((run)->result->notes, g_strdup_printf(__VA_ARGS__))
 
+static gboolean has_passed_over_a_lack(const ProgramRun *run)
+{
+    for (guint i = 0; i < run->records->len; i++)
+        if (((const JournalRecord *)run->records->pdata[i])->kind == JOURNAL_LACK)
+            return TRUE;
+    return FALSE;
+}
+
 static void note_checks(const ProgramRun *run)
 {
     const JournalStatus *status = &run->status;
@@ -88,11 +96,10 @@ static void note_checks(const ProgramRun *run)
         NOTE(run, "%s", _("CUDA calls were watched for errors. Checking blocks was switched off."));
     else if (!run->compilation->debug_ptx)
         NOTE(run, "%s", _("No block was checked, since the program does not compile with -G."));
-    else if (run->inputs->check == JOURNAL_CHECK_AUTO &&
+    else if (run->inputs->check == JOURNAL_CHECK_AUTO && !has_passed_over_a_lack(run) &&
              !findings_first_fault(run->result->findings))
         NOTE(run, "%s",
-             _("The other blocks ran, but were left out to save time. Checking all "
-               "(--check all) takes longer."));
+             _("Some blocks ran without being checked. Checking all (--check all) takes longer."));
 }
 
 static void note_device(const ProgramRun *run)
@@ -109,11 +116,11 @@ static void note_device(const ProgramRun *run)
     g_autofree char *blocks = describe_blocks(status, status->blocks_compared);
     g_autofree char *differing = text_count(status->launches_differing);
     if (status->launches_differing == 0)
-        NOTE(run, _("The emulator ran %s too, and left the same bytes as the card."), blocks);
+        NOTE(run, _("The emulator also ran %s, and left the same bytes as the card."), blocks);
     else
         NOTE(run,
-             ngettext("The emulator ran %s too, and differed from the card in %s launch.",
-                      "The emulator ran %s too, and differed from the card in %s launches.",
+             ngettext("The emulator also ran %s, and differed from the card in %s launch.",
+                      "The emulator also ran %s, and differed from the card in %s launches.",
                       status->launches_differing),
              blocks, differing);
 }

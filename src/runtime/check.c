@@ -81,5 +81,6 @@ void check_launch(Running *running)
         check_blocks(running, G_MAXUINT64, NULL);
     else if (has_debug_code)
         check_within_budget(running);
-    running->is_mentioned |= hazards_note_launch(&running->record);
+    running->is_mentioned |=
+        hazards_note_launch(&running->record, running->work->kernel->code->traits);
 }

@@ -57,11 +57,14 @@ void hazards_note_copy(guint64 to, guint64 from, guint64 bytes)
     record_hazards(0);
 }
 
-gboolean hazards_note_launch(const JournalLaunch *launch)
+gboolean hazards_note_launch(const JournalLaunch *launch, PtxTraits traits)
 {
     if (!checks)
         return FALSE;
-    ptx_checks_note_launch(checks, launch->blocks_checked == dim3_volume(launch->grid));
+    /* With these, the real run may write to other places than the trial did. */
+    gboolean may_differ = (traits & (PTX_TRAIT_ORDER_MATTERS | PTX_TRAIT_READS_HARDWARE)) != 0;
+    ptx_checks_note_launch(checks,
+                           !may_differ && launch->blocks_checked == dim3_volume(launch->grid));
     recorder_status()->has_forgotten_accesses |= ptx_checks_have_forgotten(checks);
     return record_hazards(launch->number);
 }

@@ -14,7 +14,7 @@ void hazards_note_release(const Allocation *allocation);
 void hazards_note_copy(guint64 to, guint64 from, guint64 bytes);
 
 /* After a launch's trials, however few. Returns whether a record names the launch. */
-gboolean hazards_note_launch(const JournalLaunch *launch);
+gboolean hazards_note_launch(const JournalLaunch *launch, PtxTraits traits);
 
 /* Once all memory is freed and before the kernels are, which its findings point into. */
 void hazards_reset(void);

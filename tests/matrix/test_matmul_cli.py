@@ -182,7 +182,8 @@ class Matmul(CliTest):
         self.assertEqual((report["verdict"], report["integer_probe"]), ("rounding", "passed"))
 
     def test_bench(self):
-        rows = self.cli_json("bench", "matmul", "--size", "33x20x70")["results"]
+        options = ("--size", "33x20x70", "--device", "emulator")
+        rows = self.cli_json("bench", "matmul", *options)["results"]
         self.assertLessEqual({"naive", "shared"}, {row["kernel"] for row in rows})
         for row in rows:
             self.assertEqual((row["size"], row["type"]), ("33x20x70", "f32"))

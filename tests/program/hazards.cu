@@ -3,6 +3,7 @@
 #include <cooperative_groups.h>
 #include <cstdio>
 #include <cstring>
+#include <mma.h>
 
 __device__ int flag, lock, arrivals;
 
@@ -192,6 +193,23 @@ __global__ void divide(int *out, bool sound)
     out[blockIdx.x * 128 + threadIdx.x] = 100 / (threadIdx.x + sound); // divide
 }
 
+// Half of a pair is unset, the heap hands one block round, and a warp stores a matrix as one.
+__global__ void shared_tools(int *out, bool sound)
+{
+    using namespace nvcuda::wmma;
+    __shared__ __align__(32) float sums[4][256];
+    __half2 pair;
+    pair.x = __float2half(1);
+    int *own = (int *)malloc(sizeof(int));
+    *own = __low2float(__hadd2(pair, pair));
+    fragment<accumulator, 16, 16, 16, float> tile;
+    fill_fragment(tile, *own);
+    free(own);
+    store_matrix_sync(sums[threadIdx.x / 32], tile, 16, mem_row_major);
+    int warp = (threadIdx.x / 32 + !sound) % 4;
+    out[blockIdx.x * 128 + threadIdx.x] = sums[warp][threadIdx.x]; // shared_tools
+}
+
 #define KERNEL(name) {#name, name}
 
 int main(int argc, char **argv)
@@ -203,7 +221,7 @@ int main(int argc, char **argv)
                    KERNEL(locked), KERNEL(cleared),    KERNEL(found),  KERNEL(in_step),
                    KERNEL(sum),    KERNEL(whole_grid), KERNEL(halo),   KERNEL(lookup),
                    KERNEL(absent), KERNEL(split),      KERNEL(left),   KERNEL(mask),
-                   KERNEL(divide)};
+                   KERNEL(divide), KERNEL(shared_tools)};
     int *out, back[512];
     bool sound = argc > 2;
     void *arguments[] = {&out, &sound};

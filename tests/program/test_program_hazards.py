@@ -11,6 +11,7 @@ HAZARDS = {
     "locked": ("race", FAULT),
     "cleared": ("race", FAULT),
     "whole_grid": ("race", FAULT),
+    "shared_tools": ("race", FAULT),
     "found": ("duplicate-write", WARNING),
     "in_step": ("warp-synchronous", WARNING),
     "sum": ("unset-value", FAULT),

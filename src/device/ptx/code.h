@@ -64,6 +64,7 @@ typedef enum {
     PTX_MOVES_BITS, /* picks or rearranges them, and does no arithmetic */
     PTX_LOADS,
     PTX_STORES,
+    PTX_MOVES_MATRIX, /* to or from memory, by the whole warp as one */
     PTX_IS_ATOMIC,
     PTX_FENCES,
     PTX_SHUFFLES,

@@ -289,7 +289,7 @@ static PtxLanes read_settled_words(const Visit *visit, PtxHistory *shared, PtxLa
     return left;
 }
 
-static void on_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
+static void check_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
 {
     RaceCheck *check = (RaceCheck *)self;
     const PtxForm *form = &warp->next[-1].form;
@@ -335,6 +335,29 @@ static void on_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
     }
 }
 
+/* Which lane moves which part of a matrix is the card's secret, so the warp counts as one. */
+static void on_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
+{
+    PtxBlockOrder *order = note_of(self, warp->block)->order;
+    gboolean acts_as_one = warp->next[-1].opcode->role == PTX_MOVES_MATRIX;
+    if (acts_as_one)
+        ptx_order_meet_in_warp(order, warp->index, PTX_ALL_LANES);
+    check_access(self, warp, access);
+    if (acts_as_one)
+        ptx_order_meet_in_warp(order, warp->index, PTX_ALL_LANES);
+}
+
+/* The heap orders the last owner's accesses before the next one's. */
+static void on_reuse(PtxObserver *self, guint64 address, guint64 bytes)
+{
+    for (guint64 offset = 0; offset < bytes; offset += 4) {
+        guint count;
+        PtxCell *cells =
+            ptx_history_cells(((RaceCheck *)self)->global, address + offset, 4, &count);
+        memset(cells, 0, count * sizeof *cells);
+    }
+}
+
 static void on_instruction(PtxObserver *self, PtxWarp *warp, const PtxInstruction *instruction,
                            PtxLanes lanes)
 {
@@ -368,6 +391,7 @@ PtxObserver *ptx_race_check_new(PtxHazards *hazards)
                      .end_grid = end_grid,
                      .instruction = on_instruction,
                      .access = on_access,
+                     .reuse = on_reuse,
                      .barrier = on_barrier,
                      .collective = on_collective},
         .hazards = hazards,

@@ -121,6 +121,18 @@ PTX_INLINE gboolean is_all_set(const PtxMark *marks, guint bytes)
     return TRUE;
 }
 
+/* A trial need not write just where the real run does, since it rounds otherwise. Fresh memory is
+ * zeros, so anything else there has been set after all. */
+static void believe_memory(const PtxAccess *access, PtxMark *const *marks)
+{
+    static const guint8 zeros[PTX_MOST_ACCESS_BYTES];
+    FOR_LANES_IN (lane, access->is_global ? access->lanes : 0)
+        if (marks[lane] && marks[lane][0] == PTX_NEVER_SET &&
+            access->addresses[lane] < PTX_SHARED_WINDOW &&
+            memcmp(access->at[lane], zeros, access->bytes) != 0)
+            memset(marks[lane], PTX_SET, access->bytes);
+}
+
 /* Bytes that were never set get their story where they are first read, unless they are a variable
  * on its way through the stack. */
 static PtxMark story_of_reading(PtxUnsetCheck *check, PtxWarp *warp, const PtxAccess *access,
@@ -267,6 +279,7 @@ void ptx_unset_follow_access(PtxObserver *self, PtxWarp *warp, const PtxAccess *
     }
     PtxMark *marks[PTX_WARP_SIZE];
     find_marks(check, warp, access, written.lanes != 0, marks);
+    believe_memory(access, marks);
     if (role == PTX_LOADS)
         follow_load(check, warp, access, marks);
     else if (role == PTX_STORES)

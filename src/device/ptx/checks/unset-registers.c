@@ -98,6 +98,15 @@ static void report_use(PtxUnsetCheck *check, PtxWarp *warp, const PtxOperand *op
     taint->lanes &= ~lanes;
 }
 
+/* A number that differs at all is spoilt as a whole, but not the other of a pair. */
+static guint64 spoil(guint64 changes, gboolean is_pair)
+{
+    if (!is_pair)
+        return changes ? G_MAXUINT64 : 0;
+    return (changes & G_MAXUINT16 ? G_MAXUINT16 : 0) |
+           (changes >> 16 & G_MAXUINT16 ? 0xffff0000U : 0);
+}
+
 static void follow_meaning(PtxUnsetCheck *check, PtxWarp *warp, const PtxInstruction *instruction,
                            PtxLanes lanes, PtxLanes tainted, PtxMark mark)
 {
@@ -110,9 +119,10 @@ static void follow_meaning(PtxUnsetCheck *check, PtxWarp *warp, const PtxInstruc
         ptx_read(warp->registers, &sources[i], values[i]);
         ptx_unset_bits_read(marks, &sources[i], bits[i]);
     }
-    /* A number that differs at all is spoilt as a whole, and no few fillings can try a comparison.
-     */
+    /* No few fillings can try a comparison. */
     gboolean is_arithmetic = instruction->opcode->role != PTX_MOVES_BITS;
+    gboolean is_pair = ptx_types[instruction->operands[0].type].half != PTX_NO_TYPE ||
+                       ptx_types[instruction->form.types[1]].half != PTX_NO_TYPE;
     gboolean compares = (instruction->form.modifiers & PTX_MOD_COMPARISON) != 0;
     FOR_LANES_IN (lane, tainted) {
         guint64 results[G_N_ELEMENTS(fillings)], any_unset = 0;
@@ -127,8 +137,12 @@ static void follow_meaning(PtxUnsetCheck *check, PtxWarp *warp, const PtxInstruc
                                              filled[0], filled[1], filled[2], filled[3]);
             changes[lane] |= results[way] ^ results[0];
         }
-        if ((compares && any_unset) || (is_arithmetic && changes[lane]))
+        if (compares && is_pair)
+            changes[lane] = any_unset;
+        else if (compares && any_unset)
             changes[lane] = G_MAXUINT64;
+        if (is_arithmetic)
+            changes[lane] = spoil(changes[lane], is_pair);
     }
     ptx_unset_bits_write(
         marks, instruction->operands, changes, lanes,

@@ -247,10 +247,11 @@ static gboolean prepare_squares(PtxInstruction *instruction)
     .heeds = PTX_MOD_SHAPE | PTX_MOD_LAYOUT | PTX_MOD_SATFINITE | PTX_MOD_ROUNDING,                \
     .traits = PTX_TRAIT_TENSOR_CORES, .prepare = prepare_product
 #define TRANSFERS                                                                                  \
-    .heeds = PTX_MOD_SHAPE | PTX_MOD_LAYOUT | PTX_MOD_SPACE, .prepare = prepare_transfer
+    .heeds = PTX_MOD_SHAPE | PTX_MOD_LAYOUT | PTX_MOD_SPACE, .role = PTX_MOVES_MATRIX,             \
+    .prepare = prepare_transfer
 #define SQUARES                                                                                    \
     .heeds = PTX_MOD_SHAPE | PTX_MOD_VECTOR | PTX_MOD_TRANSPOSE | PTX_MOD_SPACE,                   \
-    .prepare = prepare_squares
+    .role = PTX_MOVES_MATRIX, .prepare = prepare_squares
 #define HALF_WORDS PTX_ONLY(PTX_B16)
 #define ELEMENTS (PTX_VALUES | PTX_ONLY(PTX_U4) | PTX_ONLY(PTX_S4))
 

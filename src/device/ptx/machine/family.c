@@ -2,6 +2,8 @@
  * a trial must leave it as it was. */
 #include "device/ptx/machine/family.h"
 
+#include "device/ptx/machine/observer.h"
+
 #include <string.h>
 
 #define MOST_OWN_REGIONS (1U << 20) /* one for each launch; a card's default is 2,048 at a time */
@@ -37,6 +39,8 @@ guint64 ptx_family_allocate(PtxFamily *family, guint64 size)
         guint64 address = g_array_index(family->trial_freed, guint64, i);
         if (size_in_trial(family, address) == size) {
             g_array_remove_index_fast(family->trial_freed, i);
+            PtxChecks *checks = family->request->checks;
+            PTX_TELL(checks ? ptx_checks_get_observers(checks) : NULL, reuse, address, size);
             return address;
         }
     }

@@ -29,6 +29,9 @@ struct PtxObserver {
     /* The running instruction has located its bytes, and has not yet touched them. */
     void (*access)(PtxObserver *self, PtxWarp *warp, const PtxAccess *access);
 
+    /* A kernel's malloc hands out memory that was freed in this launch. */
+    void (*reuse)(PtxObserver *self, guint64 address, guint64 bytes);
+
     /* A barrier is complete, and its threads are still waiting. */
     void (*barrier)(PtxObserver *self, PtxBlock *block, guint number);
     /* Lanes are about to get the results of a collective. */
