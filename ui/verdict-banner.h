@@ -12,6 +12,5 @@ G_DECLARE_FINAL_TYPE(VerdictBanner, verdict_banner, VERDICT, BANNER, GtkBox)
 /* Plain text. `detail` may be NULL. */
 void verdict_banner_show(VerdictBanner *self, Tone tone, const char *sentence, const char *detail);
 
-
 /* A button at the end that activates an action. A NULL label hides it. */
 void verdict_banner_set_action(VerdictBanner *self, const char *label, const char *action_name);

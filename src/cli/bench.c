@@ -173,8 +173,9 @@ static gboolean run_jobs(Bench *bench, const char *name, GError **error)
                 return FALSE;
         }
     }
-    return found || fail(error, LOCKSTEP_ERROR_INPUT,
-                         _("There is no such benchmark. Use life, matmul, sum, files or emulator."));
+    return found ||
+           fail(error, LOCKSTEP_ERROR_INPUT,
+                _("There is no such benchmark. Use life, matmul, sum, files or emulator."));
 }
 
 Status bench_command(const Command *command, char **arguments)

@@ -2,7 +2,6 @@
  */
 #include "base/errors.h"
 #include "base/file.h"
-#include "report/markdown.h"
 #include "base/seeded.h"
 #include "lab/attachments.h"
 #include "lab/autosave.h"
@@ -11,6 +10,7 @@
 #include "matrix/matmul-cpu.h"
 #include "precision/expression/focus.h"
 #include "precision/sum/sum-source.h"
+#include "report/markdown.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
