@@ -35,6 +35,7 @@ LOOKS_BETWEEN_FRESH_STARTS = 15
 # Pixels to a toast's middle: its margin of 24 in libadwaita's style sheet, and half its height.
 TOAST_ABOVE_BOTTOM = 46
 NOT_COPIED = "Nothing has been copied yet."
+HOUR_IN_MS = 3_600_000
 
 
 def xdotool(*arguments):
@@ -81,7 +82,9 @@ class WindowTest(CliTest):
             f"[Settings]\ngtk-font-name={self.font}\n"
             f"gtk-enable-animations={int(moves)}\ngtk-cursor-blink={int(moves)}\n"
             "gtk-recent-files-max-age=-1\n"  # or GTK leaks a date
-            f"gtk-double-click-time={int(PATIENCE * 1000) if self.double_clicks else 0}\n"
+            # A list drops a click that outlasts this time, so distance keeps clicks single.
+            f"gtk-double-click-time={HOUR_IN_MS}\n"
+            f"gtk-double-click-distance={5 if self.double_clicks else 0}\n"
         )
         scheme = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if dark else "prefer-light"}
         state = {"XDG_STATE_HOME": str(self.folder / "state")}
