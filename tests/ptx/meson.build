@@ -5,9 +5,10 @@ ptx_test = executable('test-ptx', 'main.c', 'card.c', 'harness.c', 'instructions
 test('ptx', ptx_test, protocol: 'tap', suite: 'library', timeout: hung_seconds, args: '--keep-going',
   env: {'G_TEST_SRCDIR': meson.project_source_root()})
 
-# The test needs nvcc, and not a build for the card.
+# The test needs nvcc, and not a build for the card. Sanitized it takes six times as long, and the
+# test above and the whole programs already put the engine under the sanitizers.
 ptx_compiler = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
-if ptx_compiler.found()
+if ptx_compiler.found() and get_option('b_sanitize') == 'none'
   built_in_ptx = []
   foreach kernel : kernel_files
     if not kernel.endswith('-hopper.cu')
