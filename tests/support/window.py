@@ -269,7 +269,9 @@ class WindowTest(CliTest):
         """Moves the pointer to a place within a widget: its middle, unless given."""
         node = self.find(widget) if isinstance(widget, str) else widget
         self.holds_toasts = False
-        self.catch_up()  # a widget is there to be read before it has been given its place
+        # A widget can be read before it has a place, even on a page that has not been turned to.
+        self.wait_until(lambda: min(self.box(node)[2:]) > 0, f"{node.name} take its place")
+        self.catch_up()
         left, top, width, height = self.box(node)
         x, y = width / 2 if x is None else x, height / 2 if y is None else y
         place = [int(self.border + left + x), int(self.border + top + y)]
