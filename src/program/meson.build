@@ -26,3 +26,6 @@ core_sources += files(
   'workplace.c',
 )
 core_resources += files('program.gresource.xml')
+
+subdir('host')
+subdir('traffic')

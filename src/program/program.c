@@ -45,6 +45,7 @@ static gboolean run_and_judge(const Job *job, const Compilation *compilation, Pr
     if (!program_run_perform(&run, error))
         return FALSE;
     program_gather_findings(&run);
+    result->traffic = traffic_new(&run);
     program_judge(&run);
     program_add_notes(&run);
     return TRUE;

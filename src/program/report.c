@@ -143,6 +143,7 @@ Report *program_report_new(const ProgramResult *result, const ProgramInputs *inp
     /* Below a program's output and the rest, the terminal's last line is the one that is seen. */
     report_place_sentence(report_section(body, NULL, NULL));
     add_events(body, result);
+    traffic_report(body, result->traffic);
     add_stream(body, "output", _("Output"), result->output);
     add_stream(body, "errors", _("Standard error"), result->errors);
     add_program(body, result, inputs);

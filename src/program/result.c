@@ -76,6 +76,7 @@ void program_result_free(ProgramResult *result)
         return;
     g_free(result->sentence);
     report_unref(result->report);
+    traffic_free(result->traffic);
     GPtrArray *lists[] = {result->notes,  result->findings, result->messages, result->sources,
                           result->events, result->buffers,  result->ptx};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)

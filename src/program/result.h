@@ -4,6 +4,7 @@
 #include "check/finding.h"
 #include "device/compiler/source.h"
 #include "device/journal/record.h"
+#include "program/traffic/traffic.h"
 #include "report/report.h"
 #include "report/tone.h"
 
@@ -71,6 +72,7 @@ typedef struct {
     GPtrArray *events;
     guint64 launch_count, copy_count; /* of all, listed or not */
     GPtrArray *buffers;               /* of ProgramBuffer, in the order of launches */
+    Traffic *traffic;                 /* NULL if it never ran */
 
     GString *output, *errors; /* its stdout and stderr, which need not be UTF-8 */
     gboolean has_status;      /* it exited, and was not ended by a signal or a limit */

@@ -7,7 +7,7 @@
 #include "program/program.h"
 #include "program/workplace.h"
 
-typedef struct {
+struct ProgramRun {
     /* The caller's. */
     const ProgramInputs *inputs;
     const Compilation *compilation;
@@ -27,7 +27,7 @@ typedef struct {
     ChildOutcome outcome;
     JournalStatus status;
     JournalLaunch last_launch; /* from `status`, since one that never ended has no record */
-} ProgramRun;
+};
 
 /* Runs the program, and fills the result's output, status, events and buffers. `run` has only the
  * caller's members at first, and is to be cleared even on failure. */

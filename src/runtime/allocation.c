@@ -2,7 +2,7 @@
 #include "runtime/allocation.h"
 
 #include "runtime/card.h"
-#include "runtime/hazards.h"
+#include "runtime/checking/hazards.h"
 #include "runtime/profile.h"
 
 #include <sys/mman.h>

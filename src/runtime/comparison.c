@@ -20,9 +20,11 @@ static gboolean is_affordable(Running *running, Allowance *allowance)
         budget_count_blocks(allowance, emulation_overhead(running)) >= blocks) {
         guint64 overhead = emulation_overhead(running);
         g_autoptr(GArray) first = budget_choose_blocks(running->record.grid, 1);
-        g_auto(PtxOutcome) trial =
-            emulation_run(running, running->work->kernel->code, EMULATION_TRIAL, first,
-                          budget_get_cutoff(allowance));
+        Emulation first_block = {.code = running->work->kernel->code,
+                                 .kind = EMULATION_TRIAL,
+                                 .blocks = first,
+                                 .most_instructions = budget_get_cutoff(allowance)};
+        g_auto(PtxOutcome) trial = emulation_run(running, first_block);
         budget_spend(allowance, overhead, &trial);
     }
     return budget_count_blocks(allowance, emulation_overhead(running)) >= blocks;
@@ -34,9 +36,10 @@ PtxOutcome comparison_emulate(Running *running)
     if (recorder_settings()->check == JOURNAL_CHECK_NONE || !is_affordable(running, &allowance))
         return (PtxOutcome){.ending = PTX_CANCELLED};
     guint64 overhead = emulation_overhead(running);
-    PtxOutcome outcome = emulation_run(
-        running, running->work->kernel->code, EMULATION_BESIDE, NULL,
-        recorder_settings()->check == JOURNAL_CHECK_ALL ? 0 : budget_get_cutoff(&allowance));
+    Emulation beside = {.code = running->work->kernel->code, .kind = EMULATION_BESIDE};
+    if (recorder_settings()->check != JOURNAL_CHECK_ALL)
+        beside.most_instructions = budget_get_cutoff(&allowance);
+    PtxOutcome outcome = emulation_run(running, beside);
     budget_spend(&allowance, overhead, &outcome);
     emulation_record_strays(running, &outcome);
     return outcome;

@@ -1,7 +1,6 @@
 /* Gives the emulator a launch and its services, and turns its outcome into records. */
 #include "runtime/emulation.h"
 
-#include "runtime/hazards.h"
 #include "runtime/heap.h"
 #include "runtime/profile.h"
 #include "runtime/signature.h"
@@ -45,9 +44,10 @@ guint64 emulation_overhead(const Running *running)
     return START_COST + (must_mirror ? allocation_all_bytes() / BYTES_PER_INSTRUCTION : 0);
 }
 
-PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind kind,
-                         const GArray *blocks, guint64 most_instructions)
+PtxOutcome emulation_run(Running *running, Emulation emulation)
 {
+    EmulationKind kind = emulation.kind;
+    const GArray *blocks = emulation.blocks;
     if (running->record.is_on_card && !running->is_mirrored) {
         running->is_mirrored =
             allocation_all_bytes() <= MOST_MIRRORED_BYTES && allocation_mirror_card();
@@ -56,7 +56,7 @@ PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind 
     }
     gboolean is_trial = kind == EMULATION_TRIAL;
     PtxRequest request = {
-        .kernel = code,
+        .kernel = emulation.code,
         .launch = running->work->launch,
         .arguments = g_bytes_get_data(running->work->arguments, NULL),
         .memory = allocation_memory(),
@@ -67,10 +67,10 @@ PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind 
                      .report_progress = report_progress,
                      .data = &is_trial},
         .is_trial = is_trial,
-        .checks = is_trial ? hazards_get_checks() : NULL,
+        .observers = emulation.observers,
         .blocks = blocks ? (const guint64 *)blocks->data : NULL,
         .block_count = blocks ? blocks->len : 0,
-        .most_instructions = most_instructions,
+        .most_instructions = emulation.most_instructions,
     };
     PtxOutcome outcome = ptx_run(&request);
     if (kind == EMULATION_BESIDE && module_any_uses_heap())

@@ -9,10 +9,16 @@ typedef enum {
     EMULATION_BESIDE, /* changes the emulator's copy of a card's memory, and prints nothing */
 } EmulationKind;
 
-/* `blocks` holds guint64, or is NULL for all. PTX_CANCELLED past `most_instructions`, unless that
- * is 0, or if a card's memory cannot be copied. */
-PtxOutcome emulation_run(Running *running, const PtxKernel *code, EmulationKind kind,
-                         const GArray *blocks, guint64 most_instructions);
+typedef struct {
+    const PtxKernel *code;
+    EmulationKind kind;
+    const GArray *blocks;          /* of guint64, or NULL for all */
+    guint64 most_instructions;     /* 0 for no limit */
+    PtxObserver *const *observers; /* ended by NULL, or NULL */
+} Emulation;
+
+/* PTX_CANCELLED past the limit, or if a card's memory cannot be copied. */
+PtxOutcome emulation_run(Running *running, Emulation emulation);
 
 /* What it costs to run this launch at all, in the time of so many warp instructions. */
 guint64 emulation_overhead(const Running *running);

@@ -6,7 +6,7 @@
 #include "runtime/array.h"
 #include "runtime/buffers.h"
 #include "runtime/card.h"
-#include "runtime/check.h"
+#include "runtime/checking/check.h"
 #include "runtime/comparison.h"
 #include "runtime/emulation.h"
 #include "runtime/event.h"
@@ -15,6 +15,7 @@
 #include "runtime/repeat.h"
 #include "runtime/site.h"
 #include "runtime/stream.h"
+#include "runtime/traffic/traffic.h"
 
 /* A launch's arguments may call functions that launch. */
 #define MOST_NESTED_CHEVRONS 16
@@ -138,9 +139,10 @@ static void run_on_emulator(Running *running)
     if (repeat_recall(running))
         return;
     check_launch(running);
+    traffic_measure(running);
     double start = stopwatch_now();
-    g_auto(PtxOutcome) outcome =
-        emulation_run(running, running->work->kernel->code, EMULATION_REAL, NULL, 0);
+    Emulation real = {.code = running->work->kernel->code, .kind = EMULATION_REAL};
+    g_auto(PtxOutcome) outcome = emulation_run(running, real);
     running->record.seconds = stopwatch_now() - start;
     running->record.error = error_of_ending(outcome.ending);
     repeat_note(running, &outcome);
@@ -173,6 +175,7 @@ static CudaError start_card(Running *running)
 static CudaError run_on_card(Running *running)
 {
     check_launch(running);
+    traffic_measure(running);
     g_auto(PtxOutcome) emulated = comparison_emulate(running);
     CudaError refusal = start_card(running);
     if (refusal != SUCCESS) {

@@ -72,7 +72,12 @@ runtime_options = {
   'install_dir': runtime_install_dir,
 }
 
-runtime_library = shared_library('lockstep-runtime', recorder_sources,
+runtime_sources = []
+subdir('checking')
+subdir('host')
+subdir('traffic')
+
+runtime_library = shared_library('lockstep-runtime', recorder_sources, runtime_sources,
   files(
     'allocation.c',
     'array.c',
@@ -82,7 +87,6 @@ runtime_library = shared_library('lockstep-runtime', recorder_sources,
     'call.c',
     'capture.c',
     'card.c',
-    'check.c',
     'comparison.c',
     'debug-ptx.c',
     'device-calls.c',
@@ -92,7 +96,6 @@ runtime_library = shared_library('lockstep-runtime', recorder_sources,
     'graph-executable.c',
     'graph-nodes.c',
     'graph.c',
-    'hazards.c',
     'heap.c',
     'kernel-calls.c',
     'launch.c',

@@ -42,7 +42,7 @@ static PtxEnding run_kernel(const PtxKernel *kernel, PtxMemory *memory, PtxCheck
         .arguments = (const guint8 *)arguments,
         .memory = memory,
         .is_trial = checks != NULL,
-        .checks = checks,
+        .observers = checks ? ptx_checks_get_observers(checks) : NULL,
         .most_instructions = MOST_INSTRUCTIONS,
     });
     g_assert_true(outcome.ending == PTX_FINISHED || outcome.place.source != NULL);

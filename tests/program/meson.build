@@ -2,3 +2,6 @@ c_tests += {'program': files('child.c', 'editing.c', 'fetch.c', 'main.c', 'mend.
 cli_tests += files('test_program_cases.py', 'test_program_compiling.py', 'test_program_hazards.py',
   'test_program_running.py')
 window_tests += files('test_program_files_window.py', 'test_program_window.py')
+
+subdir('host')
+subdir('traffic')

@@ -1,4 +1,4 @@
-/* Which members of each record are strings. */
+/* Which members of each record point at strings and bytes. */
 #include "device/journal/layout.h"
 
 static guint find_files(JournalPlace *place, const char **strings[])
@@ -54,8 +54,29 @@ guint journal_record_find_strings(JournalRecord *record, const char **strings[JO
     case JOURNAL_CRASH:
         strings[count++] = &record->crash.call;
         break;
+    case JOURNAL_ON_HOST:
+        count = journal_on_host_find_strings(&record->on_host, strings);
+        break;
+    case JOURNAL_TRAFFIC:
+        count = journal_traffic_find_strings(&record->traffic, strings);
+        break;
     default:
         break;
     }
     return count;
+}
+
+const guint8 **journal_record_find_bytes(JournalRecord *record, guint64 *size)
+{
+    switch (record->kind) {
+    case JOURNAL_SNAPSHOT:
+        *size = record->snapshot.size;
+        return &record->snapshot.bytes;
+    case JOURNAL_TRAFFIC:
+        *size = record->traffic.size;
+        return &record->traffic.bytes;
+    default:
+        *size = 0;
+        return NULL;
+    }
 }

@@ -10,7 +10,7 @@
 
 #define JOURNAL_ALIGNMENT 16
 #define JOURNAL_LONGEST_STRING 4096 /* with its NUL */
-#define JOURNAL_MOST_STRINGS (2 * JOURNAL_PLACE_LINES + 1)
+#define JOURNAL_MOST_STRINGS (2 * JOURNAL_PLACE_LINES + 6)
 
 typedef struct {
     _Alignas(JOURNAL_ALIGNMENT) guint64 used; /* bytes given out to entries */
@@ -20,9 +20,12 @@ typedef struct {
 typedef struct {
     _Alignas(JOURNAL_ALIGNMENT) guint64 size; /* of all of it, padded; 0 until it is whole */
     JournalRecord record;
-    /* Then a snapshot's bytes, or each string with its NUL. */
+    /* Then its bytes, if it has any, and each string with its NUL. */
 } JournalEntry;
 
 /* Gives the address of each string member of the record, and returns how many there are. */
 guint journal_record_find_strings(JournalRecord *record,
                                   const char **strings[JOURNAL_MOST_STRINGS]);
+
+/* The address of the member that points at its bytes, and how many there are; or NULL and 0. */
+const guint8 **journal_record_find_bytes(JournalRecord *record, guint64 *size);

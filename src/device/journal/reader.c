@@ -92,6 +92,10 @@ static gboolean is_in_range(const JournalRecord *record)
         return element_is_valid(record->difference.element);
     case JOURNAL_SNAPSHOT:
         return element_is_valid(record->snapshot.element);
+    case JOURNAL_ON_HOST:
+        return journal_on_host_is_valid(&record->on_host);
+    case JOURNAL_TRAFFIC:
+        return journal_traffic_is_valid(&record->traffic);
     default:
         return (guint)record->kind < JOURNAL_KINDS;
     }
@@ -100,10 +104,14 @@ static gboolean is_in_range(const JournalRecord *record)
 /* Points the record at what lies behind it. */
 static gboolean link_tail(JournalRecord *record, char *tail, const char *end)
 {
-    if (record->kind == JOURNAL_SNAPSHOT) {
-        record->snapshot.bytes = (const guint8 *)tail;
-        return record->snapshot.size <= MIN((guint64)(end - tail), JOURNAL_SNAPSHOT_BYTES);
-    }
+    guint64 size;
+    const guint8 **bytes = journal_record_find_bytes(record, &size);
+    if (size > MIN((guint64)(end - tail), JOURNAL_SNAPSHOT_BYTES))
+        return FALSE;
+    if (bytes)
+        *bytes = (const guint8 *)tail;
+    tail += size;
+
     const char **strings[JOURNAL_MOST_STRINGS];
     guint count = journal_record_find_strings(record, strings);
     for (guint i = 0; i < count; i++) {

@@ -10,30 +10,11 @@
  * launch is written at once, before the launch's own record, which a kill may prevent. */
 #pragma once
 
+#include "device/journal/host-record.h"
+#include "device/journal/traffic-record.h"
 #include "device/ptx/checks.h"
 
 #define JOURNAL_LISTED 1000
-#define JOURNAL_SITE_FRAMES 32 /* Thrust, unoptimised, is some 25 calls deep */
-#define JOURNAL_PLACE_LINES 6
-
-/* The host's calls that led here, innermost first, ended by 0 unless full. Each is an address for
- * addr2line within the program's own executable, and inside the call instruction. The user's line
- * is the first that is in one of their files. */
-typedef struct {
-    guint32 frames[JOURNAL_SITE_FRAMES];
-} JournalSite;
-
-typedef struct {
-    const char *file; /* empty where there is none */
-    guint line;
-} JournalLine;
-
-/* A thread of a kernel. After its own line come the calls that it was inlined at; of a longer
- * chain, the outermost. */
-typedef struct {
-    Dim3 block, thread;
-    JournalLine lines[JOURNAL_PLACE_LINES];
-} JournalPlace;
 
 /* What the program runs on. Written when it first uses CUDA. */
 typedef struct {
@@ -269,6 +250,8 @@ typedef enum {
     JOURNAL_STAND_IN,
     JOURNAL_SNAPSHOT,
     JOURNAL_CRASH,
+    JOURNAL_ON_HOST,
+    JOURNAL_TRAFFIC,
     JOURNAL_KINDS,
 } JournalKind;
 
@@ -290,6 +273,8 @@ typedef struct {
         JournalStandIn stand_in;
         JournalSnapshot snapshot;
         JournalCrash crash;
+        JournalOnHost on_host;
+        JournalTraffic traffic;
     };
 } JournalRecord;
 

@@ -59,7 +59,8 @@ void journal_writer_add(JournalWriter *writer, const JournalRecord *record)
     const char **strings[JOURNAL_MOST_STRINGS];
     gsize lengths[JOURNAL_MOST_STRINGS];
     guint count = journal_record_find_strings(&copy, strings);
-    guint64 bytes = record->kind == JOURNAL_SNAPSHOT ? record->snapshot.size : 0;
+    guint64 bytes;
+    const guint8 **data = journal_record_find_bytes(&copy, &bytes);
 
     guint64 size = sizeof(JournalEntry) + bytes;
     for (guint i = 0; i < count; i++) {
@@ -74,7 +75,8 @@ void journal_writer_add(JournalWriter *writer, const JournalRecord *record)
     entry->record = copy;
     char *tail = (char *)(entry + 1);
     if (bytes)
-        memcpy(tail, record->snapshot.bytes, bytes);
+        memcpy(tail, *data, bytes);
+    tail += bytes;
     for (guint i = 0; i < count; i++) {
         if (lengths[i])
             memcpy(tail, *strings[i], lengths[i]);

@@ -1,7 +1,7 @@
 /* Looks for what a card lets pass in silence: races, unset values, and barriers that threads miss.
  *
- * Give a PtxChecks to each trial of a program. It remembers which bytes of global memory are unset
- * from one launch to the next, so it must also be told what the host does to them. */
+ * Let a PtxChecks watch each trial of a program. It remembers which bytes of global memory are
+ * unset from one launch to the next, so it must also be told what the host does to them. */
 #pragma once
 
 #include "device/ptx/run.h"
@@ -36,8 +36,13 @@ typedef struct {
     PtxStray access; /* the bytes of a race, or those that were unset */
 } PtxHazard;
 
+typedef struct PtxChecks PtxChecks;
+
 PtxChecks *ptx_checks_new(void);
 void ptx_checks_free(PtxChecks *checks);
+
+/* For a PtxRequest. */
+PtxObserver *const *ptx_checks_get_observers(PtxChecks *checks);
 
 /* The hazards found since the last call, in the order found: the first for each pair of lines. */
 GArray *ptx_checks_take_hazards(PtxChecks *checks);

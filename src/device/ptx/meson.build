@@ -1,7 +1,9 @@
 # The PTX emulator. It needs only GLib and base/errors.c and base/parallel.c, so that the runtime
 # that users' programs load can hold it too.
 ptx_sources = files(
+  'byte-set.c',
   'checks/checks.c',
+  'checks/footprint.c',
   'checks/history.c',
   'checks/knowledge.c',
   'checks/order.c',
@@ -56,6 +58,8 @@ ptx_sources = files(
   'read/registers.c',
   'read/statement.c',
 )
+
+subdir('traffic')
 
 ptx_library = static_library('ptx', ptx_sources,
   include_directories: include_directories('../..', '../../..', '../../../kernels'),

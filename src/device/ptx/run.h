@@ -4,7 +4,9 @@
 #include "device/ptx/memory.h"
 #include "device/ptx/program.h"
 
-typedef struct PtxChecks PtxChecks;
+typedef struct PtxObserver PtxObserver;
+
+#define PTX_MOST_OBSERVERS 8
 
 /* A thread, at a line. */
 typedef struct {
@@ -84,7 +86,8 @@ typedef struct {
 
     /* A trial puts back every byte of memory that it wrote, and prints nothing. */
     gboolean is_trial;
-    PtxChecks *checks; /* that watch it, or NULL */
+    /* Those that watch it, ended by NULL: at most PTX_MOST_OBSERVERS. NULL for none. */
+    PtxObserver *const *observers;
     /* Only these blocks, by rising number with x running fastest; NULL for all. */
     const guint64 *blocks;
     guint64 block_count;

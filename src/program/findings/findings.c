@@ -1,6 +1,8 @@
 /* Hands each record to its family, and holds what the families share. */
 #include "program/findings/findings.h"
 
+#include "program/host/host.h"
+
 #include <glib/gi18n.h>
 
 void finding_file(const ProgramRun *run, Finding finding, SourceLine where)
@@ -94,6 +96,8 @@ static void find_in_record(const ProgramRun *run, const JournalRecord *record)
         find_in_failure(run, &record->failure);
     else if (record->kind == JOURNAL_DIFFERENCE)
         find_in_difference(run, &record->difference);
+    else if (record->kind == JOURNAL_ON_HOST)
+        find_on_host(run, &record->on_host);
 }
 
 void program_gather_findings(const ProgramRun *run)
@@ -105,5 +109,6 @@ void program_gather_findings(const ProgramRun *run)
             return;
     }
     find_in_ending(run);
+    find_on_host_at_end(run);
     find_in_output(run);
 }

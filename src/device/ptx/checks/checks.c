@@ -18,8 +18,6 @@ PtxChecks *ptx_checks_new(void)
     checks->observers[0] = ptx_rule_check_new(&checks->hazards);
     checks->observers[1] = ptx_race_check_new(&checks->hazards);
     checks->observers[2] = ptx_unset_check_new(&checks->memory);
-    for (guint slot = 0; slot < PTX_MOST_OBSERVERS; slot++)
-        checks->observers[slot]->slot = slot;
     return checks;
 }
 

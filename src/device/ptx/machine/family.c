@@ -39,8 +39,7 @@ guint64 ptx_family_allocate(PtxFamily *family, guint64 size)
         guint64 address = g_array_index(family->trial_freed, guint64, i);
         if (size_in_trial(family, address) == size) {
             g_array_remove_index_fast(family->trial_freed, i);
-            PtxChecks *checks = family->request->checks;
-            PTX_TELL(checks ? ptx_checks_get_observers(checks) : NULL, reuse, address, size);
+            PTX_TELL(family->request->observers, reuse, address, size);
             return address;
         }
     }

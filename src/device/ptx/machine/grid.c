@@ -224,7 +224,7 @@ static void begin(Launching *run, PtxFamily *family, const PtxRequest *request, 
             {
                 .request = request,
                 .kernel = kernel,
-                .observers = request->checks ? ptx_checks_get_observers(request->checks) : NULL,
+                .observers = request->observers,
                 .thread_count = (guint)dim3_volume(request->launch.block),
                 .shared_bytes = (guint)(divide_up(shared_end, SHARED_GRANULE) * SHARED_GRANULE),
                 .thread_index = list_thread_indices(request->launch.block),
@@ -265,6 +265,9 @@ PtxOutcome ptx_run(const PtxRequest *request)
     fenv_t programs_own;
     fegetenv(&programs_own);
     fesetenv(FE_DFL_ENV);
+
+    for (guint slot = 0; request->observers && request->observers[slot]; slot++)
+        request->observers[slot]->slot = slot;
 
     g_autoptr(GArray) strays = g_array_new(FALSE, FALSE, sizeof(PtxStrayRecord));
     Totals totals = {

@@ -4,16 +4,13 @@
 #include "device/ptx/code.h"
 #include "device/ptx/run.h"
 
-#define PTX_MOST_OBSERVERS 3
-
 typedef struct PtxAccess PtxAccess;
 typedef struct PtxBlock PtxBlock;
 typedef struct PtxFrame PtxFrame;
 
 /* Any member may be NULL. An observer's own struct begins with this. */
-typedef struct PtxObserver PtxObserver;
 struct PtxObserver {
-    guint slot; /* its place in the `notes` of a block and of a frame */
+    guint slot; /* its place in the `notes` of a block and of a frame; ptx_run() sets it */
 
     void (*start_block)(PtxObserver *self, PtxBlock *block);
     /* All of the grid's work comes before all that follows. */
@@ -57,9 +54,6 @@ static inline void ptx_notes_clear(PtxNote *notes)
     for (guint slot = 0; slot < PTX_MOST_OBSERVERS; slot++)
         ptx_note_set(&notes[slot], NULL, NULL);
 }
-
-/* Ends with NULL. */
-PtxObserver *const *ptx_checks_get_observers(PtxChecks *checks);
 
 #define PTX_TELL(observers, event, ...)                                                            \
     for (PtxObserver *const *observer = (observers); G_UNLIKELY(observer && *observer);            \

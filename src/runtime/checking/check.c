@@ -1,22 +1,39 @@
 /* A launch's trial. It runs the -G code because optimising hides faults: it drops a load whose
  * value goes unused, and keeps a small array in registers. */
-#include "runtime/check.h"
+#include "runtime/checking/check.h"
 
 #include "runtime/budget.h"
+#include "runtime/checking/hazards.h"
 #include "runtime/emulation.h"
-#include "runtime/hazards.h"
 
 #define LEAST_BLOCKS 2 /* of a new kind of launch, even past the budget: the first and the last */
 
 /* For `auto`: a few seconds of one core, over the whole run. */
 static Budget budget = {.for_new = 30000000, .for_repeats = 10000000};
 
+static CheckedLaunch latest;
+
+const CheckedLaunch *check_get_latest(void)
+{
+    return &latest;
+}
+
 /* Of these blocks, or all. Every trial comes through here. */
 static PtxOutcome try_blocks(Running *running, const GArray *blocks, Allowance *allowance)
 {
+    PtxObserver *observers[PTX_MOST_OBSERVERS + 1] = {ptx_footprint_get_observer(latest.footprint)};
+    PtxObserver *const *checks = ptx_checks_get_observers(hazards_get_checks());
+    for (guint i = 0; checks[i]; i++)
+        observers[i + 1] = checks[i];
     guint64 overhead = emulation_overhead(running);
-    PtxOutcome outcome = emulation_run(running, running->work->kernel->debug, EMULATION_TRIAL,
-                                       blocks, allowance ? budget_get_cutoff(allowance) : 0);
+    Emulation trial = {
+        .code = running->work->kernel->debug,
+        .kind = EMULATION_TRIAL,
+        .blocks = blocks,
+        .most_instructions = allowance ? budget_get_cutoff(allowance) : 0,
+        .observers = observers,
+    };
+    PtxOutcome outcome = emulation_run(running, trial);
     if (allowance)
         budget_spend(allowance, overhead, &outcome);
     return outcome;
@@ -76,11 +93,14 @@ static void check_within_budget(Running *running)
 
 void check_launch(Running *running)
 {
+    g_clear_pointer(&latest.footprint, ptx_footprint_unref);
+    latest = (CheckedLaunch){.number = running->record.number, .footprint = ptx_footprint_new()};
     gboolean has_debug_code = running->work->kernel->debug != NULL;
     if (has_debug_code && recorder_settings()->check == JOURNAL_CHECK_ALL)
         check_blocks(running, G_MAXUINT64, NULL);
     else if (has_debug_code)
         check_within_budget(running);
+    latest.is_whole = running->record.blocks_checked == dim3_volume(running->record.grid);
     running->is_mentioned |=
         hazards_note_launch(&running->record, running->work->kernel->code->traits);
 }

@@ -1,5 +1,5 @@
 /* Tells the checks what becomes of device memory, and writes their hazards into the journal. */
-#include "runtime/hazards.h"
+#include "runtime/checking/hazards.h"
 
 #include "runtime/emulation.h"
 

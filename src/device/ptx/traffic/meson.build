@@ -1,0 +1,1 @@
+# Counts what each line asks of memory, as a profiler does on a card.

@@ -1,0 +1,1 @@
+# Watches what the host's code does around its CUDA calls.
