@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #define SNAPSHOT_BYTES (128 << 20)
+#define WINDOW_BYTES (SNAPSHOT_BYTES + JOURNAL_DIAGRAM_BYTES)
 
 /* The emulated card's memory is the program's own, and a check works on a copy of some of it. */
 #define MOST_DEVICE_BYTES (G_GUINT64_CONSTANT(4) << 30)
@@ -95,7 +96,7 @@ gboolean program_run_perform(ProgramRun *run, GError **error)
         .memory_bytes = child_memory_limit(),
         .output_bytes = PROGRAM_MOST_OUTPUT_BYTES,
     };
-    run->journal = journal_reader_new(run->inputs->keeps_buffers ? SNAPSHOT_BYTES : 0, error);
+    run->journal = journal_reader_new(run->inputs->keeps_buffers ? WINDOW_BYTES : 0, error);
     if (run->journal)
         run->workplace =
             workplace_new(run->inputs, run->compilation, program_run_is_on_card(run), error);

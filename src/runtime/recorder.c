@@ -18,6 +18,7 @@ static _Thread_local struct {
 
 _Thread_local const char *recorder_call;
 guint64 (*recorder_find_allocation)(guint64 address);
+void (*recorder_tell_of_access)(const JournalRecord *record);
 
 #ifdef __SANITIZE_ADDRESS__
 /* What a user's program leaks is not for Lockstep's own tests to fail on. */
@@ -81,6 +82,8 @@ JournalStatus *recorder_status(void)
 void recorder_add(JournalRecord record)
 {
     journal_writer_add(writer, &record);
+    if (recorder_tell_of_access && (record.kind == JOURNAL_STRAY || record.kind == JOURNAL_HAZARD))
+        recorder_tell_of_access(&record);
 }
 
 /* The key's number, or 0 if there is no more room. */

@@ -32,3 +32,6 @@ extern _Thread_local const char *recorder_call;
 
 /* For the same record: the number of the device allocation at an address, or 0. */
 extern guint64 (*recorder_find_allocation)(guint64 address);
+
+/* If set, it is told of each stray and hazard that is recorded. */
+extern void (*recorder_tell_of_access)(const JournalRecord *record);

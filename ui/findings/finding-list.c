@@ -23,7 +23,7 @@ void finding_list_add_remark(FindingList *self, Remark remark)
     gtk_list_box_append(self->rows, GTK_WIDGET(finding_row_new(remark)));
 }
 
-static void add_finding(FindingList *self, const Finding *finding, const char *named_file)
+static FindingRow *add_finding(FindingList *self, const Finding *finding, const char *named_file)
 {
     static const Tone tones[] = {
         [SEVERITY_FAULT] = TONE_BAD,
@@ -39,7 +39,9 @@ static void add_finding(FindingList *self, const Finding *finding, const char *n
         .detail = finding->detail,
         .fix = finding->fix,
     };
-    finding_list_add_remark(self, remark);
+    FindingRow *row = finding_row_new(remark);
+    gtk_list_box_append(self->rows, GTK_WIDGET(row));
+    return row;
 }
 
 void finding_list_add(FindingList *self, const Finding *finding)
@@ -47,9 +49,10 @@ void finding_list_add(FindingList *self, const Finding *finding)
     add_finding(self, finding, NULL);
 }
 
-void finding_list_add_with_places(FindingList *self, const Finding *finding, gboolean names_files)
+FindingRow *finding_list_add_with_places(FindingList *self, const Finding *finding,
+                                         gboolean names_files)
 {
-    add_finding(self, finding, names_files ? finding->file : NULL);
+    FindingRow *own = add_finding(self, finding, names_files ? finding->file : NULL);
     for (guint i = 0; finding->also && i < finding->also->len; i++) {
         const FindingPlace *place = &g_array_index(finding->also, FindingPlace, i);
         if (place->line == 0)
@@ -61,6 +64,7 @@ void finding_list_add_with_places(FindingList *self, const Finding *finding, gbo
         gtk_widget_add_css_class(GTK_WIDGET(row), "further");
         gtk_list_box_append(self->rows, GTK_WIDGET(row));
     }
+    return own;
 }
 
 static void on_row_activated(FindingList *self, FindingRow *row)

@@ -14,6 +14,7 @@ G_DECLARE_FINAL_TYPE(FindingList, finding_list, FINDING, LIST, AdwBin)
 
 void finding_list_clear(FindingList *self);
 void finding_list_add(FindingList *self, const Finding *finding);
-/* Each further place that the finding involves gets a row too. */
-void finding_list_add_with_places(FindingList *self, const Finding *finding, gboolean names_files);
+/* Each further place that the finding involves gets a row too. Returns its own row. */
+FindingRow *finding_list_add_with_places(FindingList *self, const Finding *finding,
+                                         gboolean names_files);
 void finding_list_add_remark(FindingList *self, Remark remark);

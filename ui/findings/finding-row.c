@@ -59,6 +59,14 @@ FindingRow *finding_row_new(Remark remark)
     return self;
 }
 
+void finding_row_add_button(FindingRow *self, const char *label, const char *action)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "halign", GTK_ALIGN_START,
+                                     "margin-top", 4, NULL);
+    gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
+    gtk_box_append(self->paragraphs, button);
+}
+
 const char *finding_row_get_file(FindingRow *self)
 {
     return self->file;

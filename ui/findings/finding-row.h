@@ -17,5 +17,7 @@ typedef struct {
 } Remark;
 
 FindingRow *finding_row_new(Remark remark);
+/* Below all else. `action` is a detailed name, such as "run.show-diagram(2)". */
+void finding_row_add_button(FindingRow *self, const char *label, const char *action);
 const char *finding_row_get_file(FindingRow *self);
 guint finding_row_get_line(FindingRow *self);

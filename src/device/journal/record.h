@@ -225,6 +225,9 @@ typedef struct {
 
 #define JOURNAL_SNAPSHOT_BYTES (4 << 20) /* 1024 × 1024 floats */
 
+/* A journal that keeps snapshots has this much more room, for what diagrams are drawn from. */
+#define JOURNAL_DIAGRAM_BYTES (48 << 20)
+
 /* A signal ended the host's code. The site's first frame may be the faulting instruction. */
 typedef struct {
     int signal;
