@@ -137,13 +137,13 @@ Report *program_report_new(const ProgramResult *result, const ProgramInputs *inp
     report_data(body, "run_seconds", value_number(result->run_seconds));
     add_findings(body, result);
     add_messages(body, result);
+    traffic_report(body, result->traffic);
     ReportPart *notes = report_list(body, "notes", _("About this run"));
     for (guint i = 0; i < result->notes->len; i++)
         report_paragraph(notes, "note", result->notes->pdata[i]);
     /* Below a program's output and the rest, the terminal's last line is the one that is seen. */
     report_place_sentence(report_section(body, NULL, NULL));
     add_events(body, result);
-    traffic_report(body, result->traffic);
     add_stream(body, "output", _("Output"), result->output);
     add_stream(body, "errors", _("Standard error"), result->errors);
     add_program(body, result, inputs);
