@@ -2,10 +2,12 @@
 #include "program/events.h"
 
 #include "device/compiler/mend/lexer.h"
+#include "program/host/code.h"
 
 #include <glib/gi18n.h>
 
 #define LONGEST_NAME 40
+#define LOOP_LINES 12 /* how far above an allocation its loop is looked for */
 
 static void allocation_free(gpointer data)
 {
@@ -71,12 +73,7 @@ static guint count_earlier_calls(const ProgramRun *run, const KnownAllocation *a
  */
 static char *read_name(const ProgramRun *run, const KnownAllocation *allocation)
 {
-    const TreeFile *file = source_tree_find(run->compilation->tree, allocation->where.file);
-    Lines lines = lines_of(span_of(file ? file->copy : ""));
-    Span line = span_of("");
-    while (lines.number < allocation->where.line && lines_next(&lines, &line))
-        continue;
-    g_autofree char *text = g_strndup(line.start, line.length);
+    g_autofree char *text = code_read_lines(run, allocation->where, 0);
     g_autoptr(GArray) lexemes = lexemes_split(text);
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(gssize));
     gboolean branches = FALSE;
@@ -92,6 +89,38 @@ static char *read_name(const ProgramRun *run, const KnownAllocation *allocation)
     return read_pointer_name(lexemes, g_array_index(calls, gssize, call) + 1);
 }
 
+/* How many allocations that are still there were made by the same chain of calls. */
+static guint count_siblings(const ProgramRun *run, const JournalAllocation *record)
+{
+    guint count = 0;
+    for (guint64 number = 1; number < record->number; number++) {
+        const KnownAllocation *other = known_allocation(run, number);
+        count += other && !other->freed_at.file &&
+                 memcmp(&other->record->site, &record->site, sizeof record->site) == 0;
+    }
+    return count;
+}
+
+/* "d[k]" becomes "d[2]" in a plain loop that counts k from 0, and else "d[k]#3" for the third. */
+static char *tell_apart(const ProgramRun *run, const KnownAllocation *allocation, const char *name)
+{
+    g_auto(GStrv) indices = code_capture_all(name, "\\[([^\\]]*[A-Za-z_][^\\]]*)\\]");
+    if (!indices[0] || allocation->record->number > JOURNAL_LISTED)
+        return g_strdup(name);
+    guint turn = count_siblings(run, allocation->record);
+    const char *counter = !indices[1] && code_matches(indices[0], "^\\w+$") ? indices[0] : NULL;
+    g_autofree char *above = code_read_lines(run, allocation->where, LOOP_LINES);
+    if (!counter || !code_matches(above,
+                                  "\\bfor ?\\([\\w: ]*\\b(%s) ?= ?0 ?;[^;]*; ?(\\+\\+ ?\\1|\\1 ?\\+\\+) ?\\)"
+                                  "(?!.*\\b(for|if|while|continue)\\b)",
+                                  counter))
+        return turn ? g_strdup_printf("%s#%u", name, turn + 1) : g_strdup(name);
+    GString *numbered = g_string_new(name);
+    g_autofree char *from = g_strdup_printf("[%s]", counter), *to = g_strdup_printf("[%u]", turn);
+    g_string_replace(numbered, from, to, 1);
+    return g_string_free(numbered, FALSE);
+}
+
 static void add_allocation(ProgramRun *run, const JournalAllocation *record)
 {
     KnownAllocation *allocation = g_new0(KnownAllocation, 1);
@@ -100,7 +129,8 @@ static void add_allocation(ProgramRun *run, const JournalAllocation *record)
         allocation->name = g_strdup(record->name);
     } else if (record->kind != JOURNAL_MEMORY_HEAP) {
         allocation->where = host_lines_find(run->lines, &record->site);
-        allocation->name = allocation->where.file ? read_name(run, allocation) : NULL;
+        g_autofree char *name = allocation->where.file ? read_name(run, allocation) : NULL;
+        allocation->name = name ? tell_apart(run, allocation, name) : NULL;
     }
     if (allocation->name)
         allocation->label = g_strdup(allocation->name);

@@ -49,6 +49,8 @@ static GStrv make_environment(const ProgramRun *run)
     JournalSettings settings = {
         .card = program_run_is_on_card(run) ? run->result->device->ordinal : JOURNAL_NO_CARD,
         .check = run->compilation->debug_ptx ? run->inputs->check : JOURNAL_CHECK_NONE,
+        .checks_host = run->compilation->checks_host,
+        .is_per_thread = compilation_has_option(run->compilation, "per-thread"),
         .debug_ptx = run->compilation->debug_ptx,
         .snapshot_bytes = run->inputs->keeps_buffers ? SNAPSHOT_BYTES : 0,
         .device_bytes =
@@ -57,6 +59,13 @@ static GStrv make_environment(const ProgramRun *run)
     };
     GStrv environment = journal_settings_export(&settings, g_get_environ());
     environment = g_environ_setenv(environment, "PWD", run->workplace->folder, TRUE);
+#ifdef __SANITIZE_ADDRESS__
+    /* The program's `new` is the runtime's malloc, whatever frees it. */
+    g_autofree char *options =
+        g_strconcat("alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:",
+                    g_environ_getenv(environment, "ASAN_OPTIONS"), NULL);
+    environment = g_environ_setenv(environment, "ASAN_OPTIONS", options, TRUE);
+#endif
     if (!run->workplace->confinement)
         return environment;
     environment = g_environ_setenv(environment, "TMPDIR", run->workplace->temporary_folder, TRUE);

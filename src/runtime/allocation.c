@@ -3,6 +3,9 @@
 
 #include "runtime/card.h"
 #include "runtime/checking/hazards.h"
+#include "runtime/host/access.h"
+#include "runtime/host/order.h"
+#include "runtime/host/results.h"
 #include "runtime/profile.h"
 
 #include <sys/mman.h>
@@ -116,9 +119,7 @@ static gboolean place_in_emulator(Allocation *allocation, gboolean is_private)
         return TRUE;
     }
     about->address = choose_address(about->bytes, is_private);
-    gboolean is_managed_variable = about->kind == JOURNAL_MEMORY_VARIABLE && allocation->flags;
-    if (about->kind != JOURNAL_MEMORY_MANAGED && about->kind != JOURNAL_MEMORY_PINNED &&
-        !is_managed_variable)
+    if (!allocation_is_shared_with_host(allocation))
         return (allocation->bytes = g_try_malloc0(about->bytes)) != NULL;
     allocation->bytes = mmap(pointer_to(about->address), about->bytes, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
@@ -200,6 +201,7 @@ CudaError allocation_new(JournalAllocation about, guint flags, Allocation **made
 
     *made = keep(&placed);
     hazards_note_allocation(*made);
+    access_note_allocation(*made);
     (*made)->about.number = ++recorder_status()->allocations;
     if ((*made)->about.number <= JOURNAL_LISTED)
         allocation_mention(*made);
@@ -244,6 +246,9 @@ static void free_on_card(const Allocation *allocation)
 
 void allocation_free(Allocation *allocation)
 {
+    results_note_release(allocation);
+    order_note_release(allocation);
+    access_note_release(allocation);
     if (allocation->is_listed) {
         JournalRelease release = {.allocation = allocation->about.number, .site = *call_site()};
         recorder_add((JournalRecord){.kind = JOURNAL_RELEASE, .release = release});

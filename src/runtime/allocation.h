@@ -94,3 +94,15 @@ static inline gboolean allocation_is_on_host(const Allocation *allocation)
     return allocation->about.kind == JOURNAL_MEMORY_PINNED ||
            allocation->about.kind == JOURNAL_MEMORY_REGISTERED;
 }
+
+static inline gboolean allocation_is_managed(const Allocation *allocation)
+{
+    return allocation->about.kind == JOURNAL_MEMORY_MANAGED ||
+           (allocation->about.kind == JOURNAL_MEMORY_VARIABLE && allocation->flags);
+}
+
+/* Whether the host's own code can reach it. */
+static inline gboolean allocation_is_shared_with_host(const Allocation *allocation)
+{
+    return allocation_is_on_host(allocation) || allocation_is_managed(allocation);
+}

@@ -1,6 +1,7 @@
 /* The calls that make, describe and free arrays and mipmaps. */
 #include "runtime/array.h"
 
+#include "runtime/stream.h"
 #include "runtime/card.h"
 #include "runtime/profile.h"
 
@@ -206,7 +207,7 @@ CudaError cudaFreeArray(Array *array)
     if (!array)
         return SUCCESS;
     REQUIRE(handle_is(array, HANDLE_ARRAY) && !array->is_level, ERROR_INVALID_HANDLE);
-    TRY(call_wait());
+    TRY(stream_wait_for_all());
     array_free(array);
     return SUCCESS;
 }
@@ -288,7 +289,7 @@ CudaError cudaFreeMipmappedArray(Mipmap *mipmap)
     if (!mipmap)
         return SUCCESS;
     REQUIRE(handle_is(mipmap, HANDLE_MIPMAP), ERROR_INVALID_HANDLE);
-    TRY(call_wait());
+    TRY(stream_wait_for_all());
     mipmap_free(mipmap);
     return SUCCESS;
 }

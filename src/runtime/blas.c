@@ -1,6 +1,7 @@
 /* cublasSgemm and cublasDgemm, which tutorials check their own kernels against. OpenBLAS computes
  * them on the CPU, and the journal says so. */
 #include "runtime/capture.h"
+#include "runtime/host/results.h"
 #include "runtime/transfer-calls.h"
 #include "runtime/transfer.h"
 
@@ -114,6 +115,24 @@ static Matrix stored(const void *on_device, int rows, int columns, int stride, O
                     .stride = stride};
 }
 
+/* Between the columns of a matrix with a longer stride there may be another's, so it is left out. */
+static void add_use(Task *task, Matrix matrix, gsize element_bytes, PtxUse use)
+{
+    if (matrix.stride == matrix.rows)
+        task_add_use(task, address_of(matrix.on_device), count_bytes(matrix, element_bytes), use);
+}
+
+static void keep_books(const Product *product, Stream *stream)
+{
+    Task *task = task_new(stream->number);
+    task->is_whole = FALSE;
+    add_use(task, product->a, product->element_bytes, PTX_READS);
+    add_use(task, product->b, product->element_bytes, PTX_READS);
+    add_use(task, product->c, product->element_bytes, PTX_WRITES);
+    results_note_launch(task);
+    stream_add_task(stream, task);
+}
+
 static BlasStatus gemm(const char *name, Blas *blas, const Product *product)
 {
     if (!handle_is(blas, HANDLE_BLAS))
@@ -132,7 +151,10 @@ static BlasStatus gemm(const char *name, Blas *blas, const Product *product)
     if (recorder_is_new(JOURNAL_STAND_IN, "%s", name))
         recorder_add((JournalRecord){.kind = JOURNAL_STAND_IN,
                                      .stand_in = {.call = name, .site = *call_site()}});
-    return multiply(product) == SUCCESS ? BLAS_SUCCESS : BLAS_EXECUTION_FAILED;
+    if (multiply(product) != SUCCESS)
+        return BLAS_EXECUTION_FAILED;
+    keep_books(product, stream);
+    return BLAS_SUCCESS;
 }
 
 #define DEFINE_GEMM(name, Element)                                                                 \
@@ -207,6 +229,7 @@ static BlasStatus copy_matrix(int rows, int columns, int element_bytes, const vo
     if (rows < 0 || columns < 0 || element_bytes <= 0 || from_stride <= 0 || to_stride <= 0)
         return BLAS_INVALID_VALUE;
     gsize size = element_bytes;
+    order_wait(NULL); /* an Async form follows a stream that is not known here */
     CudaError error =
         cudaMemcpy2D(to, to_stride * size, from, from_stride * size, rows * size, columns, kind);
     return error == SUCCESS ? BLAS_SUCCESS : BLAS_MAPPING_ERROR;

@@ -45,6 +45,15 @@ void call_end(const int *unused)
     g_rec_mutex_unlock(&lock);
 }
 
+gboolean call_is_idle(void)
+{
+    if (!g_rec_mutex_trylock(&lock))
+        return FALSE;
+    gboolean is_idle = call.depth == 0;
+    g_rec_mutex_unlock(&lock);
+    return is_idle;
+}
+
 const char *call_name(void)
 {
     return recorder_call;

@@ -30,6 +30,9 @@ int call_begin(const char *name);
 void call_end(const int *unused);
 CudaError call_check_device(void);
 
+/* Whether no thread is in a call. */
+gboolean call_is_idle(void);
+
 const char *call_name(void);
 const JournalSite *call_site(void);
 
@@ -58,7 +61,7 @@ void call_lose_device(void);
 void call_hold_output(const char *text, gsize length, gboolean is_error);
 void call_release_output(void);
 
-/* The host waits for the device. */
+/* The host waits for the device, and so hears of a fault. What it waits for is order.h's matter. */
 CudaError call_wait(void);
 
 /* Handles that the program holds, so that a stale one is an error and no crash. */

@@ -167,7 +167,7 @@ CudaError cudaStreamBeginCapture(Stream *stream, Mode mode)
     return begin(stream, NULL, mode);
 }
 
-/* Outside a capture it makes no difference which default stream does the work. */
+/* A program can ask for per-thread streams in its source, where Lockstep's settings miss it. */
 CudaError cudaStreamBeginCapture_ptsz(Stream *stream, Mode mode)
 {
     BEGIN_CALL();

@@ -126,7 +126,7 @@ CudaError cudaDeviceSynchronize(void)
     BEGIN_DEVICE_CALL();
     profile_announce();
     TRY(capture_check_device_wait());
-    return call_wait();
+    return stream_wait_for_all();
 }
 
 /* Also CUDA 12's cudaThreadExit.  */
@@ -140,6 +140,7 @@ CudaError cudaDeviceReset(void)
     }
     if (card_get())
         TRY(refuse(card_reset()));
+    order_wait(NULL);
     array_forget_all();
     heap_release_all();
     allocation_free_all();

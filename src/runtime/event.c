@@ -3,6 +3,8 @@
 
 #include "base/stopwatch.h"
 #include "runtime/capture.h"
+#include "runtime/host/report.h"
+#include "runtime/host/timers.h"
 
 #define UNTIMED 2 /* cudaEventDisableTiming */
 #define ALL_FLAGS 7
@@ -13,6 +15,9 @@ struct Event {
     gboolean is_stamped;
     double seconds;
     CapturePoint point;
+    Past past;
+    guint64 task; /* the number of its recording */
+    JournalSite site;
 };
 
 static double left_out;
@@ -28,13 +33,25 @@ static void set_point(Event *event, CapturePoint point)
     event->point = point;
 }
 
-CudaError event_stamp(Event *event)
+CudaError event_stamp(Event *event, guint stream, Past *past)
 {
     REQUIRE(handle_is(event, HANDLE_EVENT), ERROR_INVALID_HANDLE);
     set_point(event, (CapturePoint){.capture_id = 0});
     event->is_stamped = TRUE;
     event->seconds = stopwatch_now() - left_out;
+    event->site = *call_site();
+    order_add(task_new(stream), past);
+    event->past = *past;
+    event->task = order_count_tasks();
+    if (!(event->flags & UNTIMED))
+        timers_note_event();
     return SUCCESS;
+}
+
+void event_join(Event *event, Past *past)
+{
+    if (handle_is(event, HANDLE_EVENT))
+        order_join(past, &event->past);
 }
 
 CudaError cudaEventCreateWithFlags(Event **event, guint flags)
@@ -91,7 +108,7 @@ CudaError cudaStreamWaitEvent(Stream *stream, Event *event, guint flags)
     BEGIN_DEVICE_CALL();
     REQUIRE(handle_is(event, HANDLE_EVENT), ERROR_INVALID_HANDLE);
     TRY(stream_find(&stream));
-    if (stream->capture && flags == EXTERNAL)
+    if (stream->capture ? flags == EXTERNAL : !event->point.capture_id)
         return submit(stream, NODE_WAIT, event);
     return capture_wait(stream, &event->point);
 }
@@ -101,6 +118,7 @@ CudaError cudaEventSynchronize(Event *event)
     BEGIN_DEVICE_CALL();
     REQUIRE(handle_is(event, HANDLE_EVENT), ERROR_INVALID_HANDLE);
     REQUIRE(!capture_point_is_open(&event->point), ERROR_CAPTURED_EVENT);
+    order_wait(&event->past);
     return call_wait();
 }
 
@@ -108,6 +126,15 @@ CudaError cudaEventQuery(Event *event)
 {
     BEGIN_CALL();
     return cudaEventSynchronize(event);
+}
+
+/* A card answers cudaErrorNotReady if it has not got that far. */
+static void check_waited_for(const Event *event)
+{
+    if (!order_is_finished(event->task) && recorder_settings()->check != JOURNAL_CHECK_NONE)
+        host_report(&(JournalOnHost){.kind = HOST_EARLY_EVENT,
+                                     .act = {.name = call_name(), .site = *call_site()},
+                                     .other.site = event->site});
 }
 
 CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *end)
@@ -119,6 +146,7 @@ CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *end)
         return call_wait();
     REQUIRE(start->is_stamped && end->is_stamped && !((start->flags | end->flags) & UNTIMED),
             ERROR_INVALID_HANDLE);
+    check_waited_for(end);
     *milliseconds = (end->seconds - start->seconds) * 1e3;
     return SUCCESS;
 }

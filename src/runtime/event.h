@@ -2,9 +2,13 @@
 #pragma once
 
 #include "runtime/abi.h"
+#include "runtime/host/past.h"
 
-/* Sets it to now. */
-CudaError event_stamp(Event *event);
+/* Sets it to now, after `past`. */
+CudaError event_stamp(Event *event, guint stream, Past *past);
+
+/* Adds all that it came after to `past`. */
+void event_join(Event *event, Past *past);
 
 /* Time that Lockstep took for itself, which events then do not count; less than 0 for
  * time that it saved. */

@@ -1,6 +1,7 @@
 /* Graphs as a structure, and the calls that make, copy, wire and list them. */
 #include "runtime/graph.h"
 
+#include "runtime/host/order.h"
 #include "runtime/module.h"
 
 #define EDGE_DATA_BYTES 8 /* a cudaGraphEdgeData; zeros mean an ordinary edge */
@@ -131,14 +132,20 @@ gboolean graph_sort(Graph *graph)
     return TRUE;
 }
 
-CudaError graph_run(Graph *graph, guint stream)
+CudaError graph_run(Graph *graph, guint stream, Past *past)
 {
     REQUIRE(graph_sort(graph), ERROR_INVALID_VALUE);
+    order_join(past, &graph->past);
     for (guint i = 0; i < graph->order->len; i++) {
-        const GraphNode *node = graph->order->pdata[i];
+        GraphNode *node = graph->order->pdata[i];
+        node->past = *past;
+        for (guint j = 0; j < node->after->len; j++)
+            order_join(&node->past, &((GraphNode *)node->after->pdata[j])->past);
         if (!node->is_disabled)
-            TRY(work_perform(&node->work, stream));
+            TRY(work_perform(&node->work, stream, &node->past));
+        order_join(&graph->past, &node->past);
     }
+    order_join(past, &graph->past);
     return SUCCESS;
 }
 

@@ -10,6 +10,7 @@ struct GraphNode {
     GPtrArray *after; /* the nodes that it waits for */
     guint64 id, original_id;
     gboolean is_disabled;
+    Past past;                /* in its latest run, with itself */
     void **argument_pointers; /* as last handed to the program */
 };
 
@@ -17,6 +18,7 @@ struct Graph {
     GPtrArray *nodes; /* in the order they were added */
     GPtrArray *order; /* in which to run them; NULL until it is needed */
     guint64 flags;
+    Past past; /* its latest run, which the next follows in whatever stream */
 };
 
 /* `kind` is HANDLE_GRAPH or HANDLE_EXECUTABLE. */
@@ -40,4 +42,4 @@ GHashTable *graph_find_ancestors(const GPtrArray *nodes);
 /* Settles `order`: of the nodes that are ready, the first added. FALSE if they wait in a circle. */
 gboolean graph_sort(Graph *graph);
 
-CudaError graph_run(Graph *graph, guint stream);
+CudaError graph_run(Graph *graph, guint stream, Past *past);

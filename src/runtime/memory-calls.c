@@ -102,7 +102,7 @@ static CudaError wait_and_free(const void *pointer, guint kinds)
     TRY(capture_check_unsafe_call());
     Allocation *allocation;
     TRY(memory_find_to_free(pointer, kinds, &allocation));
-    TRY(call_wait());
+    TRY(stream_wait_for_all());
     memory_release(allocation);
     return SUCCESS;
 }
@@ -157,19 +157,13 @@ CudaError cudaHostGetDevicePointer(void **on_device, void *on_host, guint flags)
     return SUCCESS;
 }
 
-static gboolean is_managed(const Allocation *allocation)
-{
-    return allocation && (allocation->about.kind == JOURNAL_MEMORY_MANAGED ||
-                          (allocation->about.kind == JOURNAL_MEMORY_VARIABLE && allocation->flags));
-}
-
 CudaError cudaPointerGetAttributes(CudaPointerAttributes *attributes, void *pointer)
 {
     BEGIN_CALL();
     REQUIRE(attributes, ERROR_INVALID_VALUE);
     const Allocation *allocation = allocation_find(address_of(pointer));
     CudaPointerKind kind = !allocation                         ? POINTER_UNREGISTERED
-                           : is_managed(allocation)            ? POINTER_MANAGED
+                           : allocation_is_managed(allocation)            ? POINTER_MANAGED
                            : allocation_is_on_host(allocation) ? POINTER_HOST
                                                                : POINTER_DEVICE;
     *attributes = (CudaPointerAttributes){
@@ -202,20 +196,34 @@ CudaError cudaMemAdvise(const void *pointer, gsize bytes)
     Allocation *allocation = allocation_find(address_of(pointer));
     if (!allocation)
         return allocation_refuse_pointer(address_of(pointer), ERROR_INVALID_VALUE);
-    REQUIRE(is_managed(allocation), ERROR_INVALID_VALUE);
+    REQUIRE(allocation_is_managed(allocation), ERROR_INVALID_VALUE);
     return transfer_check_within(allocation, address_of(pointer), bytes);
 }
 
-CudaError cudaMemPrefetchAsync(const void *pointer, gsize bytes)
+/* It takes its turn in the stream, which on the legacy one orders the others. */
+CudaError cudaMemPrefetchAsync_v2(const void *pointer, gsize bytes, guint64 location, guint flags,
+                                  Stream *stream)
 {
     BEGIN_CALL();
+    TRY(stream_find(&stream));
+    stream_add_task(stream, task_new(stream->number));
     return cudaMemAdvise(pointer, bytes);
+}
+
+/* CUDA 13 gave it the parameters of 12's "_v2". */
+CudaError cudaMemPrefetchAsync(const void *pointer, gsize bytes, guint64 location,
+                               Stream *stream_in_12, Stream *stream_in_13)
+{
+    BEGIN_CALL();
+    return cudaMemPrefetchAsync_v2(pointer, bytes, location, 0,
+                                   module_is_from_13() ? stream_in_13 : stream_in_12);
 }
 
 CudaError cudaStreamAttachMemAsync(Stream *stream, void *pointer, gsize bytes, guint flags)
 {
     BEGIN_CALL();
     TRY(stream_find(&stream));
+    stream_add_task(stream, task_new(stream->number));
     return cudaMemAdvise(pointer, bytes);
 }
 

@@ -20,7 +20,6 @@ runtime_aliases = {
   'cudaInitDevice': 'cudaSetDevice',
   'cudaMemAdvise_v2': 'cudaMemAdvise',
   'cudaMemPoolSetAccess': 'cudaMemPoolTrimTo',
-  'cudaMemPrefetchAsync_v2': 'cudaMemPrefetchAsync',
   'cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags': 'cudaOccupancyMaxActiveBlocksPerMultiprocessor',
   'cudaProfilerStop': 'cudaProfilerStart',
   'cudaStreamGetCaptureInfo': 'cudaStreamGetCaptureInfo_v3',

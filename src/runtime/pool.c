@@ -92,6 +92,7 @@ CudaError cudaMallocFromPoolAsync(void **pointer, gsize bytes, Pool *pool, Strea
     Allocation *allocation;
     TRY(allocate_from(pool, bytes, stream->number, &allocation));
     count_used(pool);
+    stream_add_task(stream, task_new(stream->number));
     *pointer = pointer_to(allocation->about.address);
     return SUCCESS;
 }
@@ -115,6 +116,9 @@ CudaError cudaFreeAsync(void *pointer, Stream *stream)
     }
     Allocation *allocation;
     TRY(memory_find_to_free(pointer, 1 << JOURNAL_MEMORY_DEVICE, &allocation));
+    Task *freeing = task_new(stream->number);
+    task_add_use(freeing, allocation->about.address, allocation->about.bytes, PTX_WRITES);
+    stream_add_task(stream, freeing);
     memory_release(allocation);
     return SUCCESS;
 }

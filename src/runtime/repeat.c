@@ -12,6 +12,7 @@ typedef struct {
     guint64 times, next_look;
     guint64 idle_in; /* the number of the image that it left alone, or 0 */
     JournalLaunch record;
+    CheckedLaunch checked;
 } History;
 
 static GHashTable *histories; /* a launch's kernel, shape and arguments, and its History */
@@ -62,11 +63,18 @@ static gboolean take_image(const GPtrArray *all)
     return TRUE;
 }
 
+static void history_free(gpointer data)
+{
+    History *history = data;
+    g_clear_pointer(&history->checked.footprint, ptx_footprint_unref);
+    g_free(history);
+}
+
 static History *find_history(const KernelWork *work)
 {
     if (!histories)
         histories = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                          (GDestroyNotify)g_bytes_unref, g_free);
+                                          (GDestroyNotify)g_bytes_unref, history_free);
     if (g_hash_table_size(histories) > MOST_KEPT)
         g_hash_table_remove_all(histories);
     const Launch *launch = &work->launch;
@@ -99,6 +107,11 @@ gboolean repeat_recall(Running *running)
     return TRUE;
 }
 
+const CheckedLaunch *repeat_get_recalled(void)
+{
+    return &current->checked;
+}
+
 void repeat_note(const Running *running, const PtxOutcome *outcome)
 {
     current->instructions = outcome->warp_instructions;
@@ -111,6 +124,9 @@ void repeat_note(const Running *running, const PtxOutcome *outcome)
     if (is_quiet && image_is_current(all)) {
         current->idle_in = image_number;
         current->record = running->record;
+        g_clear_pointer(&current->checked.footprint, ptx_footprint_unref);
+        current->checked = *check_get_latest();
+        ptx_footprint_ref(current->checked.footprint);
     } else {
         current->next_look = current->times * 3 / 2; /* a simulation never settles */
     }

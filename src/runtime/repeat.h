@@ -3,10 +3,13 @@
  * it need not run again. Only with no card. */
 #pragma once
 
-#include "runtime/launch.h"
+#include "runtime/checking/check.h"
 
 /* If so, fills in the record with that launch's time and checks. */
 gboolean repeat_recall(Running *running);
+
+/* What the checks saw of the launch that was recalled last. */
+const CheckedLaunch *repeat_get_recalled(void);
 
 /* Follows each launch that was not recalled. */
 void repeat_note(const Running *running, const PtxOutcome *outcome);

@@ -49,3 +49,9 @@ JournalSite site_here(void)
     _Unwind_Backtrace(note_frame, &walk);
     return walk.site;
 }
+
+JournalSite site_at(guint64 address)
+{
+    address -= load_address;
+    return (JournalSite){.frames = {address >= code_start && address < code_end ? address : 0}};
+}

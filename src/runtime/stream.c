@@ -7,6 +7,7 @@
 
 static Stream legacy;
 static gboolean defaults_to_per_thread;
+static Past of_blocking_streams;
 
 static Stream *stream_new(guint flags, int priority)
 {
@@ -29,7 +30,8 @@ gboolean stream_is_legacy(const Stream *stream)
 CudaError stream_find(Stream **stream)
 {
     static _Thread_local Stream *this_threads;
-    if (*stream == STREAM_PER_THREAD || (!*stream && defaults_to_per_thread))
+    gboolean is_per_thread = defaults_to_per_thread || recorder_settings()->is_per_thread;
+    if (*stream == STREAM_PER_THREAD || (!*stream && is_per_thread))
         *stream = this_threads = this_threads ? this_threads : stream_new(0, 0);
     else if (!*stream || *stream == STREAM_LEGACY)
         *stream = &legacy;
@@ -37,12 +39,55 @@ CudaError stream_find(Stream **stream)
     return SUCCESS;
 }
 
+/* The legacy stream waits for every other, and every other for it, unless that is non-blocking. */
+static Past *enter(Stream *stream)
+{
+    if (!(stream->flags & STREAM_NON_BLOCKING))
+        order_join(&stream->past, stream == &legacy ? &of_blocking_streams : &legacy.past);
+    return &stream->past;
+}
+
+static void leave(Stream *stream)
+{
+    if (!(stream->flags & STREAM_NON_BLOCKING))
+        order_join(&of_blocking_streams, &stream->past);
+}
+
+static CudaError perform(Stream *stream, const Work *work)
+{
+    CudaError error = work_perform(work, stream->number, enter(stream));
+    leave(stream);
+    return error;
+}
+
+void stream_add_task(Stream *stream, Task *task)
+{
+    if (stream->capture) {
+        task_free(task);
+        return;
+    }
+    order_add(task, enter(stream));
+    leave(stream);
+}
+
+CudaError stream_wait(Stream *stream)
+{
+    order_wait(enter(stream));
+    return call_wait();
+}
+
+CudaError stream_wait_for_all(void)
+{
+    order_wait(NULL);
+    return call_wait();
+}
+
 CudaError stream_submit(Stream *stream, const Work *work)
 {
     if (stream == &legacy)
         TRY(capture_check_legacy_stream());
     if (!stream->capture)
-        return work_perform(work, stream->number);
+        return perform(stream, work);
     if (work->kind == NODE_COPY || work->kind == NODE_FILL)
         TRY(transfer_check_for_graph(work));
     return capture_add(stream, work);
@@ -87,7 +132,7 @@ CudaError cudaStreamSynchronize(Stream *stream)
     TRY(stream_find(&stream));
     if (stream->capture)
         return capture_spoil(stream->capture, ERROR_CAPTURE_UNSUPPORTED);
-    return call_wait();
+    return stream_wait(stream);
 }
 
 CudaError cudaStreamQuery(Stream *stream)
@@ -116,7 +161,7 @@ CudaError cudaStreamAddCallback(Stream *handle, void (*callback)(Stream *, CudaE
     TRY(stream_find(&stream));
     if (stream->capture)
         return capture_spoil(stream->capture, ERROR_CAPTURE_UNSUPPORTED);
-    callback(handle, call_wait(), data);
+    callback(handle, stream_wait(stream), data);
     return SUCCESS;
 }
 

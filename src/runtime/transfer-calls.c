@@ -5,13 +5,16 @@
 #include "runtime/stream.h"
 #include "runtime/transfer.h"
 
-static CudaError submit(const Work *work, Stream *stream)
+static CudaError submit(Work *work, Stream *stream)
 {
     TRY(stream_find(&stream));
+    gboolean is_blocking = !strstr(call_name(), "Async");
+    work->is_awaited = !stream->capture && transfer_makes_host_wait(work, is_blocking);
     TRY(stream_submit(stream, work));
-    return !stream->capture && transfer_makes_host_wait(work) ? call_wait() : SUCCESS;
+    return work->is_awaited ? stream_wait(stream) : SUCCESS;
 }
 
+/* A fault is heard of even in a copy that does not wait for the work before it. */
 static CudaError then_wait(CudaError error)
 {
     return error != SUCCESS ? error : call_wait();
@@ -196,7 +199,6 @@ CudaError cudaMemcpyFromArray(void *to, const Array *array, gsize x, gsize y, gs
     return then_wait(cudaMemcpyFromArrayAsync(to, array, x, y, bytes, kind, NULL));
 }
 
-/* No fill makes the host wait. */
 CudaError cudaMemset3DAsync(CudaPitchedPointer to, int value, CudaExtent extent, Stream *stream)
 {
     BEGIN_DEVICE_CALL();

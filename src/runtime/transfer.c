@@ -3,6 +3,7 @@
 
 #include "base/stopwatch.h"
 #include "runtime/array.h"
+#include "runtime/host/access.h"
 #include "runtime/module.h"
 
 static CudaError check_pitch(guint64 row_bytes, guint64 pitch, CudaError error)
@@ -166,9 +167,24 @@ CudaError transfer_check_for_graph(const Work *work)
     return must_wait ? SUCCESS : check(work);
 }
 
-gboolean transfer_makes_host_wait(const Work *work)
+/* From "API synchronization behavior" in the manual of CUDA's runtime. */
+gboolean transfer_makes_host_wait(const Work *work, gboolean is_blocking)
 {
-    return work->kind == NODE_COPY && !allocation_find(work->transfer.to.address);
+    const Allocation *to = allocation_find(work->transfer.to.address);
+    const Allocation *from = allocation_find(work->transfer.from.address);
+    if (work->kind == NODE_FILL)
+        return is_blocking && to && allocation_is_shared_with_host(to);
+    if (!to || (allocation_is_on_host(to) && (!from || allocation_is_on_host(from))))
+        return TRUE;
+    return is_blocking &&
+           (!from || allocation_is_shared_with_host(from) || allocation_is_shared_with_host(to));
+}
+
+/* CUDA cannot know how large an array of the host's is. */
+static void check_host_side(const Work *work, const TransferSide *side, PtxUse use)
+{
+    if (work->kind == NODE_COPY && !allocation_find(side->address))
+        access_check(side->address, measure_span(side, work->transfer.extent), use, work->call);
 }
 
 static CudaError move_rows(const Work *work)
@@ -209,6 +225,8 @@ CudaError transfer_perform(const Work *work, guint stream)
     TRY(check(work));
     if (is_empty(transfer))
         return SUCCESS;
+    check_host_side(work, &transfer->from, PTX_READS);
+    check_host_side(work, &transfer->to, PTX_WRITES);
     double start = stopwatch_now();
     TRY(refuse(move_rows(work)));
     double seconds = stopwatch_now() - start;

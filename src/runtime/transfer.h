@@ -20,7 +20,7 @@ CudaError transfer_check_within(Allocation *allocation, guint64 address, guint64
 /* Refuses one for a graph whose pointers do not fit its size or direction. */
 CudaError transfer_check_for_graph(const Work *work);
 
-/* Whether the host waits for it even if asked not to, since it has memory that is not pinned. */
-gboolean transfer_makes_host_wait(const Work *work);
+/* Whether the host waits for it, which depends on its memory as much as on the call's form. */
+gboolean transfer_makes_host_wait(const Work *work, gboolean is_blocking);
 
 CudaError transfer_perform(const Work *work, guint stream);

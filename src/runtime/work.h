@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/allocation.h"
+#include "runtime/host/past.h"
 
 typedef struct Kernel Kernel;
 
@@ -28,6 +29,7 @@ typedef struct {
     CudaNodeKind kind;
     const char *call; /* that asked for it, and where */
     JournalSite site;
+    gboolean is_awaited; /* that call returns only when it is done */
     KernelWork kernel;
     Graph *graph; /* its own */
     Allocation *allocation;
@@ -43,7 +45,7 @@ Work work_new(CudaNodeKind kind);
 Work work_copy(const Work *work);
 void work_clear(Work *work);
 
-/* Does it now, unless a kernel has failed. */
-CudaError work_perform(const Work *work, guint stream);
+/* Does it now, unless a kernel has failed. It comes after `past`, and is added to that. */
+CudaError work_perform(const Work *work, guint stream, Past *past);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)

@@ -62,6 +62,8 @@ static char *preprocessor_options(const Compilation *compilation)
     GString *options = g_string_new("-H -gdwarf-4 -g1 -fno-optimize-sibling-calls -Wformat\n"
                                     "-fno-diagnostics-show-caret -fno-diagnostics-show-option\n"
                                     "-idirafter " TREE_STAND_INS "\n");
+    if (compilation->checks_host)
+        g_string_append(options, journal_host_check_options());
     add_options(options, "-D", compilation->options.definitions);
     add_options(options, "-I", compilation->options.include_folders);
     /* For a header that a macro names, which has no copy. */
@@ -75,7 +77,8 @@ static char *preprocessor_options(const Compilation *compilation)
 
 static char *linker_options(const Compilation *compilation)
 {
-    GString *options = g_string_new(NULL);
+    g_autofree char *wrapping = compilation->checks_host ? journal_host_check_link_options() : NULL;
+    GString *options = g_string_new(wrapping);
     add_options(options, "-L", compilation->options.library_folders);
     add_options(options, "-Xlinker -rpath=", compilation->options.library_folders);
     if (compilation->settings.runtime == JOURNAL_RUNTIME_NVIDIA) {

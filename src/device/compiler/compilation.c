@@ -240,6 +240,22 @@ static gboolean read_files(Compilation *compilation, const Source *source, GErro
                 _("There are only headers here. Give the .cu file that includes them."));
 }
 
+gboolean compilation_has_option(const Compilation *compilation, const char *text)
+{
+    for (guint i = 0; i < compilation->options.others->len; i++)
+        if (strstr(compilation->options.others->pdata[i], text))
+            return TRUE;
+    return FALSE;
+}
+
+/* The options are GCC's, and do not go together with a sanitizer of the user's. */
+static gboolean can_check_host(const Compilation *compilation)
+{
+    return compilation->settings.wants_debug_ptx && journal_can_check_host() &&
+           !compilation_has_option(compilation, "-fsanitize") &&
+           !compilation_has_option(compilation, "clang");
+}
+
 Compilation *compilation_new(const Source *source, const CompileSettings *settings,
                              Progress *progress, GError **error)
 {
@@ -258,6 +274,7 @@ Compilation *compilation_new(const Source *source, const CompileSettings *settin
              _("nvcc needs g++ for a program’s host code. Install it (“sudo apt install g++”)."));
         return NULL;
     }
+    compilation->checks_host = can_check_host(compilation);
     compilation->root = temporary_folder_new(error);
     if (!compilation->root)
         return NULL;

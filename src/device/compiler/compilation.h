@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *messages; /* of SourceMessage; then it has an error or a lack */
     GPtrArray *ptx;      /* of each CUDA file, from ptx_name_files() */
     GStrv debug_ptx;     /* paths; NULL if that was not wanted, or could not be made */
+    gboolean checks_host; /* its host code checks its own accesses, and its clocks are watched */
     SourceTree *tree;
     Nvcc *nvcc;
 
@@ -39,6 +40,9 @@ typedef struct {
 Compilation *compilation_new(const Source *source, const CompileSettings *settings,
                              Progress *progress, GError **error);
 void compilation_free(Compilation *compilation);
+
+/* Whether one of the user's options for nvcc has this text in it. */
+gboolean compilation_has_option(const Compilation *compilation, const char *text);
 
 /* Lets a child read what the executable needs in order to start. */
 void compilation_allow_running(const Compilation *compilation, Confinement *confinement);

@@ -92,8 +92,10 @@ static void ask(HostLines *lines)
     }
 }
 
-SourceLine host_lines_find(HostLines *lines, const JournalSite *site)
+/* Of SourceLine: the user's lines that led to a site, innermost first. */
+static GArray *list_lines(HostLines *lines, const JournalSite *site)
 {
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(SourceLine));
     host_lines_expect(lines, site);
     if (lines->unasked->len > 0)
         ask(lines);
@@ -106,11 +108,31 @@ SourceLine host_lines_find(HostLines *lines, const JournalSite *site)
         for (guint j = 0; frames && j < frames->len; j++) {
             const Frame *frame = &g_array_index(frames, Frame, j);
             if (frame->where.file && frame->kind == FRAME_ORDINARY && !follows_stub)
-                return frame->where;
+                g_array_append_val(list, frame->where);
             follows_stub = frame->kind == FRAME_LAUNCH_STUB;
         }
     }
-    return (SourceLine){0};
+    return list;
+}
+
+SourceLine host_lines_find(HostLines *lines, const JournalSite *site)
+{
+    g_autoptr(GArray) list = list_lines(lines, site);
+    return list->len > 0 ? g_array_index(list, SourceLine, 0) : (SourceLine){0};
+}
+
+gboolean host_lines_find_parting(HostLines *lines, const JournalSite *first,
+                                 const JournalSite *second, SourceLine *of_first,
+                                 SourceLine *of_second)
+{
+    g_autoptr(GArray) firsts = list_lines(lines, first), seconds = list_lines(lines, second);
+    for (guint depth = 1; depth <= MIN(firsts->len, seconds->len); depth++) {
+        *of_first = g_array_index(firsts, SourceLine, firsts->len - depth);
+        *of_second = g_array_index(seconds, SourceLine, seconds->len - depth);
+        if (of_first->line != of_second->line || of_first->file != of_second->file)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 SourceLine kernel_line_find(const SourceTree *tree, const JournalLine *chain, guint count)

@@ -21,6 +21,11 @@ void host_lines_free(HostLines *lines);
 void host_lines_expect(HostLines *lines, const JournalSite *site);
 SourceLine host_lines_find(HostLines *lines, const JournalSite *site);
 
+/* The outermost of the user's lines at which two sites differ. FALSE if there is none. */
+gboolean host_lines_find_parting(HostLines *lines, const JournalSite *first,
+                                 const JournalSite *second, SourceLine *of_first,
+                                 SourceLine *of_second);
+
 /* The innermost of a thread's lines that is the user's. */
 SourceLine kernel_line_find(const SourceTree *tree, const JournalLine *chain, guint count);
 

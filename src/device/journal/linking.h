@@ -15,3 +15,15 @@ char *journal_runtime_folder(void);
 
 /* Options for the nvcc command that links. They go after the objects and before other libraries. */
 GStrv journal_link_options(JournalRuntime runtime);
+
+/* Where checked host code finds its marks: one byte for every 8 of a 47-bit address space. It is
+ * clear of the emulator's addresses, and of AddressSanitizer's own. */
+#define HOST_SHADOW_START 0x300000000000
+#define HOST_SHADOW_BYTES (G_GUINT64_CONSTANT(1) << 44)
+
+/* Whether a child could reserve that many addresses, which `ulimit -v` prevents. */
+gboolean journal_can_check_host(void);
+
+/* GCC's options for host code that checks its own accesses, and those for linking it. */
+const char *journal_host_check_options(void);
+char *journal_host_check_link_options(void);

@@ -3,6 +3,8 @@
 
 #define CARD "LOCKSTEP_RUN_CARD"
 #define CHECK "LOCKSTEP_RUN_CHECK"
+#define CHECKS_HOST "LOCKSTEP_RUN_CHECKS_HOST"
+#define PER_THREAD "LOCKSTEP_RUN_PER_THREAD"
 #define DEBUG_PTX "LOCKSTEP_RUN_DEBUG_PTX" /* a path on each line */
 #define SNAPSHOT_BYTES "LOCKSTEP_RUN_SNAPSHOT_BYTES"
 #define DEVICE_BYTES "LOCKSTEP_RUN_DEVICE_BYTES"
@@ -20,6 +22,8 @@ GStrv journal_settings_export(const JournalSettings *settings, GStrv environment
     environment = g_environ_setenv(environment, DEBUG_PTX, paths ? paths : "", TRUE);
     environment = export_number(environment, CARD, settings->card);
     environment = export_number(environment, CHECK, settings->check);
+    environment = export_number(environment, CHECKS_HOST, settings->checks_host);
+    environment = export_number(environment, PER_THREAD, settings->is_per_thread);
     environment = export_number(environment, SNAPSHOT_BYTES, settings->snapshot_bytes);
     environment = export_number(environment, DEVICE_BYTES, settings->device_bytes);
     return export_number(environment, JOURNAL_FD, settings->journal_fd);
@@ -37,6 +41,8 @@ JournalSettings journal_settings_import(void)
     return (JournalSettings){
         .card = import_number(CARD, JOURNAL_NO_CARD),
         .check = import_number(CHECK, JOURNAL_CHECK_AUTO),
+        .checks_host = import_number(CHECKS_HOST, FALSE) != 0,
+        .is_per_thread = import_number(PER_THREAD, FALSE) != 0,
         .debug_ptx = g_strsplit(paths ? paths : "", "\n", 0),
         .snapshot_bytes = import_number(SNAPSHOT_BYTES, 0),
         .device_bytes = import_number(DEVICE_BYTES, 0),

@@ -15,6 +15,8 @@ typedef enum {
 typedef struct {
     int card; /* CUDA's number for it, or JOURNAL_NO_CARD */
     JournalCheck check;
+    gboolean checks_host;   /* its host code was compiled with journal_host_check_options() */
+    gboolean is_per_thread; /* it was compiled with --default-stream per-thread */
     GStrv debug_ptx; /* paths of the -G PTX, one for each .cu file, in the order of linking */
     guint64 snapshot_bytes; /* how much of the buffers to keep in the journal, in all; 0 for none */
     guint64 device_bytes;   /* the emulated card's memory; 0 for the default */

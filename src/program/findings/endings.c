@@ -1,6 +1,8 @@
 /* Findings about a program that did not end by itself: a crash, a limit, or what Lockstep lacks. */
 #include "program/findings/findings.h"
 
+#include "program/host/code.h"
+
 #include <glib/gi18n.h>
 #include <signal.h>
 
@@ -123,21 +125,22 @@ static Finding describe_abort(const ProgramRun *run)
 
 static gboolean lacks_arguments(const ProgramRun *run)
 {
-    if (run->inputs->arguments && run->inputs->arguments[0])
-        return FALSE;
-    const GPtrArray *files = run->compilation->tree->files;
-    for (guint i = 0; i < files->len; i++)
-        if (g_regex_match_simple("argv\\[[1-9]", ((TreeFile *)files->pdata[i])->copy, G_REGEX_RAW,
-                                 0))
-            return TRUE;
-    return FALSE;
+    return !(run->inputs->arguments && run->inputs->arguments[0]) &&
+           code_anywhere_matches(run, "argv\\[[1-9]");
 }
 
 static Finding describe_bad_address(const ProgramRun *run, const JournalCrash *crash)
 {
     const KnownAllocation *allocation = known_allocation(run, crash->allocation);
     Finding finding = {.kind = FINDING_CRASH};
-    if (allocation && !*crash->call) {
+    if (allocation && allocation->freed_at.file && !*crash->call) {
+        finding.kind = FINDING_USE_AFTER_FREE;
+        finding.title =
+            g_strdup_printf(_("%s uses %s after it is freed"), _("the host code"), allocation->label);
+        finding.fix = g_strdup(_("Free it only once, after its last use."));
+        finding.array = g_strdup(allocation->name);
+        finding_add_allocation(&finding, allocation);
+    } else if (allocation && !*crash->call) {
         finding.title =
             g_strdup_printf(_("the host uses %s, which is on the GPU"), allocation->label);
         finding.detail = g_strdup(_("Only kernels and CUDA’s own calls can reach that memory."));
@@ -192,6 +195,25 @@ static Finding describe_signal(const ProgramRun *run)
     };
 }
 
+/* A crash after an overrun is most likely its doing, and no second slip. */
+static void find_in_signal(const ProgramRun *run)
+{
+    SourceLine where = locate_host(run);
+    gboolean is_own_check = run->outcome.code == SIGABRT &&
+                            last_words_are(run, "Assertion .* failed|^terminate called");
+    for (guint i = 0; i < run->result->findings->len && !is_own_check; i++) {
+        Finding *overrun = run->result->findings->pdata[i];
+        if (overrun->kind != FINDING_HOST_OVERRUN)
+            continue;
+        if (where.file)
+            finding_add_place(overrun, where.file, where.line, _("the program then crashes."));
+        return;
+    }
+    Finding finding = describe_signal(run);
+    mention_last_launch(run, &finding);
+    finding_file(run, finding, where);
+}
+
 static void tell_of_lacks(const ProgramRun *run)
 {
     const JournalLack *lack = program_run_find_fatal_lack(run);
@@ -210,9 +232,7 @@ void find_in_ending(const ProgramRun *run)
     if (ending == CHILD_EXITED) {
         tell_of_lacks(run);
     } else if (ending == CHILD_SIGNALLED && run->outcome.code != SIGXFSZ) {
-        Finding finding = describe_signal(run);
-        mention_last_launch(run, &finding);
-        finding_file(run, finding, locate_host(run));
+        find_in_signal(run);
     } else {
         find_in_limit(run);
     }

@@ -1,1 +1,2 @@
-# Watches what the host's code does around its CUDA calls.
+runtime_sources += files('access.c', 'blocks.c', 'ending.c', 'library.c', 'order.c', 'races.c', 'report.c', 'results.c',
+  'shadow.c', 'timers.c', 'tripwire.c', 'uses.c', 'variables.c')

@@ -1,1 +1,1 @@
-# Tests.
+cli_tests += files('test_program_host.py')
