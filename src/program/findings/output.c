@@ -1,6 +1,7 @@
 /* Findings about what a program printed, or failed to, and the status that it exited with. */
 #include "program/findings/findings.h"
 
+#include "program/host/code.h"
 #include "program/self-check.h"
 
 #include <glib/gi18n.h>
@@ -76,30 +77,67 @@ static void find_unprinted(const ProgramRun *run)
     finding_file(run, finding, host_lines_find(run->lines, &run->status.site));
 }
 
-/* The compilers warn of every format that does not fit. Most still print the right thing, but a
- * whole number and a floating one are not even passed in the same place. */
-static void find_misprints(const ProgramRun *run)
+/* The compilers warn of every format that does not fit, GCC for the host and nvcc for kernels. Most
+ * still print the right thing, and are left as those warnings. The first row that matches counts. */
+static const struct {
+    const char *pattern, *detail, *fix;
+    FindingSeverity severity;
+} misprints[] = {
+    {.pattern = "^format '%[^']*[diuxXc]' expects .* has type .*'(double|float)'|"
+                "^format '%[^']*[feEgG]' expects argument of type 'double', .* has type .*'[a-z ]*int'|"
+                "expected type \"[a-z ]*(int|long)\" but argument has type \"(double|float)\"|"
+                "expected type \"double\" but argument has type \"[a-z ]*(int|long)\"",
+     .detail = N_("One is for whole numbers and the other is floating-point, so whatever this line "
+                  "prints there is not the value."),
+     /* xgettext:no-c-format */
+     .fix = N_("Use %g or %f for a float or a double, and %d for an int.")},
+    {.pattern = "expects argument of type 'double', .* has type '[^']*\\*'|"
+                "expected type \"double\" but argument has type \"[^\"]*\\*\"",
+     .detail = N_("It is given a pointer where it expects a number."),
+     .fix = N_("Give it an element, such as a[0], in place of the array.")},
+    {.pattern = "^format '%[^']*s' expects .* has type '([a-z ]*int|double)'|"
+                "expected type \"(const )?char \\*\" but argument has type \"([a-z ]*int|double)\"",
+     .detail = N_("It is given a number where it expects a string, and takes that for an address."),
+     /* xgettext:no-c-format */
+     .fix = N_("Use %g or %f for a float or a double, and %d for an int.")},
+    {.pattern = "^format '%[^']*' expects a matching|^the format string requires additional",
+     .detail = N_("The format asks for more values than it is given."),
+     .fix = N_("Give it one value for each conversion in the format.")},
+    {.pattern = "expected type \"(unsigned )?int\" but argument has type \"[a-z ]*long\"|"
+                "expected type \"[a-z ]*long\" but argument has type \"(unsigned )?int\"",
+     .detail = N_("One has 4 bytes and the other 8. In a kernel that can garble this value, or those "
+                  "after it."),
+     /* xgettext:no-c-format */
+     .fix = N_("Use %d for an int, and %lld or %llu for a long long or a size_t."),
+     .severity = SEVERITY_WARNING},
+};
+
+static void find_misprint(const ProgramRun *run, const SourceMessage *warning)
 {
-    static const char pattern[] =
-        "^format '%[^']*[diuxX]' expects .* has type '(double|float)'|"
-        "^format '%[^']*[feEgG]' expects argument of type 'double', .* has type '[a-z ]*int'|"
-        "format string conversion \\(expected type \"(unsigned )?int\" but argument has type "
-        "\"(double|float)\"|"
-        "format string conversion \\(expected type \"double\" but argument has type \"[a-z ]*int\"";
-    const GPtrArray *messages = run->result->messages;
-    for (guint i = 0; i < messages->len; i++) {
-        const SourceMessage *message = messages->pdata[i];
-        if (message->kind != MESSAGE_WARNING || !g_regex_match_simple(pattern, message->text, 0, 0))
+    for (gsize i = 0; i < G_N_ELEMENTS(misprints); i++) {
+        if (!g_regex_match_simple(misprints[i].pattern, warning->text, 0, 0))
             continue;
         Finding finding = {
             .kind = FINDING_PRINTF_FORMAT,
+            .severity = misprints[i].severity,
             .title = g_strdup(_("printf’s format does not fit its argument")),
-            .detail = g_strdup(_("One is for whole numbers and the other is floating-point, so "
-                                 "whatever this line prints there is not the value.")),
-            /* xgettext:no-c-format */
-            .fix = g_strdup(_("Use %g or %f for a float or a double, and %d for an int.")),
+            .detail = g_strdup(_(misprints[i].detail)),
+            .fix = g_strdup(_(misprints[i].fix)),
         };
-        finding_file(run, finding, (SourceLine){.file = message->file, .line = message->line});
+        finding_file(run, finding, (SourceLine){.file = warning->file, .line = warning->line});
+        return;
+    }
+}
+
+static void find_misprints(const ProgramRun *run)
+{
+    const GPtrArray *messages = run->result->messages;
+    for (guint i = 0; i < messages->len; i++) {
+        const SourceMessage *message = messages->pdata[i];
+        g_autofree char *code =
+            code_read_lines(run, (SourceLine){.file = message->file, .line = message->line}, 0);
+        if (message->kind == MESSAGE_WARNING && !strstr(code, "scanf"))
+            find_misprint(run, message);
     }
 }
 

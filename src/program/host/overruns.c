@@ -106,9 +106,9 @@ static char *detail_overrun(const Misuse *misuse, gint64 *index)
     *index = record->offset / (gint64)each;
     g_autofree char *count = text_count(whole / each);
     g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, *index);
-    return g_strdup_printf(_("Counted in elements of %s bytes, it uses index %s, and the array has "
-                             "%s. Nothing stops that, so the program may work by luck."),
-                           covered, number, count);
+    return g_strdup_printf(_("It uses index %s, and the array’s length is %s, in elements of %s "
+                             "bytes. Nothing stops that, so the program may work by luck."),
+                           number, count, covered);
 }
 
 static Finding describe_overrun(const Misuse *misuse)

@@ -80,7 +80,8 @@ int main(int argc, char **argv)
     }
     if (is("sized")) {
         float sized[argc];
-        sized[2] = 1, sink = sized[0] = 0; // sized
+        sized[2] = sized[0] = 1; // sized
+        sink = sized[0];
     }
     if (is("freed")) {
         float *gone = (float *)calloc(N, sizeof(float));

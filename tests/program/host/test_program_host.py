@@ -1,7 +1,12 @@
 """Each slip of the host's is found on its line, once, and its sound twin raises no alarm."""
 
+import json
+import os
+import subprocess
+import unittest
+
 from program.programs import ProgramTest, findings, line_of
-from support.cli import needs_gpu
+from support.cli import CLI, is_sanitized, needs_gpu
 
 FAULT, WARNING, NOTE = "fault", "warning", "note"
 MEMORY, ORDER, MISPRINTS = "host/memory.cu", "host/order.cu", "host/misprints.cu"
@@ -132,8 +137,18 @@ class Host(ProgramTest):
 
     def test_formats_that_do_not_fit(self):
         report = self.run_json(self.bring(MISPRINTS), status=1)
-        markers = ["kernel float", "kernel width", "kernel narrow", "kernel missing"]
-        markers += ["host whole", "host float", "host pointer", "host text", "host missing"]
-        self.assertEqual(
-            sorted(findings(report)), [("printf-format", line_of(MISPRINTS, m)) for m in markers]
-        )
+        faults = ["kernel float", "kernel missing", "host whole", "host float", "host pointer"]
+        faults += ["host text", "host missing"]
+        for severity, markers in ((FAULT, faults), (WARNING, ["kernel width", "kernel narrow"])):
+            wanted = [("printf-format", line_of(MISPRINTS, marker)) for marker in markers]
+            self.assertEqual(sorted(findings(report, severity)), wanted)
+
+    @unittest.skipIf(is_sanitized(), "AddressSanitizer itself needs all its addresses")
+    def test_a_limit_on_addresses_is_owned_up_to(self):
+        limited = ["prlimit", f"--as={16 << 30}", CLI]
+        command = [*limited, *self.command("--json", self.bring(MISPRINTS))]
+        environment = {**os.environ, **self.environment, "LC_ALL": "C.UTF-8"}
+        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True)
+        report = json.loads(done.stdout)
+        self.assertEqual(report["status"], 0)
+        self.assertIn("own accesses and timers were not checked", " ".join(report["notes"]))
