@@ -110,10 +110,11 @@ static char *tell_apart(const ProgramRun *run, const KnownAllocation *allocation
     guint turn = count_siblings(run, allocation->record);
     const char *counter = !indices[1] && code_matches(indices[0], "^\\w+$") ? indices[0] : NULL;
     g_autofree char *above = code_read_lines(run, allocation->where, LOOP_LINES);
-    if (!counter || !code_matches(above,
-                                  "\\bfor ?\\([\\w: ]*\\b(%s) ?= ?0 ?;[^;]*; ?(\\+\\+ ?\\1|\\1 ?\\+\\+) ?\\)"
-                                  "(?!.*\\b(for|if|while|continue)\\b)",
-                                  counter))
+    if (!counter ||
+        !code_matches(above,
+                      "\\bfor ?\\([\\w: ]*\\b(%s) ?= ?0 ?;[^;]*; ?(\\+\\+ ?\\1|\\1 ?\\+\\+) ?\\)"
+                      "(?!.*\\b(for|if|while|continue)\\b)",
+                      counter))
         return turn ? g_strdup_printf("%s#%u", name, turn + 1) : g_strdup(name);
     GString *numbered = g_string_new(name);
     g_autofree char *from = g_strdup_printf("[%s]", counter), *to = g_strdup_printf("[%u]", turn);

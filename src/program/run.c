@@ -61,9 +61,8 @@ static GStrv make_environment(const ProgramRun *run)
     environment = g_environ_setenv(environment, "PWD", run->workplace->folder, TRUE);
 #ifdef __SANITIZE_ADDRESS__
     /* The program's `new` is the runtime's malloc, whatever frees it. */
-    g_autofree char *options =
-        g_strconcat("alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:",
-                    g_environ_getenv(environment, "ASAN_OPTIONS"), NULL);
+    g_autofree char *options = g_strconcat("alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:",
+                                           g_environ_getenv(environment, "ASAN_OPTIONS"), NULL);
     environment = g_environ_setenv(environment, "ASAN_OPTIONS", options, TRUE);
 #endif
     if (!run->workplace->confinement)

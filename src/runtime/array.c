@@ -1,9 +1,9 @@
 /* The calls that make, describe and free arrays and mipmaps. */
 #include "runtime/array.h"
 
-#include "runtime/stream.h"
 #include "runtime/card.h"
 #include "runtime/profile.h"
+#include "runtime/stream.h"
 
 #define ALL_FLAGS 0xf
 #define LAST_PLAIN_KIND 3 /* cudaChannelFormatKindNone; packed and compressed kinds follow */

@@ -115,7 +115,8 @@ static Matrix stored(const void *on_device, int rows, int columns, int stride, O
                     .stride = stride};
 }
 
-/* Between the columns of a matrix with a longer stride there may be another's, so it is left out. */
+/* Between the columns of a matrix with a longer stride there may be another's, so it is left out.
+ */
 static void add_use(Task *task, Matrix matrix, gsize element_bytes, PtxUse use)
 {
     if (matrix.stride == matrix.rows)

@@ -61,7 +61,7 @@ void call_lose_device(void);
 void call_hold_output(const char *text, gsize length, gboolean is_error);
 void call_release_output(void);
 
-/* The host waits for the device, and so hears of a fault. What it waits for is order.h's matter. */
+/* The host waits for the device, and so hears of a fault. stream_wait() also notes for what. */
 CudaError call_wait(void);
 
 /* Handles that the program holds, so that a stale one is an error and no crash. */

@@ -40,9 +40,8 @@ CudaError event_stamp(Event *event, guint stream, Past *past)
     event->is_stamped = TRUE;
     event->seconds = stopwatch_now() - left_out;
     event->site = *call_site();
-    order_add(task_new(stream), past);
+    event->task = order_add(task_new(stream), past);
     event->past = *past;
-    event->task = order_count_tasks();
     if (!(event->flags & UNTIMED))
         timers_note_event();
     return SUCCESS;
@@ -129,12 +128,13 @@ CudaError cudaEventQuery(Event *event)
 }
 
 /* A card answers cudaErrorNotReady if it has not got that far. */
-static void check_waited_for(const Event *event)
+static void check_waited_for(Event *event)
 {
     if (!order_is_finished(event->task) && recorder_settings()->check != JOURNAL_CHECK_NONE)
         host_report(&(JournalOnHost){.kind = HOST_EARLY_EVENT,
                                      .act = {.name = call_name(), .site = *call_site()},
                                      .other.site = event->site});
+    order_wait(&event->past);
 }
 
 CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *end)

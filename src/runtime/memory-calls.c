@@ -163,7 +163,7 @@ CudaError cudaPointerGetAttributes(CudaPointerAttributes *attributes, void *poin
     REQUIRE(attributes, ERROR_INVALID_VALUE);
     const Allocation *allocation = allocation_find(address_of(pointer));
     CudaPointerKind kind = !allocation                         ? POINTER_UNREGISTERED
-                           : allocation_is_managed(allocation)            ? POINTER_MANAGED
+                           : allocation_is_managed(allocation) ? POINTER_MANAGED
                            : allocation_is_on_host(allocation) ? POINTER_HOST
                                                                : POINTER_DEVICE;
     *attributes = (CudaPointerAttributes){

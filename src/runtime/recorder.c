@@ -37,7 +37,8 @@ static void record_crash(int signal_number, siginfo_t *about, void *context)
         .call = recorder_call,
         .site = site_here(),
     };
-    /* The processor does not say which address it was, if that could be nobody's. It is not null. */
+    /* The processor does not say which address it was, if that could be nobody's. It is not null.
+     */
     if (has_address && about->si_code == SI_KERNEL)
         crash.address = G_MAXUINT64;
     if (recorder_find_allocation)

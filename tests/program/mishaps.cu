@@ -35,6 +35,7 @@ int main(int argc, char **argv)
     cudaMalloc(&data, 8 * sizeof(int)); // allocation
     cudaMemset(data, 0, 8 * sizeof(int));
     store<<<1, 1>>>(data, 1); // first launch
+    cudaMemcpy(host, data, 8 * sizeof(int), cudaMemcpyDeviceToHost);
 
     if (is("shared")) tile<<<1, 8>>>(data, 1);
     if (is("null")) store<<<1, 1>>>(nullptr, 0);

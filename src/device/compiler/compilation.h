@@ -21,10 +21,10 @@ typedef struct {
 } CompileSettings;
 
 typedef struct {
-    char *executable;    /* NULL if it could not be built */
-    GPtrArray *messages; /* of SourceMessage; then it has an error or a lack */
-    GPtrArray *ptx;      /* of each CUDA file, from ptx_name_files() */
-    GStrv debug_ptx;     /* paths; NULL if that was not wanted, or could not be made */
+    char *executable;     /* NULL if it could not be built */
+    GPtrArray *messages;  /* of SourceMessage; then it has an error or a lack */
+    GPtrArray *ptx;       /* of each CUDA file, from ptx_name_files() */
+    GStrv debug_ptx;      /* paths; NULL if that was not wanted, or could not be made */
     gboolean checks_host; /* its host code checks its own accesses, and its clocks are watched */
     SourceTree *tree;
     Nvcc *nvcc;

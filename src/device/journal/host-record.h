@@ -56,9 +56,9 @@ typedef struct {
     guint64 count;
     guint element_bytes; /* as a kernel sees the array; 0 if that is not known */
 
-    gboolean has_atomics;   /* which may order the two */
-    gboolean is_same_work;  /* both do the same, and so may store the same */
-    gboolean is_read; /* by a kernel, at some time */
+    gboolean has_atomics;    /* which may order the two */
+    gboolean is_same_work;   /* both do the same, and so may store the same */
+    gboolean is_read;        /* by a kernel, at some time */
     gboolean is_only_result; /* nothing else came back from the GPU either */
 } JournalOnHost;
 

@@ -56,9 +56,12 @@ gboolean journal_can_check_host(void)
 /* The kernel's form of AddressSanitizer brings no library, and goes on after a report. */
 const char *journal_host_check_options(void)
 {
-    return "-fsanitize=kernel-address -fasan-shadow-offset=" G_STRINGIFY(HOST_SHADOW_START) "\n"
-           "--param=asan-stack=1 --param=asan-globals=1 --param=asan-instrument-allocas=1\n"
-           "--param=asan-instrumentation-with-call-threshold=10000 -D_GLIBCXX_SANITIZE_VECTOR\n";
+    return "-fsanitize=kernel-address -fasan-shadow-offset=" G_STRINGIFY(
+        HOST_SHADOW_START) "\n"
+                           "--param=asan-stack=1 --param=asan-globals=1 "
+                           "--param=asan-instrument-allocas=1\n"
+                           "--param=asan-instrumentation-with-call-threshold=10000 "
+                           "-D_GLIBCXX_SANITIZE_VECTOR\n";
 }
 
 /* Wrapping sends only the program's own calls to src/runtime/host, and not the emulator's. */

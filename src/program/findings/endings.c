@@ -135,8 +135,8 @@ static Finding describe_bad_address(const ProgramRun *run, const JournalCrash *c
     Finding finding = {.kind = FINDING_CRASH};
     if (allocation && allocation->freed_at.file && !*crash->call) {
         finding.kind = FINDING_USE_AFTER_FREE;
-        finding.title =
-            g_strdup_printf(_("%s uses %s after it is freed"), _("the host code"), allocation->label);
+        finding.title = g_strdup_printf(_("%s uses %s after it is freed"), _("the host code"),
+                                        allocation->label);
         finding.fix = g_strdup(_("Free it only once, after its last use."));
         finding.array = g_strdup(allocation->name);
         finding_add_allocation(&finding, allocation);

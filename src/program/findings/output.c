@@ -78,15 +78,17 @@ static void find_unprinted(const ProgramRun *run)
 }
 
 /* The compilers warn of every format that does not fit, GCC for the host and nvcc for kernels. Most
- * still print the right thing, and are left as those warnings. The first row that matches counts. */
+ * still print the right thing, and are left as those warnings. The first row that matches counts.
+ */
 static const struct {
     const char *pattern, *detail, *fix;
     FindingSeverity severity;
 } misprints[] = {
-    {.pattern = "^format '%[^']*[diuxXc]' expects .* has type .*'(double|float)'|"
-                "^format '%[^']*[feEgG]' expects argument of type 'double', .* has type .*'[a-z ]*int'|"
-                "expected type \"[a-z ]*(int|long)\" but argument has type \"(double|float)\"|"
-                "expected type \"double\" but argument has type \"[a-z ]*(int|long)\"",
+    {.pattern =
+         "^format '%[^']*[diuxXc]' expects .* has type .*'(double|float)'|"
+         "^format '%[^']*[feEgG]' expects argument of type 'double', .* has type .*'[a-z ]*int'|"
+         "expected type \"[a-z ]*(int|long)\" but argument has type \"(double|float)\"|"
+         "expected type \"double\" but argument has type \"[a-z ]*(int|long)\"",
      .detail = N_("One is for whole numbers and the other is floating-point, so whatever this line "
                   "prints there is not the value."),
      /* xgettext:no-c-format */
@@ -105,8 +107,9 @@ static const struct {
      .fix = N_("Give it one value for each conversion in the format.")},
     {.pattern = "expected type \"(unsigned )?int\" but argument has type \"[a-z ]*long\"|"
                 "expected type \"[a-z ]*long\" but argument has type \"(unsigned )?int\"",
-     .detail = N_("One has 4 bytes and the other 8. In a kernel that can garble this value, or those "
-                  "after it."),
+     .detail =
+         N_("One has 4 bytes and the other 8. In a kernel that can garble this value, or those "
+            "after it."),
      /* xgettext:no-c-format */
      .fix = N_("Use %d for an int, and %lld or %llu for a long long or a size_t."),
      .severity = SEVERITY_WARNING},

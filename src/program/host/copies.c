@@ -56,8 +56,8 @@ void find_short_copy_back(const ProgramRun *run, const JournalOnHost *record)
     finding_file(run, finding, where);
 }
 
-/* The copy or fill that is all that the host put into an allocation before record `end`, if there is
- * just one such call and it starts at the start. */
+/* The copy or fill that is all that the host put into an allocation before record `end`, if there
+ * is just one such call and it starts at the start. */
 static const JournalCopy *find_only_copy(const ProgramRun *run, guint64 allocation, guint end)
 {
     const JournalCopy *only = NULL;
@@ -95,7 +95,8 @@ static Finding *find_unset_finding(const ProgramRun *run, SourceLine read, const
     return NULL;
 }
 
-/* Where the size is plainly a slip, the copy takes the place of the unset value that it leads to. */
+/* Where the size is plainly a slip, the copy takes the place of the unset value that it leads to.
+ */
 static void trace_unset_value(const ProgramRun *run, const JournalHazard *unset, guint at)
 {
     const KnownAllocation *allocation = known_allocation(run, unset->access.allocation);
@@ -121,7 +122,8 @@ static void trace_unset_value(const ProgramRun *run, const JournalHazard *unset,
         return;
     g_autofree char *element = access_name_element(run, &unset->access);
     Finding finding = describe_short(copy->call, copy->bytes, allocation, slip);
-    finding.detail = g_strdup(_("The rest holds whatever was there before, and a kernel reads it."));
+    finding.detail =
+        g_strdup(_("The rest holds whatever was there before, and a kernel reads it."));
     finding_mention(&finding, read, _("a kernel reads %s, which was left out."), element);
     finding_add_allocation(&finding, allocation);
     finding_file(run, finding, where);

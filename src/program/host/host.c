@@ -73,10 +73,10 @@ gboolean host_has_reported_failure(const ProgramRun *run)
 void find_on_host(const ProgramRun *run, const JournalOnHost *record)
 {
     static void (*const families[HOST_KINDS])(const ProgramRun *, const JournalOnHost *) = {
-        [HOST_OVERRUN] = find_in_host_memory,        [HOST_USE_AFTER_FREE] = find_in_host_memory,
-        [HOST_DOUBLE_FREE] = find_in_host_memory,    [HOST_WRONG_FREE] = find_in_host_memory,
-        [HOST_NOT_WAITED_FOR] = find_not_waited_for, [HOST_STREAM_RACE] = find_stream_race,
-        [HOST_EARLY_TIMER] = find_early_timer,       [HOST_EARLY_EVENT] = find_early_event,
+        [HOST_OVERRUN] = find_in_host_memory,          [HOST_USE_AFTER_FREE] = find_in_host_memory,
+        [HOST_DOUBLE_FREE] = find_in_host_memory,      [HOST_WRONG_FREE] = find_in_host_memory,
+        [HOST_NOT_WAITED_FOR] = find_not_waited_for,   [HOST_STREAM_RACE] = find_stream_race,
+        [HOST_EARLY_TIMER] = find_early_timer,         [HOST_EARLY_EVENT] = find_early_event,
         [HOST_SHORT_COPY_BACK] = find_short_copy_back,
     };
     if (families[record->kind])
@@ -88,8 +88,9 @@ void find_on_host_at_end(const ProgramRun *run)
     find_in_copies(run);
     find_leftovers(run);
     if (run->compilation->settings.wants_debug_ptx && !run->compilation->checks_host)
-        g_ptr_array_add(run->result->notes,
-                        g_strdup(_("The host’s own accesses and timers were not checked. That needs "
-                                   "g++ on x86-64, no other sanitizer, and no limit on addresses "
-                                   "(ulimit -v).")));
+        g_ptr_array_add(
+            run->result->notes,
+            g_strdup(_("The host’s own accesses and timers were not checked. That needs "
+                       "g++ on x86-64, no other sanitizer, and no limit on addresses "
+                       "(ulimit -v).")));
 }

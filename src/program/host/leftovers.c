@@ -1,5 +1,5 @@
-/* Findings about what a program leaves on the GPU: results that it never fetched, and memory that it
- * never freed. Neither is said beside a fault, which may well be the reason. */
+/* Findings about what a program leaves on the GPU: results that it never fetched, and memory that
+ * it never freed. Neither is said beside a fault, which may well be the reason. */
 #include "program/host/host-private.h"
 
 #include <glib/gi18n.h>
@@ -14,17 +14,14 @@ static gboolean kernels_speak(const ProgramRun *run)
     return FALSE;
 }
 
-/* A benchmark need never look at its result, so only a program that then fails is wrong. */
+/* No fault: a benchmark need never look at its result, and a failure may have another reason. */
 static void find_unused_result(const ProgramRun *run, const JournalOnHost *record)
 {
     const KnownAllocation *allocation = known_allocation(run, record->array.allocation);
-    gboolean has_failed = host_has_reported_failure(run);
     gboolean is_only = record->is_only_result && !kernels_speak(run);
     Finding finding = {
         .kind = FINDING_NEVER_COPIED_BACK,
-        .severity = has_failed && is_only   ? SEVERITY_FAULT
-                    : has_failed || is_only ? SEVERITY_WARNING
-                                            : SEVERITY_NOTE,
+        .severity = is_only || host_has_reported_failure(run) ? SEVERITY_WARNING : SEVERITY_NOTE,
         .title = g_strdup_printf(_("what %s writes to %s is never copied back"), record->act.name,
                                  allocation->label),
         .detail = g_strdup(is_only ? _("Nothing at all comes back from the GPU, so the host cannot "
@@ -72,8 +69,7 @@ static const JournalOnHost *choose_unused_result(const ProgramRun *run)
 {
     const JournalOnHost *record;
     for (guint i = 0; (record = host_next_record(run, HOST_RESULT_UNUSED, &i));)
-        if (host_name_allocation(run, &record->array) &&
-            !(record->is_read && kernels_speak(run)))
+        if (host_name_allocation(run, &record->array) && !(record->is_read && kernels_speak(run)))
             return record;
     return NULL;
 }

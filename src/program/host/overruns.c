@@ -63,10 +63,10 @@ static void identify_array(Misuse *misuse)
                            : (SourceLine){0};
         misuse->name = *array->name ? g_strdup(array->name) : NULL;
     }
-    misuse->label = misuse->name        ? g_strdup(misuse->name)
-                    : misuse->made.file ? g_strdup_printf(_("the array from line %u"),
-                                                          misuse->made.line)
-                                        : g_strdup(_("an array"));
+    misuse->label = misuse->name ? g_strdup(misuse->name)
+                    : misuse->made.file
+                        ? g_strdup_printf(_("the array from line %u"), misuse->made.line)
+                        : g_strdup(_("an array"));
 }
 
 static const char *suggest_for_overrun(const Misuse *misuse)
@@ -85,7 +85,8 @@ static const char *suggest_for_overrun(const Misuse *misuse)
         return _("An array of n elements ends at index n - 1, so the loop needs < in place of <=.");
     if (code_matches(making, "(?i)malloc") && !code_matches(making, "(?i)size|bytes") &&
         record->bytes > 1)
-        return _("The allocation counts bytes, so multiply the number of elements by their sizeof.");
+        return _(
+            "The allocation counts bytes, so multiply the number of elements by their sizeof.");
     return *record->act.name
                ? _("Give the call the size of this array, in bytes, or make the array larger.")
                : _("Keep the index below the number of elements, or make the array larger.");
@@ -154,7 +155,8 @@ static Finding describe_wrong_free(const Misuse *misuse)
         .kind = FINDING_CRASH,
         .title = g_strdup_printf(_("%s is given %s, which came from CUDA"),
                                  misuse->record->act.name, misuse->label),
-        .detail = g_strdup(_("That crashes, or damages the host’s memory. Lockstep left it undone.")),
+        .detail =
+            g_strdup(_("That crashes, or damages the host’s memory. Lockstep left it undone.")),
         .fix = g_strdup_printf(_("Free it with %s."), is_pinned ? "cudaFreeHost" : "cudaFree"),
     };
 }
@@ -178,9 +180,8 @@ static gboolean join_earlier(const Misuse *misuse)
         SourceLine where = host_locate_act(run, &earlier->act);
         if (source_line_equal(where, misuse->where))
             return TRUE;
-        Finding *finding =
-            finding_at(run, kind == HOST_OVERRUN ? FINDING_HOST_OVERRUN : FINDING_USE_AFTER_FREE,
-                       where);
+        Finding *finding = finding_at(
+            run, kind == HOST_OVERRUN ? FINDING_HOST_OVERRUN : FINDING_USE_AFTER_FREE, where);
         if (!finding || !is_same_array(earlier, misuse->record))
             continue;
         if (!finding->also || finding->also->len < MOST_PLACES)

@@ -19,9 +19,9 @@ static gboolean is_one_timing(const ProgramRun *run, SourceLine start, SourceLin
     g_autofree char *stopping = code_read_lines(run, stop, 0);
     g_autofree char *first = name_reading(starting), *second = name_reading(stopping);
     if (first && second) {
-        g_autofree char *difference =
-            g_strdup_printf("\\b%s\\b[^;]*-[^;]*\\b%s\\b|\\(\\s*&?(%s\\s*,\\s*&?%s|%s\\s*,\\s*&?%s)\\b",
-                            second, first, first, second, second, first);
+        g_autofree char *difference = g_strdup_printf(
+            "\\b%s\\b[^;]*-[^;]*\\b%s\\b|\\(\\s*&?(%s\\s*,\\s*&?%s|%s\\s*,\\s*&?%s)\\b", second,
+            first, first, second, second, first);
         return code_anywhere_matches(run, difference);
     }
     if (first)
@@ -41,8 +41,9 @@ void find_early_timer(const ProgramRun *run, const JournalOnHost *record)
         .kind = FINDING_EARLY_TIMER,
         .severity = SEVERITY_WARNING,
         .title = g_strdup_printf(_("the clock is read without waiting for %s"), record->other.name),
-        .detail = g_strdup(_("A launch returns at once, so on a card this times the asking, and not "
-                             "the kernel’s work.")),
+        .detail =
+            g_strdup(_("A launch returns at once, so on a card this times the asking, and not "
+                       "the kernel’s work.")),
         .fix = g_strdup(_("Call cudaDeviceSynchronize() before this line.")),
     };
     finding_mention(&finding, start, "%s", _("the timing starts."));

@@ -41,7 +41,8 @@ static gboolean is_signalling(const ProgramRun *run, const JournalOnHost *record
         return FALSE;
     return code_matches(code, "(?i)atomic|__sync_") ||
            code_anywhere_matches(run, "atomic\\w+_system\\b|cuda::(std::)?atomic") ||
-           (code_matches(code, "\\bwhile\\b") && code_anywhere_matches(run, "__threadfence_system"));
+           (code_matches(code, "\\bwhile\\b") &&
+            code_anywhere_matches(run, "__threadfence_system"));
 }
 
 void find_not_waited_for(const ProgramRun *run, const JournalOnHost *record)
@@ -63,9 +64,9 @@ void find_not_waited_for(const ProgramRun *run, const JournalOnHost *record)
             : _("With pinned or managed memory that call returns at once, and the work is done "
                 "later. On a card the host can get here first, so the result is right only by "
                 "luck."));
-    finding.fix = g_strdup(work->stream
-                               ? _("Call cudaStreamSynchronize() on that stream before this line.")
-                               : _("Call cudaDeviceSynchronize() before this line."));
+    finding.fix =
+        g_strdup(work->stream ? _("Call cudaStreamSynchronize() on that stream before this line.")
+                              : _("Call cudaDeviceSynchronize() before this line."));
     mention_earlier(run, &finding, work);
     finding_file(run, finding, where);
 }
@@ -86,11 +87,12 @@ static const char *suggest_order(const JournalOnHost *record)
 
 static char *explain_race(const JournalOnHost *record)
 {
-    const char *why = record->act.stream == record->other.stream
-                          ? _("They are on different branches of a graph, so a card may run them in "
-                              "either order, or both at once.")
-                          : _("They are in different streams and neither waits for the other, so a "
-                              "card may run them in either order, or both at once.");
+    const char *why =
+        record->act.stream == record->other.stream
+            ? _("They are on different branches of a graph, so a card may run them in "
+                "either order, or both at once.")
+            : _("They are in different streams and neither waits for the other, so a "
+                "card may run them in either order, or both at once.");
     const char *doubt =
         record->is_same_work  ? _("Both do the same work, so they may well store the same values.")
         : record->has_atomics ? _("They also share an atomic or volatile variable. If that is a "
@@ -112,12 +114,11 @@ void find_stream_race(const ProgramRun *run, const JournalOnHost *record)
         .fix = g_strdup(suggest_order(record)),
     };
     g_autofree char *element = name_element(run, record, &finding);
-    finding.title =
-        g_str_equal(record->act.name, record->other.name)
-            ? g_strdup_printf(_("%s races with an earlier %s on %s"), record->act.name,
-                              record->other.name, element)
-            : g_strdup_printf(_("%s races with %s on %s"), record->act.name, record->other.name,
-                              element);
+    finding.title = g_str_equal(record->act.name, record->other.name)
+                        ? g_strdup_printf(_("%s races with an earlier %s on %s"), record->act.name,
+                                          record->other.name, element)
+                        : g_strdup_printf(_("%s races with %s on %s"), record->act.name,
+                                          record->other.name, element);
     mention_earlier(run, &finding, &record->other);
     if (record->act.is_kernel)
         mention_act(run, &finding, &record->act);

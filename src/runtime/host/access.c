@@ -4,8 +4,8 @@
 #include "runtime/host/blocks.h"
 #include "runtime/host/order.h"
 #include "runtime/host/report.h"
-#include "runtime/host/tripwire.h"
 #include "runtime/host/shadow.h"
+#include "runtime/host/tripwire.h"
 #include "runtime/host/variables.h"
 #include "runtime/site.h"
 

@@ -7,7 +7,6 @@
 #include "runtime/host/timers.h"
 
 #define MOST_KEPT_BYTES (128 << 20)
-#define PAGE 4096 /* how much is unmarked at a time */
 
 typedef struct {
     Task *task; /* NULL once it is finished or forgotten */
@@ -41,16 +40,13 @@ static void refresh(Past *past)
 static guint find_outside(const Past *past, guint index)
 {
     for (; index < REMEMBERED_TASKS; index += 64 - index % 64) {
-        guint64 rest = (unfinished[index / 64] & ~(past ? past->bits[index / 64] : 0)) >> index % 64;
+        guint64 rest =
+            (unfinished[index / 64] & ~(past ? past->bits[index / 64] : 0)) >> index % 64;
         if (rest)
             return index + __builtin_ctzll(rest);
     }
     return REMEMBERED_TASKS;
 }
-
-#define FOR_EACH_UNFINISHED(index, outside)                                                        \
-    for (guint index = find_outside(outside, 0); (index) < REMEMBERED_TASKS;                       \
-         (index) = find_outside(outside, (index) + 1))
 
 static void finish(guint64 number)
 {
@@ -76,9 +72,9 @@ void order_wait(Past *past)
     HOLD_HOST_LOCK();
     if (past)
         refresh(past);
-    FOR_EACH_UNFINISHED(index, NULL)
-        if (!past || past->bits[word_of(index)] & bit_of(index))
-            finish(index);
+    for (guint i = find_outside(NULL, 0); i < REMEMBERED_TASKS; i = find_outside(NULL, i + 1))
+        if (!past || past->bits[word_of(i)] & bit_of(i))
+            finish(i);
 }
 
 /* Forgets the oldest. That loses little where the new task follows them, as in one long loop. */
@@ -105,14 +101,14 @@ static void watch_from_host(const Task *task)
     }
 }
 
-void order_add(Task *task, Past *past)
+guint64 order_add(Task *task, Past *past)
 {
     HOLD_HOST_LOCK();
     make_room(task, past);
     /* From a race on, the two count as ordered, so that one slip is found once. */
-    FOR_EACH_UNFINISHED(index, past)
-        if (races_check_tasks(task, ring[index].task))
-            order_join(past, &ring[index].past);
+    for (guint i = find_outside(past, 0); i < REMEMBERED_TASKS; i = find_outside(past, i + 1))
+        if (races_check_tasks(task, ring[i].task))
+            order_join(past, &ring[i].past);
 
     guint64 number = ++latest;
     refresh(past);
@@ -122,12 +118,7 @@ void order_add(Task *task, Past *past)
     kept_bytes += task->kept_bytes;
     watch_from_host(task);
     timers_note_task(task, number);
-}
-
-guint64 order_count_tasks(void)
-{
-    HOLD_HOST_LOCK();
-    return latest;
+    return number;
 }
 
 gboolean order_is_finished(guint64 number)
@@ -139,8 +130,8 @@ gboolean order_is_finished(guint64 number)
 
 static gboolean is_in_use(guint64 address, guint64 bytes)
 {
-    FOR_EACH_UNFINISHED(index, NULL)
-        if (task_spans(ring[index].task, address, bytes))
+    for (guint i = find_outside(NULL, 0); i < REMEMBERED_TASKS; i = find_outside(NULL, i + 1))
+        if (task_spans(ring[i].task, address, bytes))
             return TRUE;
     return FALSE;
 }
@@ -148,10 +139,10 @@ static gboolean is_in_use(guint64 address, guint64 bytes)
 void order_check_host_access(guint64 address, guint64 bytes, PtxUse use, const char *call)
 {
     HOLD_HOST_LOCK();
-    FOR_EACH_UNFINISHED(index, NULL) {
-        HostMeeting meeting = races_check_host(ring[index].task, address, bytes, use, call);
+    for (guint i = find_outside(NULL, 0); i < REMEMBERED_TASKS; i = find_outside(NULL, i + 1)) {
+        HostMeeting meeting = races_check_host(ring[i].task, address, bytes, use, call);
         if (meeting != MEETING_NONE)
-            order_wait(meeting == MEETING_SIGNAL ? &ring[index].past : NULL);
+            order_wait(meeting == MEETING_SIGNAL ? &ring[i].past : NULL);
     }
     /* Marks are taken away only when they get in the way, which makes waiting cheap. */
     guint64 page = address / PAGE * PAGE, span = divide_up(address + bytes - page, PAGE) * PAGE;
@@ -163,10 +154,10 @@ void order_check_host_access(guint64 address, guint64 bytes, PtxUse use, const c
 void order_note_release(const Allocation *allocation)
 {
     HOLD_HOST_LOCK();
-    FOR_EACH_UNFINISHED(index, NULL) {
-        GArray *uses = ring[index].task->uses;
-        for (guint i = uses->len; i-- > 0;)
-            if (g_array_index(uses, Use, i).allocation == allocation)
-                g_array_remove_index(uses, i);
+    for (guint i = find_outside(NULL, 0); i < REMEMBERED_TASKS; i = find_outside(NULL, i + 1)) {
+        GArray *uses = ring[i].task->uses;
+        for (guint j = uses->len; j-- > 0;)
+            if (g_array_index(uses, Use, j).allocation == allocation)
+                g_array_remove_index(uses, j);
     }
 }

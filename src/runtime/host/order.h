@@ -11,14 +11,14 @@
 /* Adds all of `more` to `past`. */
 void order_join(Past *past, Past *more);
 
-/* Takes a task that comes after `past`, checks it against those that do not, and adds it there. */
-void order_add(Task *task, Past *past);
+/* Takes a task that comes after `past`, checks it against those that do not, and adds it there.
+ * Returns its number. */
+guint64 order_add(Task *task, Past *past);
 
 /* The host waits for these, or with NULL for all. */
 void order_wait(Past *past);
 
 /* Any thread. */
-guint64 order_count_tasks(void);
 gboolean order_is_finished(guint64 number);
 
 /* The host's code touches bytes that are marked as the GPU's. Any thread, outside a call too. */

@@ -9,6 +9,6 @@
 
 /* A set of tasks. All zeros is an empty one. */
 typedef struct {
-    guint64 latest;           /* the number of the latest task when it was last brought up to date */
+    guint64 latest; /* the number of the latest task when it was last brought up to date */
     guint64 bits[PAST_WORDS]; /* by number, going round */
 } Past;

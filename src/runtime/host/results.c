@@ -13,11 +13,11 @@ typedef struct {
     HostAct writer;     /* the last kernel that wrote there */
     guint64 start, end; /* of what it wrote */
     guint element_bytes;
-    gboolean is_fresh;      /* nothing can have read that since */
-    gboolean is_read;       /* by a kernel, ever */
-    gboolean is_copied;     /* anywhere, ever */
-    JournalOnHost lost;     /* by the last copy, if that has `bytes` */
-    gboolean is_reset;      /* such a copy has been followed by a launch, as in a benchmark */
+    gboolean is_fresh;  /* nothing can have read that since */
+    gboolean is_read;   /* by a kernel, ever */
+    gboolean is_copied; /* anywhere, ever */
+    JournalOnHost lost; /* by the last copy, if that has `bytes` */
+    gboolean is_reset;  /* such a copy has been followed by a launch, as in a benchmark */
 } Fate;
 
 static GHashTable *fates; /* from an Allocation */

@@ -5,6 +5,7 @@
 
 #include <sys/mman.h>
 
+#define MANY_MARKS (1 << 20) /* of which the pages are given back, and not written to */
 #define LARGEST_ARRAY (G_GUINT64_CONSTANT(64) << 30)
 
 gboolean shadow_is_on;
@@ -24,8 +25,17 @@ __attribute__((constructor)) static void reserve(void)
 
 void shadow_set(guint64 start, guint64 bytes, guint8 mark)
 {
-    if (bytes > 0)
-        memset(shadow_of(start), mark, shadow_of(start + bytes - 1) - shadow_of(start) + 1);
+    if (bytes == 0)
+        return;
+    guint8 *first = shadow_of(start), *end = shadow_of(start + bytes - 1) + 1;
+    if (mark == 0 && end - first > MANY_MARKS) {
+        guint8 *pages = first + (-(guintptr)first) % PAGE;
+        gsize whole = (gsize)(end - pages) / PAGE * PAGE;
+        memset(first, 0, pages - first);
+        madvise(pages, whole, MADV_DONTNEED);
+        first = pages + whole;
+    }
+    memset(first, mark, end - first);
 }
 
 void shadow_fence(guint64 end, guint64 bytes, Mark mark)

@@ -7,6 +7,7 @@
 #include "device/journal/linking.h"
 
 #define GRANULE 8
+#define PAGE 4096
 
 typedef enum {
     /* GCC's own, around local variables. */

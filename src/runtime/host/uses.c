@@ -35,7 +35,8 @@ void task_add_use(Task *task, guint64 address, guint64 bytes, PtxUse use)
     Allocation *allocation = allocation_find(address);
     guint64 start = allocation ? address - allocation->about.address : 0;
     if (allocation && bytes > 0)
-        add(task, (Use){.allocation = allocation, .use = use, .start = start, .end = start + bytes});
+        add(task,
+            (Use){.allocation = allocation, .use = use, .start = start, .end = start + bytes});
 }
 
 static void add_side(Task *task, const TransferSide *side, CudaExtent extent, PtxUse how)
@@ -44,9 +45,8 @@ static void add_side(Task *task, const TransferSide *side, CudaExtent extent, Pt
     guint64 bytes = extent.x * extent.y * extent.z;
     if (!allocation || bytes == 0)
         return;
-    Use use = {.allocation = allocation,
-               .use = how,
-               .start = side->address - allocation->about.address};
+    Use use = {
+        .allocation = allocation, .use = how, .start = side->address - allocation->about.address};
     use.end =
         use.start + (extent.z - 1) * side->plane_pitch + (extent.y - 1) * side->pitch + extent.x;
     if (use.end - use.start > bytes) {

@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
     HostAct act; /* without the use and the place */
     GArray *uses;
-    gboolean is_whole;  /* or it may use more than these */
+    gboolean is_whole;   /* or it may use more than these */
     gboolean is_awaited; /* by the call that asks for it */
-    guint identity;     /* the same for the same work on the same memory */
-    guint64 kept_bytes; /* about how much memory this takes */
+    guint identity;      /* the same for the same work on the same memory */
+    guint64 kept_bytes;  /* about how much memory this takes */
     PtxFootprint *footprint;
     GPtrArray *own_sets;
 } Task;

@@ -26,7 +26,7 @@ typedef struct {
     const struct {
         const char *file;
         int line, column;
-    } *place;
+    } * place;
     guint64 unused;
 } Global;
 

@@ -122,11 +122,10 @@ int main(int argc, char **argv)
     if (is("reset") || (is("wrong-way") && !slip)) twice<<<1, N>>>(out, in); // again
     if (is("first-part")) cudaMemcpy(local, out, N, cudaMemcpyDeviceToHost), sink = local[0];
     float *target = slip && is("long-out") ? got + 1 : got;
-    bool forgets = slip && (is("wrong-way") || is("forgotten") || is("benchmark") || is("reset"));
+    bool forgets = slip && (is("wrong-way") || is("forgotten") || is("reset"));
     if (!forgets) cudaMemcpy(target, slip && is("other-array") ? in : out, fetched, cudaMemcpyDeviceToHost); // copy out
     add_up(got);
 
     if (!(is("leak") && slip)) cudaFree(in), cudaFree(out), cudaFree(managed);
     free(heap);
-    return slip && is("forgotten");
 }

@@ -37,8 +37,7 @@ MEMORY_SLIPS = {
     "short-out": (COPY, FAULT, "out", "copy out"),
     "wrong-way": (COPY, FAULT, "out"),
     "kind": (COPY, WARNING, "in"),
-    "forgotten": ("never-copied-back", FAULT, "out", "launch"),
-    "benchmark": ("never-copied-back", WARNING, "out", "launch"),
+    "forgotten": ("never-copied-back", WARNING, "out", "launch"),
     "reset": ("never-copied-back", WARNING, "out", "again"),
     "other-array": ("never-copied-back", NOTE, "out", "launch"),
     "leak": ("leak", NOTE, "in"),
@@ -87,7 +86,6 @@ class Host(ProgramTest):
                 seen = [
                     (each["kind"], each["severity"], each.get("array"), each.get("line"))
                     for each in report["findings"]
-                    if each["kind"] != "reported-failure"
                 ]
                 line = line_of(program, marker[0] if marker else name)
                 self.assertEqual(seen, [(kind, severity, array, line)])
