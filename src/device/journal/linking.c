@@ -53,13 +53,15 @@ gboolean journal_can_check_host(void)
 #endif
 }
 
-/* The kernel's form of AddressSanitizer brings no library, and goes on after a report. */
+/* The kernel's form of AddressSanitizer brings no library, and goes on after a report. Locals
+ * that shared a place would share a name and a size too. */
 const char *journal_host_check_options(void)
 {
     return "-fsanitize=kernel-address -fasan-shadow-offset=" G_STRINGIFY(
         HOST_SHADOW_START) "\n"
                            "--param=asan-stack=1 --param=asan-globals=1 "
                            "--param=asan-instrument-allocas=1\n"
+                           "-fstack-reuse=none\n"
                            "--param=asan-instrumentation-with-call-threshold=10000 "
                            "-D_GLIBCXX_SANITIZE_VECTOR\n";
 }

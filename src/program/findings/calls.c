@@ -36,9 +36,11 @@ static gboolean is_from_a_kernel(int code)
 }
 
 /* Each `why` takes what was asked, then what is allowed. */
-static const struct {
+typedef struct {
     const char *why, *fix;
-} reasons[JOURNAL_REASONS] = {
+} Reason;
+
+static const Reason reasons[JOURNAL_REASONS] = {
     [JOURNAL_REASON_GRID_SIZE] =
         {.why = N_("The grid has %s blocks along one axis, and must have from 1 to %s."),
          .fix = N_("Round the number of blocks up, as in (n + 255) / 256. The grid comes first in "
@@ -80,6 +82,19 @@ static const struct {
                               .fix = N_("Free it only once, after its last use.")},
 };
 
+/* What is asked for there is the address. */
+static const Reason null_pointer = {
+    .why = N_("It is given a null pointer."),
+    .fix = N_("Allocate both arrays first. A std::vector needs its size, and cudaMalloc needs the "
+              "address of the pointer that it is to set."),
+};
+
+static const Reason *find_reason(const JournalFailure *failure)
+{
+    gboolean is_null = failure->reason == JOURNAL_REASON_NOT_ALLOCATED && failure->asked == 0;
+    return is_null ? &null_pointer : &reasons[failure->reason];
+}
+
 static gboolean was_asked_about(const ProgramRun *run, const JournalFailure *failure)
 {
     for (guint i = 0; i < run->records->len; i++) {
@@ -93,10 +108,10 @@ static gboolean was_asked_about(const ProgramRun *run, const JournalFailure *fai
 static char *explain(const ProgramRun *run, const JournalFailure *failure)
 {
     GString *detail = g_string_new(NULL);
-    if (reasons[failure->reason].why) {
+    if (find_reason(failure)->why) {
         g_autofree char *asked = text_count(failure->asked),
                         *allowed = text_count(failure->allowed);
-        g_string_printf(detail, _(reasons[failure->reason].why), asked, allowed);
+        g_string_printf(detail, _(find_reason(failure)->why), asked, allowed);
         g_string_append_c(detail, ' ');
     }
     g_string_append_printf(detail, _("CUDA’s error is %s (“%s”)."), failure->error_name,
@@ -138,7 +153,7 @@ static void tell_of_small_emulator(const ProgramRun *run, const JournalFailure *
 
 static Finding describe_failure(const ProgramRun *run, const JournalFailure *failure)
 {
-    const char *fix = reasons[failure->reason].fix;
+    const char *fix = find_reason(failure)->fix;
     Finding finding = {.detail = explain(run, failure), .fix = fix ? g_strdup(_(fix)) : NULL};
     gboolean is_copy = strstr(failure->call, "Memcpy") || strstr(failure->call, "Memset");
     if (*failure->kernel) {

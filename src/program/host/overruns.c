@@ -77,6 +77,10 @@ static const char *suggest_for_overrun(const Misuse *misuse)
     if (record->offset < 0)
         return _("Indices start at 0. Check the first turn of the loop, and any index that "
                  "subtracts.");
+    if (*record->act.name && *record->array.name && code_matches(making, "\\*|\\bvector\\b") &&
+        code_matches(loop, "& ?%s ?,", record->array.name))
+        return _("With the &, this is the variable itself, and not the elements. Leave it out; for "
+                 "a std::vector, use data().");
     if (code_matches(making, "\\breserve\\b"))
         return _("reserve() makes room, but no elements. Use resize().");
     if (code_matches(making, "\\bnew [\\w: ]+\\("))
@@ -163,10 +167,12 @@ static Finding describe_wrong_free(const Misuse *misuse)
 
 static gboolean is_same_array(const JournalOnHost *first, const JournalOnHost *second)
 {
+    /* An overrun of a block can wipe out the note of where it was made. */
+    gboolean is_label_lost = first->act.use == PTX_WRITES && !second->start.frames[0];
     return first->array.allocation == second->array.allocation &&
            g_str_equal(first->array.name, second->array.name) &&
            first->array.bytes == second->array.bytes &&
-           memcmp(&first->start, &second->start, sizeof first->start) == 0;
+           (is_label_lost || memcmp(&first->start, &second->start, sizeof first->start) == 0);
 }
 
 /* Returns whether an earlier finding is about the same line or array, and now mentions this. */

@@ -22,7 +22,9 @@
 #define SMALL_BYTES 4096
 #define MOST_SITES 4096
 
-/* The last bytes of a block's fence. Each is a site's number, or 0. */
+/* The last bytes of a block's fence. Each is a site's number, scrambled so that what an overrun
+ * leaves there is not taken for one. */
+#define SCRAMBLE 0x9e3779b9
 typedef struct {
     guint32 made, freed;
 } Label;
@@ -81,7 +83,7 @@ static void *mark(void *block, gsize bytes)
         return block;
     *shadow_of(address_of(block) - 1) = MARK_BEFORE_BLOCK;
     shadow_fence(address_of(block) + bytes, measure_room(block) - bytes, MARK_AFTER_BLOCK);
-    *find_label(block) = (Label){.made = number_site(bytes)};
+    *find_label(block) = (Label){.made = number_site(bytes) ^ SCRAMBLE};
     return block;
 }
 
@@ -130,9 +132,10 @@ void *realloc(void *pointer, size_t bytes)
 }
 #endif
 
-static JournalSite site_numbered(guint32 number)
+static JournalSite site_numbered(guint32 scrambled)
 {
-    return sites[number < MOST_SITES ? number : 0]; /* an overrun may have reached the label */
+    guint32 number = scrambled ^ SCRAMBLE;
+    return sites[number < MOST_SITES ? number : 0];
 }
 
 static guint64 count_freed(guint64 start)
@@ -169,7 +172,7 @@ static void hold_back(void *block, gsize room)
         gsize room;
     } held[HELD_BLOCKS];
     static gsize first, end, held_bytes;
-    find_label(block)->freed = number_site(room);
+    find_label(block)->freed = number_site(room) ^ SCRAMBLE;
     shadow_set(address_of(block), room, MARK_FREED);
     HOLD_HOST_LOCK();
     for (held_bytes += room; end - first == HELD_BLOCKS || held_bytes > MOST_HELD_BYTES; first++) {

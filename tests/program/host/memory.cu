@@ -78,6 +78,11 @@ int main(int argc, char **argv)
         for (int i = 0; i < 5; i++) values.push_back(i);
         sink = values[4 + slip]; // vector
     }
+    if (is("scoped")) {
+        { float wide[N] = {0}; add_up(wide); }
+        { float narrow[10] = {0}; sink = narrow[9 + slip]; } // scoped
+    }
+    if (is("null")) cudaMemcpy(slip ? nullptr : in, got, BYTES, cudaMemcpyHostToDevice); // null
     if (is("sized")) {
         float sized[argc];
         sized[2] = sized[0] = 1; // sized

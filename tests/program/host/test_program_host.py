@@ -22,6 +22,8 @@ MEMORY_SLIPS = {
     "memcpy": (OVERRUN, FAULT, "heap"),
     "new": (OVERRUN, FAULT, "counts"),
     "vector": (OVERRUN, FAULT, "values"),
+    "scoped": (OVERRUN, FAULT, "narrow"),
+    "null": (COPY, FAULT, None),
     "sized": (OVERRUN, FAULT, None),
     "long-in": (OVERRUN, FAULT, "heap", "copy in"),
     "long-out": (OVERRUN, FAULT, "got", "copy out"),
@@ -126,6 +128,10 @@ class Host(ProgramTest):
         (overrun,) = self.run_slip(MEMORY, "new", status=1)["findings"]
         self.assertEqual(overrun["index"], 5)
         self.assertIn("< in place of <=", overrun["fix"])
+
+    def test_a_null_pointer_is_called_that(self):
+        (failure,) = self.run_slip(MEMORY, "null", status=1)["findings"]
+        self.assertIn("a null pointer", failure["detail"])
 
     def test_a_refused_launch_names_its_limit(self):
         for name, words in (("bounds", "allows 32"), ("shared", "49,153"), ("block", "1,056")):
