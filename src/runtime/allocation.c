@@ -322,7 +322,7 @@ CudaError allocation_refuse_pointer(guint64 address, CudaError error)
     return refuse_because(error,
                           (JournalFailure){
                               .reason = gone ? JOURNAL_REASON_FREED : JOURNAL_REASON_NOT_ALLOCATED,
-                              .asked = address,
+                              .asked = gone ? 0 : address,
                               .allocation = allocation_mention(gone),
                           });
 }

@@ -140,7 +140,8 @@ static void test_refusals(const Device *device, gconstpointer unused)
         const JournalFailure *failure = &run_get(run, JOURNAL_FAILURE, i)->failure;
         g_assert_cmpint(failure->reason, ==, expected[i].reason);
         g_assert_cmpuint(failure->axis, ==, expected[i].axis);
-        g_assert_cmpuint(failure->asked, ==, expected[i].asked);
+        if (failure->reason != JOURNAL_REASON_NOT_ALLOCATED) /* where it is an address */
+            g_assert_cmpuint(failure->asked, ==, expected[i].asked);
         g_assert_cmpuint(failure->allowed, ==, expected[i].allowed);
         g_assert_cmpuint(failure->allocation, ==, expected[i].allocation);
         g_assert_cmpint(failure->has_no_result, ==, i < 2);

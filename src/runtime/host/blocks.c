@@ -109,7 +109,7 @@ __attribute__((constructor)) static void hear_of_frees(void)
 }
 #else
 /* These two are the whole process's: the C++ library frees strings that the program's code made. */
-void free(void *pointer)
+void free(void *ptr)
 {
     static void (*next)(void *);
     static _Thread_local gboolean is_looking; /* dlsym may free */
@@ -117,18 +117,18 @@ void free(void *pointer)
         is_looking = TRUE;
         next = (void (*)(void *))dlsym(RTLD_NEXT, "free");
     }
-    unmark(pointer);
+    unmark(ptr);
     if (next)
-        next(pointer);
+        next(ptr);
 }
 
-void *realloc(void *pointer, size_t bytes)
+void *realloc(void *ptr, size_t size)
 {
     static void *(*next)(void *, size_t);
     if (!next)
         next = (void *(*)(void *, size_t))dlsym(RTLD_NEXT, "realloc");
-    unmark(pointer);
-    return next(pointer, bytes);
+    unmark(ptr);
+    return next(ptr, size);
 }
 #endif
 

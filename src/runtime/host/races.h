@@ -13,5 +13,5 @@ typedef enum {
     MEETING_RACE,
 } HostMeeting;
 
-HostMeeting races_check_host(const Task *task, guint64 address, guint64 bytes, PtxUse use,
+HostMeeting races_check_host(const Task *task, guint64 address, guint64 bytes, PtxUse how,
                              const char *call);

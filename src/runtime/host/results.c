@@ -44,25 +44,13 @@ static void note_kernel_may_read(Fate *fate)
     fate->is_reset |= fate->lost.bytes > 0;
 }
 
-static gboolean only_writes(const Task *task, const Allocation *allocation)
-{
-    gboolean writes = FALSE, reads = FALSE;
-    for (guint i = 0; i < task->uses->len; i++) {
-        const Use *use = &g_array_index(task->uses, Use, i);
-        writes |= use->allocation == allocation && use->use != PTX_READS;
-        reads |= use->allocation == allocation && use->use == PTX_READS;
-    }
-    return writes && !reads;
-}
-
 /* What was not seen may have read anything, and written to any memory that the host can see. */
-static void note_unseen_part(const Task *task)
+static void note_unseen_part(void)
 {
     g_autoptr(GPtrArray) all = allocation_list();
     for (guint i = 0; i < all->len; i++) {
         has_result_come_back |= allocation_is_shared_with_host(all->pdata[i]);
-        if (!only_writes(task, all->pdata[i]))
-            note_kernel_may_read(find_fate(all->pdata[i]));
+        note_kernel_may_read(find_fate(all->pdata[i]));
     }
 }
 
@@ -71,7 +59,7 @@ void results_note_launch(const Task *task)
     HOLD_HOST_LOCK();
     has_computed = TRUE;
     if (!task->is_whole)
-        note_unseen_part(task);
+        note_unseen_part();
     for (guint i = 0; i < task->uses->len; i++) {
         const Use *use = &g_array_index(task->uses, Use, i);
         Fate *fate = find_fate(use->allocation);

@@ -78,6 +78,8 @@ ONLY_SOUND = {MEMORY: ["churn", "first-part"], ORDER: ["overlap"]}
 
 
 class Host(ProgramTest):
+    keeps_leaks = True
+
     def run_slip(self, program, *arguments, **options):
         return self.run_json(self.bring(program), "--", *arguments, **options)
 
