@@ -19,6 +19,7 @@ ProgramInputs program_inputs_copy(const ProgramInputs *inputs)
     copy.arguments = g_strdupv(inputs->arguments);
     copy.input = g_strdup(inputs->input);
     copy.expected = g_strdup(inputs->expected);
+    copy.scratch_folder = g_strdup(inputs->scratch_folder);
     return copy;
 }
 
@@ -28,6 +29,7 @@ void program_inputs_clear(ProgramInputs *inputs)
     g_clear_pointer(&inputs->arguments, g_strfreev);
     g_clear_pointer(&inputs->input, g_free);
     g_clear_pointer(&inputs->expected, g_free);
+    g_clear_pointer(&inputs->scratch_folder, g_free);
 }
 
 const char *program_check_name(JournalCheck check)

@@ -21,6 +21,13 @@ typedef struct {
     gboolean is_unconfined;
     gboolean keeps_buffers;      /* fills ProgramResult.buffers */
     gboolean is_compiled_afresh; /* leaves the cache out, for timing */
+    gboolean skips_fixes;        /* tries none on a copy */
+
+    /* For an experiment. */
+    gboolean is_run_once;        /* it leads to no other */
+    const char *phase;           /* what its progress is called from start to end; not owned */
+    char *scratch_folder;        /* it works there, and may only read its own folder */
+    guint64 poisoned_allocation; /* as JournalSettings has it */
 } ProgramInputs;
 
 ProgramInputs program_inputs_copy(const ProgramInputs *inputs);

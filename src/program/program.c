@@ -1,10 +1,11 @@
-/* The order of things: compile, run, gather findings, judge. With a card, a program that needs what
- * Lockstep's runtime lacks is built a second time, against NVIDIA's. */
+/* The order of things: compile, run, gather findings, judge, try a fix. With a card, a program that
+ * needs what Lockstep's runtime lacks is built a second time, against NVIDIA's. */
 #include "program/program.h"
 
 #include "base/errors.h"
 #include "base/stopwatch.h"
 #include "program/findings/findings.h"
+#include "program/fixes/fixes.h"
 #include "program/verdict.h"
 
 #include <glib/gi18n.h>
@@ -17,7 +18,13 @@ typedef struct {
     const Device *device;
     const ProgramWatch *watch;
     Progress *progress;
+    off_t input_start;
 } Job;
+
+static void begin_phase(const Job *job, const char *name, double start, double end)
+{
+    progress_phase(job->progress, job->inputs->phase ? job->inputs->phase : name, start, end);
+}
 
 static void take_from_compilation(ProgramResult *result, const Compilation *compilation)
 {
@@ -40,15 +47,18 @@ static gboolean run_and_judge(const Job *job, const Compilation *compilation, Pr
         .watch = job->watch,
         .progress = job->progress,
         .result = result,
+        .started_at = g_get_real_time() / G_USEC_PER_SEC,
+        .input_start = job->input_start,
     };
-    progress_phase(job->progress, _("Running the program"), COMPILING_SHARE, 1);
+    begin_phase(job, _("Running the program"), COMPILING_SHARE, 1);
     if (!program_run_perform(&run, error))
         return FALSE;
     program_gather_findings(&run);
     result->traffic = traffic_new(&run);
     program_judge(&run);
     program_add_notes(&run);
-    return TRUE;
+    program_try_fixes(&run);
+    return progress_check(job->progress, error);
 }
 
 static ProgramResult *try_with(const Job *job, JournalRuntime runtime, GError **error)
@@ -63,7 +73,7 @@ static ProgramResult *try_with(const Job *job, JournalRuntime runtime, GError **
         .is_unconfined = job->inputs->is_unconfined,
         .skips_cache = job->inputs->is_compiled_afresh,
     };
-    progress_phase(job->progress, _("Compiling"), 0, COMPILING_SHARE);
+    begin_phase(job, _("Compiling"), 0, COMPILING_SHARE);
     double started = stopwatch_now();
     g_autoptr(Compilation) compilation =
         compilation_new(&job->inputs->source, &settings, job->progress, error);
@@ -110,12 +120,12 @@ ProgramResult *program_run(const ProgramInputs *inputs, const Device *device,
         return NULL;
     }
     Job job = {.inputs = inputs, .device = device, .watch = watch, .progress = progress};
-    off_t input_start = inputs->inherits_input ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
+    job.input_start = inputs->inherits_input ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
     ProgramResult *result = try_with(&job, JOURNAL_RUNTIME_LOCKSTEP, error);
     if (result && result->ending == PROGRAM_UNSUPPORTED && !result->has_verdict &&
         device->kind == DEVICE_GPU) {
-        if (input_start >= 0)
-            lseek(STDIN_FILENO, input_start, SEEK_SET);
+        if (job.input_start >= 0)
+            lseek(STDIN_FILENO, job.input_start, SEEK_SET);
         result = try_with_nvidias(&job, result, error);
     }
     if (result)

@@ -44,6 +44,16 @@ static char *word_message(const SourceMessage *message)
                          : g_steal_pointer(&labelled);
 }
 
+static void add_fix(ReportPart *body, const ProgramFix *fix)
+{
+    if (!fix)
+        return;
+    ReportPart *part = report_only_in(report_section(body, "tried_fix", NULL), REPORT_JSON);
+    add_place(part, fix->file, fix->line);
+    report_data(part, "text", value_text(fix->text));
+    report_data(part, "verdict", value_text(verdict_name(fix->verdict)));
+}
+
 static void add_messages(ReportPart *body, const ProgramResult *result)
 {
     ReportPart *data = report_only_in(report_list(body, "messages", NULL), REPORT_JSON);
@@ -136,6 +146,7 @@ Report *program_report_new(const ProgramResult *result, const ProgramInputs *inp
     report_data(body, "compile_seconds", value_number(result->compile_seconds));
     report_data(body, "run_seconds", value_number(result->run_seconds));
     add_findings(body, result);
+    add_fix(body, result->fix);
     add_messages(body, result);
     traffic_report(body, result->traffic);
     ReportPart *notes = report_list(body, "notes", _("About this run"));

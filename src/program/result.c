@@ -70,6 +70,13 @@ ProgramResult *program_result_new(const Device *device)
     return g_memdup2(&result, sizeof result);
 }
 
+static void fix_free(ProgramFix *fix)
+{
+    g_free(fix->file);
+    g_free(fix->text);
+    g_free(fix);
+}
+
 void program_result_free(ProgramResult *result)
 {
     if (!result)
@@ -77,6 +84,7 @@ void program_result_free(ProgramResult *result)
     g_free(result->sentence);
     report_unref(result->report);
     traffic_free(result->traffic);
+    g_clear_pointer(&result->fix, fix_free);
     GPtrArray *lists[] = {result->notes,  result->findings, result->messages, result->sources,
                           result->events, result->buffers,  result->ptx};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -84,6 +92,19 @@ void program_result_free(ProgramResult *result)
     g_string_free(result->output, TRUE);
     g_string_free(result->errors, TRUE);
     g_free(result);
+}
+
+gboolean program_has_failed(const ProgramResult *result)
+{
+    for (guint i = 0; i < result->findings->len; i++) {
+        const Finding *finding = result->findings->pdata[i];
+        /* A failed assert() on the host is a crash that is no fault. */
+        if (finding->kind == FINDING_REPORTED_FAILURE ||
+            finding->kind == FINDING_UNEXPECTED_OUTPUT ||
+            (finding->kind == FINDING_CRASH && finding->severity == SEVERITY_WARNING))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 Tone program_result_get_tone(const ProgramResult *result)

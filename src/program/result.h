@@ -46,6 +46,14 @@ typedef struct {
 gsize program_buffer_count(const ProgramBuffer *buffer);
 double program_buffer_at(const ProgramBuffer *buffer, gsize index);
 
+/* A change that took a fault away when it was tried on a copy. */
+typedef struct {
+    const Finding *finding; /* one of the result's, whose likely fix tells of it */
+    char *file, *text;      /* the whole file, changed */
+    guint line;             /* of the first change, in that text */
+    Verdict verdict;        /* of the copy */
+} ProgramFix;
+
 typedef enum {
     PROGRAM_ENDED,        /* by itself, well or badly */
     PROGRAM_NOT_COMPILED, /* `messages` says why */
@@ -65,6 +73,7 @@ typedef struct {
     Report *report;
 
     GPtrArray *findings; /* of Finding, faults first */
+    ProgramFix *fix;     /* or NULL */
     GPtrArray *messages; /* of SourceMessage: errors, warnings, and what was mended */
     GPtrArray *sources;  /* of SourceFile: the user's files and headers, as they were read */
 
@@ -84,6 +93,9 @@ typedef struct {
 
 ProgramResult *program_result_new(const Device *device);
 void program_result_free(ProgramResult *result);
+
+/* Whether the program's own check, or --expect, says that its result is wrong. */
+gboolean program_has_failed(const ProgramResult *result);
 
 Tone program_result_get_tone(const ProgramResult *result);
 

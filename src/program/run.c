@@ -56,6 +56,7 @@ static GStrv make_environment(const ProgramRun *run)
         .device_bytes =
             MIN(MOST_DEVICE_BYTES, run->limits.memory_bytes / MEMORY_FOR_EACH_DEVICE_BYTE),
         .journal_fd = CHILD_CHANNEL_FD,
+        .poisoned_allocation = run->inputs->poisoned_allocation,
     };
     GStrv environment = journal_settings_export(&settings, g_get_environ());
     environment = g_environ_setenv(environment, "PWD", run->workplace->folder, TRUE);

@@ -15,6 +15,10 @@ struct ProgramRun {
     Progress *progress;
     ProgramResult *result;
 
+    /* For a rerun; program_run() sets them. */
+    gint64 started_at; /* in seconds of the real time */
+    off_t input_start; /* in Lockstep's own standard input; −1 if that cannot be read again */
+
     Workplace *workplace;
     gboolean has_left_files; /* in a folder that was set aside */
     HostLines *lines;
@@ -36,6 +40,12 @@ void program_run_clear(ProgramRun *run);
 
 /* The first record of this kind, or NULL. */
 const JournalRecord *program_run_find(const ProgramRun *run, JournalKind kind);
+
+/* By its name in a finding, which may be NULL. NULL if it is none of the user's. */
+static inline const TreeFile *program_run_find_file(const ProgramRun *run, const char *name)
+{
+    return name ? source_tree_find(run->compilation->tree, name) : NULL;
+}
 
 /* NULL if that launch is not listed. */
 const JournalLaunch *program_run_find_launch(const ProgramRun *run, guint64 number);

@@ -34,6 +34,14 @@ static gboolean set_aside(Workplace *workplace, const char *stem, GError **error
         workplace->folder, g_strerror(errno));
 }
 
+static void move_to_scratch(Workplace *workplace, const char *scratch)
+{
+    confinement_allow_reading(workplace->confinement, workplace->folder);
+    g_free(workplace->folder);
+    workplace->folder = g_strdup(scratch);
+    workplace->is_scratch = TRUE;
+}
+
 /* A file that an argument names is one that the user means the program to read. */
 static char *admit_argument(Workplace *workplace, const Source *source, const char *argument)
 {
@@ -43,7 +51,7 @@ static char *admit_argument(Workplace *workplace, const Source *source, const ch
     if (!workplace->confinement || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return g_strdup(argument);
     confinement_allow_reading(workplace->confinement, path);
-    return workplace->is_set_aside
+    return workplace->is_set_aside || workplace->is_scratch
                ? g_strdup_printf("%.*s%s", (int)(name - argument), argument, path)
                : g_strdup(argument);
 }
@@ -66,7 +74,9 @@ Workplace *workplace_new(const ProgramInputs *inputs, const Compilation *compila
         return NULL;
     }
     if (workplace->confinement) {
-        if (folder_is_personal(workplace->folder) && !set_aside(workplace, stem, error))
+        if (inputs->scratch_folder)
+            move_to_scratch(workplace, inputs->scratch_folder);
+        else if (folder_is_personal(workplace->folder) && !set_aside(workplace, stem, error))
             return NULL;
         compilation_allow_running(compilation, workplace->confinement);
         confinement_allow_writing(workplace->confinement, workplace->folder);

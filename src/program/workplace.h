@@ -8,6 +8,7 @@ typedef struct {
     char *folder;
     /* The user's own folder was a personal one, and `folder` was made within it. */
     gboolean is_set_aside;
+    gboolean is_scratch; /* it only stands for the user's own */
     GStrv command;
     char *name;               /* the program's argv[0] */
     char *temporary_folder;   /* its $TMPDIR */

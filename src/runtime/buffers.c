@@ -1,6 +1,8 @@
 /* Finds pointers among a launch's arguments, those within structures too, and takes snapshots. */
 #include "runtime/buffers.h"
 
+#include "runtime/checking/hazards.h"
+
 typedef struct {
     Allocation *allocation;
     guint parameter;
@@ -47,13 +49,22 @@ JournalElement buffers_find_element(const Running *running, const Allocation *al
                                                                           : unknown;
 }
 
+GPtrArray *buffers_list(const Running *running)
+{
+    g_autoptr(GArray) buffers = find_buffers(running->work);
+    GPtrArray *list = g_ptr_array_new();
+    for (guint i = 0; i < buffers->len; i++)
+        g_ptr_array_add(list, g_array_index(buffers, Buffer, i).allocation);
+    return list;
+}
+
 static void record_snapshot(const Running *running, const Buffer *buffer)
 {
     static guint64 recorded;
     Allocation *allocation = buffer->allocation;
     gsize size = MIN(allocation->about.bytes, JOURNAL_SNAPSHOT_BYTES);
     g_autofree guint8 *bytes = g_malloc(size);
-    if (allocation_copy(address_of(bytes), allocation->about.address, size) != SUCCESS)
+    if (!hazards_peek(allocation->about.address, bytes, size))
         return;
     gboolean is_unchanged = allocation->snapshot &&
                             memcmp(g_bytes_get_data(allocation->snapshot, NULL), bytes, size) == 0;

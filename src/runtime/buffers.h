@@ -8,3 +8,6 @@ JournalElement buffers_find_element(const Running *running, const Allocation *al
 
 /* Records the start of each, while the settings' room for that lasts. */
 void buffers_record_snapshots(const Running *running);
+
+/* Of Allocation: those that its arguments point into. Free the array alone. */
+GPtrArray *buffers_list(const Running *running);

@@ -4,6 +4,7 @@
 
 #include "runtime/budget.h"
 #include "runtime/buffers.h"
+#include "runtime/checking/hazards.h"
 #include "runtime/emulation.h"
 
 #include <math.h>
@@ -126,7 +127,7 @@ static void compare_memory(Running *running)
             continue;
         gsize size = allocation->about.bytes;
         g_autofree guint8 *on_card = g_try_malloc(size);
-        if (!on_card || allocation_copy(address_of(on_card), allocation->about.address, size))
+        if (!on_card || !hazards_peek(allocation->about.address, on_card, size))
             return;
         if (memcmp(on_card, allocation->bytes, size) != 0) {
             record_difference(running, allocation, on_card);

@@ -100,6 +100,8 @@ static gboolean is_mapped_on_host(guint64 address)
 JournalAccess emulation_describe_access(const PtxStray *stray)
 {
     g_autofree char *name = stray->name ? signature_local_name(stray->name) : NULL;
+    g_autofree char *part =
+        stray->shape ? ptx_shape_name_part(stray->shape, stray->offset, stray->bytes) : NULL;
     JournalAccess access = {
         .kind = stray->kind,
         .is_write = stray->is_write,
@@ -109,6 +111,10 @@ JournalAccess emulation_describe_access(const PtxStray *stray)
         .offset = stray->offset,
         .array_bytes = stray->array_bytes,
         .name = g_intern_string(name),
+        .element_bytes = stray->shape ? (guint)ptx_shape_get_innermost(stray->shape)->size : 0,
+        .part = g_intern_string(part),
+        .parameter = stray->parameter,
+        .length_name = stray->length_name,
     };
     if (stray->kind != PTX_IN_GLOBAL)
         return access;
@@ -120,6 +126,7 @@ JournalAccess emulation_describe_access(const PtxStray *stray)
         access.has_array = TRUE;
         access.offset = stray->address - gone->about.address;
         access.array_bytes = gone->about.bytes;
+        access.part = access.parameter = access.length_name = NULL;
     }
     access.is_host_memory = !access.allocation && is_mapped_on_host(stray->address);
     return access;

@@ -6,7 +6,7 @@
 #include "runtime/array.h"
 #include "runtime/buffers.h"
 #include "runtime/card.h"
-#include "runtime/checking/check.h"
+#include "runtime/checking/hazards.h"
 #include "runtime/comparison.h"
 #include "runtime/emulation.h"
 #include "runtime/event.h"
@@ -212,8 +212,10 @@ CudaError launch_perform(const Work *work, guint stream)
 
     if (refusal == SUCCESS && running.record.error)
         call_hold_fault(running.record.error, running.record.number);
-    else if (refusal == SUCCESS)
+    if (refusal == SUCCESS && !running.record.error) {
+        hazards_end_launch(&running);
         buffers_record_snapshots(&running);
+    }
     allocation_forget_old();
     event_leave_out(stopwatch_now() - start - running.record.seconds);
     return refusal;

@@ -80,7 +80,7 @@ char *fuzz_ptx(GBytes *input)
         return name ? fuzz_refusal(error) : g_strdup("no kernel");
     if (kernel->shared_bytes > MOST_BYTES)
         return g_strdup("too large to try");
-    g_autoptr(PtxChecks) checks = ptx_checks_new();
+    g_autoptr(PtxChecks) checks = ptx_checks_new(NULL);
     ptx_checks_note_allocation(checks, ARRAY_ADDRESS, ARRAY_BYTES);
     run_kernel(kernel, memory, checks);
     return g_strdup_printf("ending %d", run_kernel(kernel, memory, NULL));

@@ -8,6 +8,16 @@ static guint find_files(JournalPlace *place, const char **strings[])
     return JOURNAL_PLACE_LINES;
 }
 
+static guint find_names(JournalAccess *access, const char **strings[])
+{
+    guint count = 0;
+    strings[count++] = &access->name;
+    strings[count++] = &access->part;
+    strings[count++] = &access->parameter;
+    strings[count++] = &access->length_name;
+    return count;
+}
+
 guint journal_record_find_strings(JournalRecord *record, const char **strings[JOURNAL_MOST_STRINGS])
 {
     guint count = 0;
@@ -26,17 +36,23 @@ guint journal_record_find_strings(JournalRecord *record, const char **strings[JO
         break;
     case JOURNAL_STRAY:
         count = find_files(&record->stray.place, strings);
-        strings[count++] = &record->stray.access.name;
+        count += find_names(&record->stray.access, strings + count);
         break;
     case JOURNAL_STOP:
         count = find_files(&record->stop.place, strings);
-        strings[count++] = &record->stop.access.name;
+        count += find_names(&record->stop.access, strings + count);
         strings[count++] = &record->stop.detail;
         break;
     case JOURNAL_HAZARD:
         count = find_files(&record->hazard.place, strings);
         count += find_files(&record->hazard.other, strings + count);
-        strings[count++] = &record->hazard.access.name;
+        count += find_files(&record->hazard.third, strings + count);
+        count += find_names(&record->hazard.access, strings + count);
+        strings[count++] = &record->hazard.not_finite.operation;
+        strings[count++] = &record->hazard.not_finite.first_operation;
+        break;
+    case JOURNAL_USAGE:
+        count = find_files(&record->usage.place, strings);
         break;
     case JOURNAL_FAILURE:
         strings[count++] = &record->failure.call;

@@ -10,7 +10,7 @@
 
 #define JOURNAL_ALIGNMENT 16
 #define JOURNAL_LONGEST_STRING 4096 /* with its NUL */
-#define JOURNAL_MOST_STRINGS (2 * JOURNAL_PLACE_LINES + 6)
+#define JOURNAL_MOST_STRINGS (3 * JOURNAL_PLACE_LINES + 6)
 
 typedef struct {
     _Alignas(JOURNAL_ALIGNMENT) guint64 used; /* bytes given out to entries */

@@ -86,6 +86,8 @@ static gboolean is_in_range(const JournalRecord *record)
                MAX((guint)record->hazard.use, (guint)record->hazard.other_use) <=
                    PTX_UPDATES_ATOMICALLY &&
                (guint)record->hazard.origin <= PTX_FROM_ABSENT_LANE;
+    case JOURNAL_USAGE:
+        return (guint)record->usage.kind < JOURNAL_USAGE_KINDS;
     case JOURNAL_FAILURE:
         return (guint)record->failure.reason < JOURNAL_REASONS && record->failure.axis < 3;
     case JOURNAL_DIFFERENCE:

@@ -93,7 +93,12 @@ typedef struct {
     guint64 allocation; /* in global memory; with `is_freed`, one that used to be there */
     gboolean is_freed;
     gboolean is_host_memory; /* the address is the host's own, which a kernel cannot reach */
-    const char *name;        /* of a shared variable, demangled */
+    const char *name;        /* of a shared or local variable, demangled */
+    /* From -G code; else 0 and empty. */
+    guint element_bytes;     /* of what the array is made of */
+    const char *part;        /* what follows the array's name: "[3][0].x" */
+    const char *parameter;   /* of the kernel, that points at the array */
+    const char *length_name; /* the parameter that holds its length */
 } JournalAccess;
 
 /* An access outside its array that was let pass: the first for each line, kind and direction. */
@@ -119,10 +124,38 @@ typedef struct {
     guint64 launch;
     PtxHazardKind kind;
     JournalPlace place, other;
+    JournalPlace third; /* where a NaN's infinity was made */
     PtxUse use, other_use;
     PtxUnsetOrigin origin;
     JournalAccess access;
+    guint64 count; /* of shared values that are never read */
+    struct {
+        gboolean is_nan, is_from_infinity;
+        const char *operation, *first_operation;
+    } not_finite;
 } JournalHazard;
+
+typedef enum {
+    JOURNAL_COMES_BACK_UNSET, /* a copy to the host has entries that nothing gave a value */
+    JOURNAL_NEVER_WRITTEN,    /* a result has entries that no kernel wrote */
+    JOURNAL_NEVER_READ,       /* an input has entries that no kernel read */
+    JOURNAL_SAME_INPUT,       /* `launch` reads just what the one before it read; no counts */
+    JOURNAL_USAGE_KINDS,
+} JournalUsageKind;
+
+/* What kernels left undone with a buffer. By itself, none of it is a fault. */
+typedef struct {
+    JournalUsageKind kind;
+    guint64 allocation;
+    guint64 ordinal;    /* which of the program's allocations of device memory it is, from 1 */
+    guint64 launch;     /* the last that wrote it, or that read it; or 0 */
+    JournalPlace place; /* where that first did */
+    JournalSite site;   /* of the copy to the host, if there is one */
+    guint element_bytes;
+    guint64 entries, missing; /* in the copy or the buffer, and how many of those were left out */
+    guint64 first;            /* the index of the first that was */
+    gboolean is_tail;         /* they are the last ones */
+} JournalUsage;
 
 /* Why a call failed, where more can be said than its error code does. */
 typedef enum {
@@ -246,6 +279,7 @@ typedef enum {
     JOURNAL_STRAY,
     JOURNAL_STOP,
     JOURNAL_HAZARD,
+    JOURNAL_USAGE,
     JOURNAL_FAILURE,
     JOURNAL_ERROR_ASKED,
     JOURNAL_LACK,
@@ -269,6 +303,7 @@ typedef struct {
         JournalStray stray;
         JournalStop stop;
         JournalHazard hazard;
+        JournalUsage usage;
         JournalFailure failure;
         JournalErrorAsked error_asked;
         JournalLack lack;

@@ -8,6 +8,7 @@
 #define DEBUG_PTX "LOCKSTEP_RUN_DEBUG_PTX" /* a path on each line */
 #define SNAPSHOT_BYTES "LOCKSTEP_RUN_SNAPSHOT_BYTES"
 #define DEVICE_BYTES "LOCKSTEP_RUN_DEVICE_BYTES"
+#define POISONED "LOCKSTEP_RUN_POISONED"
 #define JOURNAL_FD "LOCKSTEP_RUN_JOURNAL_FD"
 
 static GStrv export_number(GStrv environment, const char *name, gint64 value)
@@ -26,6 +27,7 @@ GStrv journal_settings_export(const JournalSettings *settings, GStrv environment
     environment = export_number(environment, PER_THREAD, settings->is_per_thread);
     environment = export_number(environment, SNAPSHOT_BYTES, settings->snapshot_bytes);
     environment = export_number(environment, DEVICE_BYTES, settings->device_bytes);
+    environment = export_number(environment, POISONED, settings->poisoned_allocation);
     return export_number(environment, JOURNAL_FD, settings->journal_fd);
 }
 
@@ -46,6 +48,7 @@ JournalSettings journal_settings_import(void)
         .debug_ptx = g_strsplit(paths ? paths : "", "\n", 0),
         .snapshot_bytes = import_number(SNAPSHOT_BYTES, 0),
         .device_bytes = import_number(DEVICE_BYTES, 0),
+        .poisoned_allocation = import_number(POISONED, 0),
         .journal_fd = import_number(JOURNAL_FD, -1),
     };
 }

@@ -21,6 +21,9 @@ typedef struct {
     guint64 snapshot_bytes; /* how much of the buffers to keep in the journal, in all; 0 for none */
     guint64 device_bytes;   /* the emulated card's memory; 0 for the default */
     int journal_fd;         /* as the child sees it; -1 for no journal */
+    /* For an experiment: the allocation of device memory, counting from 1, that starts out full of
+     * nonsense. 0 for none. */
+    guint64 poisoned_allocation;
 } JournalSettings;
 
 /* Takes an environment as g_environ_setenv() does, and returns it with the settings added. */

@@ -4,6 +4,7 @@
 #include "device/ptx/form.h"
 #include "device/ptx/lanes.h"
 #include "device/ptx/program.h"
+#include "device/ptx/shape.h"
 
 typedef struct PtxWarp PtxWarp;
 typedef struct PtxInstruction PtxInstruction;
@@ -33,6 +34,10 @@ enum { PTX_RESERVED_LOT, PTX_DYNAMIC_LOT, PTX_FIRST_FREE_LOT };
 #define PTX_STACK_ALIGNMENT 16
 #define PTX_MOST_STACK_BYTES (512U << 10) /* a card's limit for one thread */
 
+/* In -G code, a local address says in its spare bits which array it was taken from. */
+#define PTX_TAG_SHIFT 32
+#define PTX_MOST_TAGS ((1U << (PTX_WINDOW_SHIFT - PTX_TAG_SHIFT)) - 1)
+
 typedef struct {
     const void *constant; /* its value in every lane; NULL for a register */
     gint64 displacement;  /* of an address: what is added to the value */
@@ -42,6 +47,8 @@ typedef struct {
     guint8 is_negated;    /* of a predicate */
     guint8 is_address;
     guint8 is_in_frame; /* of an address: it counts from the start of the function's stack */
+    guint8 is_in_depot; /* of an address: it is a fixed place among the function's variables */
+    guint16 variable;   /* which of the function's `locals` that or a register is, from 1; or 0 */
 } PtxOperand;
 
 /* Carries out an instruction for `lanes`, of which there is at least one. */
@@ -99,7 +106,20 @@ typedef struct {
 typedef struct {
     const char *name;
     guint offset, size;
+    /* Of a kernel's parameter in -G code, as PtxDebugVariable has them; else NULL. */
+    const char *variable;
+    const PtxShape *shape, *target;
 } PtxSlot;
+
+/* One of the user's variables, in a register or on the stack. */
+typedef struct {
+    const char *name;
+    const PtxShape *shape;
+    const PtxFunction *function;
+    gboolean is_on_stack;
+    guint offset; /* from the start of the function's stack */
+    guint tag;    /* of an array's addresses, or 0 */
+} PtxLocal;
 
 typedef struct {
     PtxFunction *callee;         /* NULL if it is called through a pointer */
@@ -129,7 +149,8 @@ struct PtxInstruction {
 typedef struct {
     const char *name;
     guint size, alignment;
-    guint lot; /* 0 until a function uses it */
+    guint lot;             /* 0 until a function uses it */
+    const PtxShape *shape; /* or NULL */
 } PtxSharedArray;
 
 struct PtxFunction {
@@ -146,7 +167,8 @@ struct PtxFunction {
     guint stack_bytes;   /* a multiple of 16 */
     GPtrArray *callees;  /* PtxFunction */
     GPtrArray *shared;   /* PtxSharedArray */
-    gboolean calls_by_pointer;
+    GArray *locals;      /* PtxLocal; empty unless it is -G code */
+    gboolean has_local_arrays, calls_by_pointer;
     PtxTraits traits;
     const PtxInstruction *first_lack;
 };
@@ -155,6 +177,7 @@ struct PtxFunction {
 typedef struct {
     const char *name;
     guint offset, size;
+    const PtxShape *shape; /* or NULL */
 } PtxSharedPlace;
 
 /* A kernel with all that it can call. A PtxKernel is always the start of one. */
@@ -168,6 +191,13 @@ typedef struct {
 
 /* Any thread. NULL if no decoded function has this address. */
 const PtxFunction *ptx_program_find_function(const PtxProgram *program, guint64 address);
+
+/* Any thread. NULL if no array has this tag. */
+const PtxLocal *ptx_program_find_tagged(const PtxProgram *program, guint64 tag);
+
+/* Any thread. Of the variable at this address; NULL if there is none, or no -G code describes it.
+ */
+const PtxShape *ptx_program_find_global_shape(const PtxProgram *program, guint64 address);
 
 /* For a block that is alone. The kernel at this address, made ready to launch; or NULL. */
 const PtxKernel *ptx_program_find_kernel(PtxProgram *program, guint64 address);

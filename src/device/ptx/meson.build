@@ -6,6 +6,8 @@ ptx_sources = files(
   'checks/footprint.c',
   'checks/history.c',
   'checks/knowledge.c',
+  'checks/not-finite-memory.c',
+  'checks/not-finite.c',
   'checks/order.c',
   'checks/races.c',
   'checks/rules.c',
@@ -13,6 +15,10 @@ ptx_sources = files(
   'checks/unset-memory.c',
   'checks/unset-registers.c',
   'checks/unset-shuffles.c',
+  'checks/unused-shared.c',
+  'debug/debug-info.c',
+  'debug/entries.c',
+  'debug/section.c',
   'form.c',
   'instructions/async.c',
   'instructions/atomic.c',
@@ -43,6 +49,8 @@ ptx_sources = files(
   'machine/frames.c',
   'machine/grid.c',
   'machine/lines.c',
+  'machine/locals.c',
+  'machine/naming.c',
   'machine/operand.c',
   'machine/warp.c',
   'memory.c',
@@ -57,6 +65,8 @@ ptx_sources = files(
   'read/program.c',
   'read/registers.c',
   'read/statement.c',
+  'read/variables.c',
+  'shape.c',
 )
 
 subdir('traffic')

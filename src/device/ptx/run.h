@@ -3,6 +3,7 @@
 
 #include "device/ptx/memory.h"
 #include "device/ptx/program.h"
+#include "device/ptx/shape.h"
 
 typedef struct PtxObserver PtxObserver;
 
@@ -47,8 +48,12 @@ typedef struct {
     gint64 offset;
     guint64 array_bytes;
     gpointer owner;   /* in global memory, that region's */
-    const char *name; /* in shared memory, the variable's name as the PTX spells it */
-    guint64 count;    /* how many accesses of this instruction went outside */
+    const char *name; /* of a shared variable as the PTX spells it, or of a local one */
+    /* From -G code, or NULL: how the array is made, and the kernel's parameters that point at it
+     * and that hold its length. */
+    const PtxShape *shape;
+    const char *parameter, *length_name;
+    guint64 count; /* how many accesses of this instruction went outside */
 } PtxStray;
 
 typedef struct {

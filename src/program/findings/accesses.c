@@ -1,4 +1,4 @@
-/* Findings about an access that a kernel should not have made. */
+/* The user's names for what a kernel touches, and findings about pointers that lead to no array. */
 #include "program/findings/findings.h"
 
 #include <glib/gi18n.h>
@@ -6,19 +6,22 @@
 /* An address below this is a null pointer with an index added. */
 #define NULL_REACH (G_GUINT64_CONSTANT(1) << 32)
 
-/* A shared variable's name comes with its function's. */
-static const char *name_array(const JournalAccess *access, const KnownAllocation *allocation)
+/* A variable's name may come with its function's. */
+const char *access_name_array(const ProgramRun *run, const JournalAccess *access)
 {
+    const KnownAllocation *allocation = known_allocation(run, access->allocation);
     const char *colon = strrchr(access->name, ':');
     if (allocation)
-        return allocation->name;
+        return allocation->name ? allocation->name : *access->parameter ? access->parameter : NULL;
     return *access->name ? (colon ? colon + 1 : access->name) : NULL;
 }
 
-static const char *label_array(const JournalAccess *access, const KnownAllocation *allocation)
+const char *access_label_array(const ProgramRun *run, const JournalAccess *access)
 {
-    if (allocation || *access->name)
-        return allocation ? allocation->label : name_array(access, NULL);
+    const KnownAllocation *allocation = known_allocation(run, access->allocation);
+    const char *name = access_name_array(run, access);
+    if (name || allocation)
+        return name ? name : allocation->label;
     switch (access->kind) {
     case PTX_IN_SHARED:
         return _("its shared memory");
@@ -31,89 +34,29 @@ static const char *label_array(const JournalAccess *access, const KnownAllocatio
     }
 }
 
+/* Rounded down. Without -G code, the size of the access stands for the element's. */
 static gint64 index_of(const JournalAccess *access)
 {
-    return access->offset / MAX(access->bytes, 1);
+    gint64 size = MAX(access->element_bytes ? access->element_bytes : access->bytes, 1);
+    return access->offset / size - (access->offset % size < 0);
 }
 
 char *access_name_element(const ProgramRun *run, const JournalAccess *access)
 {
     const KnownAllocation *allocation = known_allocation(run, access->allocation);
-    const char *name = name_array(access, allocation);
+    const char *name = access_name_array(run, access);
     gboolean is_pointed_at = allocation && allocation->record->kind != JOURNAL_MEMORY_VARIABLE;
+    if (name && access->element_bytes)
+        return g_strconcat(name, access->part, NULL);
     if (!name || (access->array_bytes == access->bytes && !is_pointed_at))
-        return g_strdup(label_array(access, allocation));
+        return g_strdup(access_label_array(run, access));
     return g_strdup_printf("%s[%" G_GINT64_FORMAT "]", name, index_of(access));
 }
 
 void finding_set_array(const ProgramRun *run, Finding *finding, const JournalAccess *access)
 {
-    finding->array = g_strdup(name_array(access, known_allocation(run, access->allocation)));
+    finding->array = g_strdup(access_name_array(run, access));
     finding->index = index_of(access);
-}
-
-static char *title_overrun(const JournalAccess *access, const char *array)
-{
-    if (access->offset < 0)
-        return g_strdup_printf(access->is_write ? _("a kernel writes before the start of %s")
-                                                : _("a kernel reads before the start of %s"),
-                               array);
-    return g_strdup_printf(access->is_write ? _("a kernel writes past the end of %s")
-                                            : _("a kernel reads past the end of %s"),
-                           array);
-}
-
-/* In values of the size that was accessed, where the array is made of such. */
-static char *detail_overrun(const JournalAccess *access, const char *thread, gint64 *index)
-{
-    gint64 size = MAX(access->bytes, 1);
-    gboolean is_in_values = access->offset % size == 0 && access->array_bytes % size == 0 &&
-                            access->array_bytes >= (guint64)size;
-    *index = is_in_values ? access->offset / size : access->offset;
-    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, *index);
-    g_autofree char *room = text_count(access->array_bytes / (is_in_values ? size : 1));
-    if (!is_in_values || size == 1)
-        return g_strdup_printf(_("It has %s bytes, numbered from 0, and %s goes to byte %s."), room,
-                               thread, number);
-    return g_strdup_printf(
-        ngettext(
-            "It has room for %s value of %u bytes, numbered from 0, and %s goes to number %s.",
-            "It has room for %s values of %u bytes, numbered from 0, and %s goes to number %s.",
-            access->array_bytes / size),
-        room, access->bytes, thread, number);
-}
-
-static const char *advise_on_overrun(const JournalAccess *access)
-{
-    if (access->offset < 0)
-        return _("Test that the index is not below 0 before using it, above all at the edge of the "
-                 "data.");
-    if (access->kind == PTX_IN_SHARED)
-        return _("Compare the index with the array’s size. An extern __shared__ array has only the "
-                 "bytes that the launch’s third number gives it.");
-    return _("Test the index against the array’s length before using it, and check that the "
-             "allocation’s size is in bytes.");
-}
-
-static Finding describe_overrun(const JournalAccess *access, const char *array, const char *thread,
-                                guint64 count)
-{
-    Finding finding = {
-        .kind = access->is_write ? FINDING_OUT_OF_BOUNDS_WRITE : FINDING_OUT_OF_BOUNDS_READ,
-        .title = title_overrun(access, array),
-        .fix = g_strdup(advise_on_overrun(access)),
-    };
-    g_autofree char *where = detail_overrun(access, thread, &finding.index);
-    g_autofree char *times = text_count(count);
-    g_autofree char *effect =
-        count == 0 ? g_strdup(_("That is so far out that the kernel was stopped."))
-        : count == 1
-            ? g_strdup(_("A card often lets that pass, so the result may be right by luck."))
-            : g_strdup_printf(_("It happens %s times in that launch. A card often lets that pass, "
-                                "so the result may be right by luck."),
-                              times);
-    finding.detail = g_strjoin(" ", where, effect, NULL);
-    return finding;
 }
 
 static Finding describe_wild_address(const JournalAccess *access, const char *thread)
@@ -129,6 +72,14 @@ static Finding describe_wild_address(const JournalAccess *access, const char *th
             .fix = g_strdup(_("Give the kernel the pointer that cudaMalloc made, and copy the data "
                               "there with cudaMemcpy.")),
         };
+    if (access->kind == PTX_IN_LOCAL)
+        return (Finding){
+            .kind = access->is_write ? FINDING_OUT_OF_BOUNDS_WRITE : FINDING_OUT_OF_BOUNDS_READ,
+            .title = g_strdup(_("a kernel goes outside its local variables")),
+            .detail = g_strdup_printf(_("The first to do so is %s."), thread),
+            .fix = g_strdup(_("Compare the index with the array’s size, and return no pointer to a "
+                              "local variable.")),
+        };
     gboolean is_null = access->kind == PTX_IN_GLOBAL && access->address < NULL_REACH;
     return (Finding){
         .kind = FINDING_ILLEGAL_ADDRESS,
@@ -140,25 +91,30 @@ static Finding describe_wild_address(const JournalAccess *access, const char *th
     };
 }
 
-Finding finding_of_access(const ProgramRun *run, const JournalAccess *access,
-                          const JournalPlace *place, guint64 count)
+static Finding describe_late_use(const ProgramRun *run, const JournalAccess *access,
+                                 const char *thread)
 {
-    const KnownAllocation *allocation = known_allocation(run, access->allocation);
-    const char *array = label_array(access, allocation);
-    g_autofree char *thread = thread_describe(place);
-    Finding finding;
-    if (access->is_freed)
-        finding = (Finding){
-            .kind = FINDING_USE_AFTER_FREE,
-            .title = g_strdup_printf(_("a kernel uses %s after it was freed"), array),
-            .detail = g_strdup_printf(_("The first to do so is %s."), thread),
-            .fix = g_strdup(_("Free it only after the last launch that needs it.")),
-        };
-    else if (access->has_array && !access->is_host_memory)
-        finding = describe_overrun(access, array, thread, count);
-    else
-        return describe_wild_address(access, thread);
-    finding.array = g_strdup(name_array(access, allocation));
-    finding_add_allocation(&finding, allocation);
+    Finding finding = {
+        .kind = FINDING_USE_AFTER_FREE,
+        .title = g_strdup_printf(_("a kernel uses %s after it was freed"),
+                                 access_label_array(run, access)),
+        .detail = g_strdup_printf(_("The first to do so is %s."), thread),
+        .fix = g_strdup(_("Free it only after the last launch that needs it.")),
+        .array = g_strdup(access_name_array(run, access)),
+    };
+    finding_add_allocation(&finding, known_allocation(run, access->allocation));
     return finding;
+}
+
+void find_in_access(const ProgramRun *run, const JournalStray *stray)
+{
+    const JournalAccess *access = &stray->access;
+    g_autofree char *thread = thread_describe(&stray->place);
+    if (access_is_overrun(access))
+        find_overrun(run, stray);
+    else
+        finding_file_for_thread(run,
+                                access->is_freed ? describe_late_use(run, access, thread)
+                                                 : describe_wild_address(access, thread),
+                                &stray->place, stray->launch);
 }

@@ -27,13 +27,19 @@ void finding_file_for_thread(const ProgramRun *run, Finding finding, const Journ
         finding_file(run, finding, site);
         return;
     }
-    if (site.file) {
-        g_autofree char *shape = launch_describe(launched->grid, launched->block);
-        g_autofree char *words =
-            g_strdup_printf(_("%s is launched with %s."), launched->kernel, shape);
-        finding_add_place(&finding, site.file, site.line, words);
-    }
+    finding_add_launch(run, &finding, launch);
     finding_file(run, finding, in_kernel);
+}
+
+void finding_add_launch(const ProgramRun *run, Finding *finding, guint64 launch)
+{
+    const JournalLaunch *launched = program_run_find_launch(run, launch);
+    SourceLine site = launched ? host_lines_find(run->lines, &launched->site) : (SourceLine){0};
+    if (!site.file)
+        return;
+    g_autofree char *shape = launch_describe(launched->grid, launched->block);
+    g_autofree char *words = g_strdup_printf(_("%s is launched with %s."), launched->kernel, shape);
+    finding_add_place(finding, site.file, site.line, words);
 }
 
 void finding_add_allocation(Finding *finding, const KnownAllocation *allocation)
@@ -63,31 +69,29 @@ char *thread_describe(const JournalPlace *place)
     return g_strdup_printf(_("thread %s of block %s"), thread, block);
 }
 
-static gboolean is_users(const ProgramRun *run, const JournalPlace *place)
+gboolean place_is_users(const ProgramRun *run, const JournalPlace *place)
 {
     return kernel_line_find(run->compilation->tree, place->lines, JOURNAL_PLACE_LINES).file != NULL;
 }
 
-/* What happens wholly within a library's own kernel is not the user's to mend. */
 static void find_in_hazard(const ProgramRun *run, const JournalHazard *hazard)
 {
-    if (!is_users(run, &hazard->place) && !is_users(run, &hazard->other))
+    if (!place_is_users(run, &hazard->place) && !place_is_users(run, &hazard->other))
         return;
     if (hazard->kind <= PTX_WARP_IN_STEP)
         find_in_race(run, hazard);
-    else if (hazard->kind <= PTX_UNSET_RESULT)
+    else if (hazard->kind <= PTX_UNSET_STORED)
         find_in_unset_value(run, hazard);
-    else
+    else if (hazard->kind <= PTX_DIVISION_BY_ZERO)
         find_in_broken_rule(run, hazard);
+    else if (hazard->kind == PTX_BESIDE_LOCAL)
+        find_in_fixed_index(run, hazard);
 }
 
 static void find_in_record(const ProgramRun *run, const JournalRecord *record)
 {
-    const JournalStray *stray = &record->stray;
     if (record->kind == JOURNAL_STRAY)
-        finding_file_for_thread(
-            run, finding_of_access(run, &stray->access, &stray->place, MAX(stray->count, 1)),
-            &stray->place, stray->launch);
+        find_in_access(run, &record->stray);
     else if (record->kind == JOURNAL_STOP)
         find_in_stop(run, &record->stop);
     else if (record->kind == JOURNAL_HAZARD)
@@ -111,4 +115,9 @@ void program_gather_findings(const ProgramRun *run)
     find_in_ending(run);
     find_on_host_at_end(run);
     find_in_output(run);
+    if (!findings_first_fault(run->result->findings))
+        find_not_finite(run);
+    find_unwritten_results(run);
+    if (!findings_first_fault(run->result->findings) && program_has_failed(run->result))
+        find_hints(run);
 }

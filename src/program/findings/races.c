@@ -1,6 +1,8 @@
 /* Findings about how a kernel's threads work together: races, barriers and masks. */
 #include "program/findings/findings.h"
 
+#include "program/syntax/statements.h"
+
 #include <glib/gi18n.h>
 
 static gboolean same_index(Dim3 one, Dim3 other)
@@ -177,9 +179,47 @@ static Finding describe_broken_rule(const JournalHazard *hazard)
     }
 }
 
+/* Whether the threads that missed the barrier went round it: it is within a branch or a loop, and
+ * no function on the way there has a return for them to have left by. */
+static gboolean is_skipped(const ProgramRun *run, const JournalPlace *barrier)
+{
+    gboolean is_nested = FALSE;
+    for (guint i = 0; i < JOURNAL_PLACE_LINES; i++) {
+        SourceLine where = kernel_line_find(run->compilation->tree, &barrier->lines[i], 1);
+        const TreeFile *file = program_run_find_file(run, where.file);
+        g_autoptr(Syntax) syntax = file ? syntax_new(file->copy) : NULL;
+        const Statement *statement = syntax ? syntax_find_at_line(syntax, where.line, NULL) : NULL;
+        if (!statement)
+            continue;
+        const Statement *body = statement_get_body(statement);
+        if (syntax_find(syntax, body->first, body->last, "return ;") >= 0)
+            return FALSE;
+        is_nested |= statement->parent != body;
+    }
+    return is_nested;
+}
+
+static Finding describe_skipped_barrier(const JournalHazard *hazard)
+{
+    g_autofree char *thread = thread_describe(&hazard->place),
+                    *other = thread_describe(&hazard->other);
+    return (Finding){
+        .kind = FINDING_DIVERGENT_BARRIER,
+        .title = g_strdup(_("only some threads of a block reach this barrier")),
+        .detail =
+            g_strdup_printf(_("It is in a branch or a loop that %s takes and %s does not. CUDA "
+                              "does not allow that, though a card often lets it pass."),
+                            thread, other),
+        .fix = g_strdup(
+            _("Move __syncthreads() out of any branch or loop that only some threads take.")),
+    };
+}
+
 void find_in_broken_rule(const ProgramRun *run, const JournalHazard *hazard)
 {
-    Finding finding = describe_broken_rule(hazard);
+    Finding finding = hazard->kind == PTX_BARRIER_LEFT && is_skipped(run, &hazard->place)
+                          ? describe_skipped_barrier(hazard)
+                          : describe_broken_rule(hazard);
     if (hazard->kind == PTX_BARRIER_SPLIT)
         mention_other(run, &finding, hazard, _("the other barrier."));
     finding_file_for_thread(run, finding, &hazard->place, hazard->launch);

@@ -57,8 +57,9 @@ static const struct {
 void find_in_stop(const ProgramRun *run, const JournalStop *stop)
 {
     if (stop->ending == PTX_ILLEGAL_ADDRESS)
-        finding_file_for_thread(run, finding_of_access(run, &stop->access, &stop->place, 0),
-                                &stop->place, stop->launch);
+        find_in_access(
+            run,
+            &(JournalStray){.launch = stop->launch, .place = stop->place, .access = stop->access});
     for (gsize i = 0; i < G_N_ELEMENTS(wordings); i++) {
         if (wordings[i].ending != stop->ending)
             continue;

@@ -28,9 +28,13 @@ static gboolean passes_through_library(const JournalPlace *place)
 static Finding describe_origin(const ProgramRun *run, const JournalHazard *unset)
 {
     g_autofree char *thread = thread_describe(&unset->other);
+    g_autofree char *element = access_name_element(run, &unset->access);
+    const char *name = access_name_array(run, &unset->access);
     if (unset->origin == PTX_FROM_VARIABLE)
         return (Finding){
-            .title = g_strdup(_("a variable is used before it has a value")),
+            .title = name ? g_strdup_printf(_("%s is used before it has a value"), element)
+                          : g_strdup(_("a variable is used before it has a value")),
+            .array = g_strdup(name),
             .detail = g_strdup_printf(
                 _("Nothing has set it when %s uses it, so it holds whatever was there before."),
                 thread),
@@ -45,7 +49,6 @@ static Finding describe_origin(const ProgramRun *run, const JournalHazard *unset
             .fix = g_strdup(_("Keep all 32 threads of the warp running until the shuffle, and give "
                               "the spare ones a harmless value such as 0.")),
         };
-    g_autofree char *element = access_name_element(run, &unset->access);
     Finding finding = {
         .title = g_strdup_printf(_("a kernel reads %s, which nothing has set"), element),
         .detail = g_strdup_printf(_("When %s reads it, it holds whatever was there before. That is "
@@ -62,13 +65,43 @@ static Finding describe_origin(const ProgramRun *run, const JournalHazard *unset
     return finding;
 }
 
+/* The bytes that copies and fills gave the allocation, and whether anything at all came back. */
+static guint64 count_given(const ProgramRun *run, guint64 allocation, gboolean *has_come_back)
+{
+    guint64 bytes = 0;
+    *has_come_back = run->status.copies > JOURNAL_LISTED;
+    for (guint i = 0; i < run->records->len; i++) {
+        const JournalRecord *record = run->records->pdata[i];
+        if (record->kind != JOURNAL_COPY)
+            continue;
+        *has_come_back |= record->copy.from.is_on_device && !record->copy.to.is_on_device;
+        bytes += allocation && record->copy.to.allocation == allocation ? record->copy.bytes : 0;
+    }
+    return bytes;
+}
+
+/* What is stored and never fetched counts only in a program that fetches nothing. Even there it is
+ * a warning if the input was not set at all, as in a test of speed. */
+static gboolean weigh_stored(const ProgramRun *run, const JournalHazard *unset,
+                             FindingSeverity *severity)
+{
+    gboolean has_come_back;
+    guint64 given = count_given(run, unset->access.allocation, &has_come_back);
+    *severity = unset->access.allocation && given == 0 ? SEVERITY_WARNING : SEVERITY_FAULT;
+    return !has_come_back;
+}
+
 void find_in_unset_value(const ProgramRun *run, const JournalHazard *unset)
 {
     /* CUB works on the empty end of a tile on purpose, and throws the results away. */
     if (follows_from_race(run, unset) || passes_through_library(&unset->other))
         return;
+    FindingSeverity severity = SEVERITY_FAULT;
+    if (unset->kind == PTX_UNSET_STORED && !weigh_stored(run, unset, &severity))
+        return;
     Finding finding = describe_origin(run, unset);
     finding.kind = FINDING_UNSET_VALUE;
+    finding.severity = severity;
     SourceLine use = program_run_locate_thread(run, &unset->place, unset->launch);
     finding_add_place(&finding, use.file, use.line,
                       unset->kind == PTX_UNSET_DECIDES   ? _("it decides which way the code goes.")

@@ -101,6 +101,5 @@ void check_launch(Running *running)
     else if (has_debug_code)
         check_within_budget(running);
     latest.is_whole = running->record.blocks_checked == dim3_volume(running->record.grid);
-    running->is_mentioned |=
-        hazards_note_launch(&running->record, running->work->kernel->code->traits);
+    hazards_end_trials(running, &latest);
 }

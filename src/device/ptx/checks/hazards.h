@@ -5,6 +5,8 @@
 #include "device/ptx/machine/access.h"
 #include "device/ptx/machine/grid.h"
 
+#define PTX_MOST_HAZARDS 256 /* of one launch */
+
 typedef struct {
     GArray *found;    /* PtxHazard */
     GHashTable *seen; /* what tells them apart */
@@ -39,3 +41,4 @@ static inline gconstpointer ptx_call_path(const PtxFrame *frame, const PtxInstru
 /* Each makes an observer that is freed with g_free(), once its grid has ended. */
 PtxObserver *ptx_race_check_new(PtxHazards *hazards);
 PtxObserver *ptx_rule_check_new(PtxHazards *hazards);
+PtxObserver *ptx_unused_shared_check_new(PtxHazards *hazards);

@@ -1,6 +1,9 @@
-/* The rules that can be checked at a glance: who is at a barrier, who is in a mask, and what is
- * divided by. */
+/* The rules that can be checked at a glance: who is at a barrier, who is in a mask, what is
+ * divided by, and which fixed places beside a local array are used. */
 #include "device/ptx/checks/hazards.h"
+#include "device/ptx/machine/locals.h"
+
+#define ELEMENTS_BESIDE 4
 
 typedef struct {
     PtxObserver observer;
@@ -21,6 +24,40 @@ static void check_division(PtxObserver *self, PtxWarp *warp, const PtxInstructio
                                ptx_call_path(warp->frame, instruction), NULL))
             ptx_hazards_add(hazards, (PtxHazard){.kind = PTX_DIVISION_BY_ZERO,
                                                  .place = ptx_place_now(warp, lane)});
+}
+
+static gboolean is_beside(const PtxStray *access)
+{
+    gint64 reach = ELEMENTS_BESIDE * (gint64)access->shape->element->size;
+    gint64 past = access->offset - (gint64)access->array_bytes;
+    return access->offset < 0 ? access->offset >= -reach : past >= 0 && past < reach;
+}
+
+/* The compiler folds p[4] of a p[4] into the place of whatever follows, and only the line's text
+ * can tell the two apart. These leave half the list to true hazards. */
+static void check_fixed_place(PtxObserver *self, PtxWarp *warp, const PtxAccess *access)
+{
+    PtxHazards *hazards = ((RuleCheck *)self)->hazards;
+    const GArray *locals = warp->frame->function->locals;
+    guint lane = ptx_first_lane(access->lanes);
+    if (access->addresses[lane] < PTX_LOCAL_WINDOW || !warp->frame->function->has_local_arrays ||
+        !ptx_locals_get_fixed_address(warp) || hazards->found->len >= PTX_MOST_HAZARDS / 2 ||
+        !ptx_hazards_is_new(hazards, PTX_BESIDE_LOCAL, warp->next - 1, NULL))
+        return;
+    for (guint i = 0; i < locals->len; i++) {
+        const PtxLocal *local = &g_array_index(locals, PtxLocal, i);
+        if (!local->is_on_stack || !local->shape->element)
+            continue;
+        PtxHazard hazard = {.kind = PTX_BESIDE_LOCAL,
+                            .access = ptx_access_describe(warp, access, lane)};
+        hazard.place = hazard.access.place;
+        ptx_locals_describe(
+            &hazard.access,
+            (PtxLocalPlace){.local = local, .start = warp->frame->stack_base + local->offset});
+        if (is_beside(&hazard.access) &&
+            ptx_hazards_is_new(hazards, PTX_BESIDE_LOCAL, hazard.place.source, local))
+            ptx_hazards_add(hazards, hazard);
+    }
 }
 
 static void check_mask(PtxObserver *self, PtxWarp *warp, PtxFrame *frame,
@@ -103,6 +140,7 @@ PtxObserver *ptx_rule_check_new(PtxHazards *hazards)
 {
     RuleCheck check = {
         .observer = {.instruction = check_division,
+                     .access = check_fixed_place,
                      .barrier = check_barrier,
                      .collective = check_mask},
         .hazards = hazards,

@@ -1,6 +1,8 @@
 /* Unset values on their way between registers and shared, local and global memory. */
 #include "device/ptx/checks/unset-private.h"
 
+#include "device/ptx/machine/locals.h"
+
 #include <string.h>
 
 static void block_marks_free(gpointer data)
@@ -133,18 +135,27 @@ static void believe_memory(const PtxAccess *access, PtxMark *const *marks)
             memset(marks[lane], PTX_SET, access->bytes);
 }
 
+/* Not padding or a structure, which are copied about whole. */
+static gboolean reads_plain_local(const PtxWarp *warp, guint64 address)
+{
+    const PtxLocal *local = ptx_locals_find(warp, address).local;
+    return local && !ptx_shape_get_innermost(local->shape)->members;
+}
+
 /* Bytes that were never set get their story where they are first read, unless they are a variable
  * on its way through the stack. */
 static PtxMark story_of_reading(PtxUnsetCheck *check, PtxWarp *warp, const PtxAccess *access,
                                 guint lane, PtxMark mark)
 {
-    if (mark != PTX_NEVER_SET || access->addresses[lane] >= PTX_LOCAL_WINDOW)
+    gboolean is_local = access->addresses[lane] >= PTX_LOCAL_WINDOW;
+    if (mark != PTX_NEVER_SET || (is_local && !reads_plain_local(warp, access->addresses[lane])))
         return mark;
     gconstpointer key = (const char *)ptx_call_path(warp->frame, warp->next - 1) + 1;
     PtxMark known = ptx_story_find(check->memory, key);
     if (known)
         return known;
-    PtxHazard hazard = {.other = ptx_place_now(warp, lane),
+    PtxHazard hazard = {.origin = is_local ? PTX_FROM_VARIABLE : PTX_FROM_MEMORY,
+                        .other = ptx_place_now(warp, lane),
                         .access = ptx_access_describe(warp, access, lane)};
     return ptx_story_add(check->memory, key, (PtxStory){.hazard = hazard});
 }

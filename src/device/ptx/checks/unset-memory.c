@@ -91,15 +91,15 @@ static gboolean is_stored_result(const PtxUnsetMemory *memory, PtxMark mark)
     return mark != PTX_SET && ptx_story(memory, mark)->is_stored;
 }
 
-void ptx_unset_memory_read_back(PtxUnsetMemory *memory, guint64 address, guint64 bytes)
+void ptx_unset_memory_report_results(PtxUnsetMemory *memory, guint64 address, guint64 bytes,
+                                     PtxHazardKind kind)
 {
     const PtxMark *marks = memory->stories->len > PTX_FIRST_STORY
                                ? ptx_unset_memory_find(memory, address, bytes, FALSE)
                                : NULL;
     for (guint64 i = 0; marks && i < bytes; i++)
         if ((i == 0 || marks[i] != marks[i - 1]) && is_stored_result(memory, marks[i]))
-            ptx_story_report(memory, marks[i], PTX_UNSET_RESULT,
-                             ptx_story(memory, marks[i])->hazard.place);
+            ptx_story_report(memory, marks[i], kind, ptx_story(memory, marks[i])->hazard.place);
 }
 
 /* What the watched blocks have just stored is still there, since others do not write the same. */
@@ -145,6 +145,7 @@ void ptx_story_report(PtxUnsetMemory *memory, PtxMark mark, PtxHazardKind kind, 
     PtxHazard hazard = ptx_story(memory, mark)->hazard;
     hazard.kind = kind;
     hazard.place = place;
-    if (ptx_hazards_is_new(memory->hazards, PTX_UNSET_RESULT, hazard.other.source, NULL))
+    if (ptx_hazards_is_new(memory->hazards, kind == PTX_UNSET_STORED ? kind : PTX_UNSET_RESULT,
+                           hazard.other.source, NULL))
         ptx_hazards_add(memory->hazards, hazard);
 }

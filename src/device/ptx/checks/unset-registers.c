@@ -5,6 +5,7 @@
 #include "device/ptx/checks/unset-private.h"
 
 #include "device/ptx/instructions/instructions.h"
+#include "device/ptx/machine/locals.h"
 
 #include <string.h>
 
@@ -68,6 +69,19 @@ void ptx_unset_bits_write(PtxFrameMarks *marks, const PtxOperand *operand, const
         ptx_write(marks->bits, operand, bits, unset);
 }
 
+/* The variable that the running instruction finds unset, or NULL. */
+static const char *name_unset_source(const PtxUnsetCheck *check, const PtxWarp *warp, guint lane)
+{
+    const PtxInstruction *instruction = warp->next - 1;
+    for (guint i = instruction->result_count; i < instruction->operand_count; i++) {
+        const PtxOperand *source = &instruction->operands[i];
+        PtxTaint taint = ptx_taint_of(ptx_frame_marks(check, warp->frame), source);
+        if (ptx_has_lane(taint.lanes, lane) && taint.mark == PTX_NEVER_SET && !source->is_in_depot)
+            return ptx_locals_name_operand(warp, source);
+    }
+    return NULL;
+}
+
 PtxMark ptx_story_compute(PtxUnsetCheck *check, PtxWarp *warp, guint lane, PtxMark mark)
 {
     PtxUnsetMemory *memory = check->memory;
@@ -81,7 +95,10 @@ PtxMark ptx_story_compute(PtxUnsetCheck *check, PtxWarp *warp, guint lane, PtxMa
     PtxStory story = *ptx_story(memory, mark);
     story.is_computed = TRUE;
     if (mark == PTX_NEVER_SET)
-        story.hazard = (PtxHazard){.origin = PTX_FROM_VARIABLE, .other = ptx_place_now(warp, lane)};
+        story.hazard = (PtxHazard){
+            .origin = PTX_FROM_VARIABLE,
+            .other = ptx_place_now(warp, lane),
+            .access = {.kind = PTX_IN_LOCAL, .name = name_unset_source(check, warp, lane)}};
     return ptx_story_add(memory, key, story);
 }
 

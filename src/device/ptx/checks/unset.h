@@ -35,7 +35,8 @@ void ptx_unset_memory_clear(PtxUnsetMemory *memory);
 void ptx_unset_memory_add(PtxUnsetMemory *memory, guint64 address, guint64 bytes);
 void ptx_unset_memory_remove(PtxUnsetMemory *memory, guint64 address);
 void ptx_unset_memory_copy(PtxUnsetMemory *memory, guint64 to, guint64 from, guint64 bytes);
-void ptx_unset_memory_read_back(PtxUnsetMemory *memory, guint64 address, guint64 bytes);
+void ptx_unset_memory_report_results(PtxUnsetMemory *memory, guint64 address, guint64 bytes,
+                                     PtxHazardKind kind);
 void ptx_unset_memory_end_launch(PtxUnsetMemory *memory, gboolean all_was_watched);
 
 /* The marks of some global bytes; NULL if they are all set. With `will_unset`, NULL only if the

@@ -3,6 +3,8 @@
 #include "device/ptx/machine/access.h"
 
 #include "device/ptx/machine/grid.h"
+#include "device/ptx/machine/locals.h"
+#include "device/ptx/machine/naming.h"
 
 #include <string.h>
 
@@ -18,6 +20,7 @@ typedef struct {
     guint64 lane_stride;
     const PtxRegion *region;
     const PtxSharedPlace *shared;
+    const PtxLocal *local;
 } Extent;
 
 PTX_INLINE gboolean extent_holds(const Extent *extent, guint64 address, guint bytes)
@@ -60,6 +63,21 @@ PTX_INLINE Extent shared_extent(const PtxBlock *block, guint64 address)
     };
 }
 
+PTX_INLINE Extent local_extent(const PtxWarp *warp, guint64 address)
+{
+    guint64 tag = ptx_address_tag(address);
+    PtxLocalPlace array = tag ? ptx_locals_find_tagged(warp, address) : (PtxLocalPlace){0};
+    return (Extent){
+        .kind = PTX_IN_LOCAL,
+        .start = PTX_LOCAL_WINDOW + (tag << PTX_TAG_SHIFT) + PTX_STACK_START + array.start,
+        .size = array.local ? array.local->shape->size
+                            : warp->frame->stack_base + warp->frame->function->stack_bytes,
+        .bytes = warp->stack + array.start,
+        .lane_stride = warp->stack_stride,
+        .local = array.local,
+    };
+}
+
 PTX_INLINE Extent extent_at(PtxWarp *warp, guint64 address)
 {
     const PtxRequest *request = warp->block->grid->request;
@@ -67,11 +85,7 @@ PTX_INLINE Extent extent_at(PtxWarp *warp, guint64 address)
     case PTX_SHARED_WINDOW:
         return shared_extent(warp->block, address);
     case PTX_LOCAL_WINDOW:
-        return (Extent){.kind = PTX_IN_LOCAL,
-                        .start = PTX_LOCAL_WINDOW + PTX_STACK_START,
-                        .size = warp->frame->stack_base + warp->frame->function->stack_bytes,
-                        .bytes = warp->stack,
-                        .lane_stride = warp->stack_stride};
+        return local_extent(warp, address);
     case PTX_ARGUMENT_WINDOW:
         return (Extent){.kind = PTX_IN_ARGUMENTS,
                         .start = PTX_ARGUMENT_WINDOW,
@@ -174,9 +188,30 @@ PTX_INLINE void finish_global(PtxBlock *block, PtxAccess *access, const PtxRegio
         divert_to_pending(block, access, region, lanes);
 }
 
+static void add_names(PtxStray *stray, const PtxWarp *warp, const Extent *extent)
+{
+    const PtxRequest *request = warp->block->grid->request;
+    PtxLocalPlace variable =
+        extent->kind == PTX_IN_LOCAL ? ptx_locals_find(warp, stray->address) : (PtxLocalPlace){0};
+    if (variable.local) {
+        ptx_locals_describe(stray, variable);
+    } else if (extent->shared) {
+        stray->name = extent->shared->name;
+        stray->shape = extent->shared->shape;
+    } else if (extent->region) {
+        PtxArrayNaming naming =
+            ptx_naming_find_array(request->kernel, request->arguments, extent->region);
+        stray->shape = naming.shape;
+        stray->parameter = naming.parameter;
+    }
+    if (stray->shape && stray->shape->element)
+        stray->length_name = ptx_naming_find_length(request->kernel, request->arguments,
+                                                    extent->size / stray->shape->element->size);
+}
+
 static PtxStray describe(PtxWarp *warp, const PtxAccess *access, guint lane, const Extent *extent)
 {
-    return (PtxStray){
+    PtxStray stray = {
         .place = ptx_warp_place(warp, warp->frame, warp->next - 1, lane),
         .kind = extent->kind,
         .is_write = access->is_write,
@@ -186,9 +221,10 @@ static PtxStray describe(PtxWarp *warp, const PtxAccess *access, guint lane, con
         .offset = (gint64)(access->addresses[lane] - extent->start),
         .array_bytes = extent->size,
         .owner = extent->region ? extent->region->owner : NULL,
-        .name = extent->shared ? extent->shared->name : NULL,
         .count = 1,
     };
+    add_names(&stray, warp, extent);
+    return stray;
 }
 
 PtxStray ptx_access_describe(PtxWarp *warp, const PtxAccess *access, guint lane)
@@ -222,9 +258,9 @@ static guint8 *land_stray(const PtxBlock *block, PtxAccess *access, guint64 addr
         return place <= block->grid->shared_bytes - access->bytes ? block->workspace->shared + place
                                                                   : NULL;
     }
-    gboolean is_near =
-        extent->region || (extent->kind == PTX_IN_LOCAL &&
-                           offset + LOCAL_REACH < extent->size + 2 * (guint64)LOCAL_REACH);
+    gboolean is_near = extent->region || extent->local ||
+                       (extent->kind == PTX_IN_LOCAL &&
+                        offset + LOCAL_REACH < extent->size + 2 * (guint64)LOCAL_REACH);
     return is_near ? access->nowhere : NULL;
 }
 

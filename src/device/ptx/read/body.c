@@ -169,6 +169,7 @@ gboolean ptx_definition_decode(PtxDefinition *definition, PtxProgram *program, G
     g_autoptr(GByteArray) lane_bytes = g_byte_array_new();
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     PtxDecoder decoder = {
         .program = program,
         .definition = definition,
@@ -177,11 +178,13 @@ gboolean ptx_definition_decode(PtxDefinition *definition, PtxProgram *program, G
         .lane_bytes = lane_bytes,
         .source = &unknown_source,
         .sources = sources,
+        .variables = variables,
     };
     if (!function->callees) {
         function->callees = g_ptr_array_new();
         function->shared = g_ptr_array_new();
     }
+    ptx_decoder_begin_variables(&decoder);
     if (!read_body(&decoder, error)) {
         while (decoder.nesting)
             ptx_decoder_leave(&decoder, NULL);

@@ -48,6 +48,10 @@ typedef struct {
     GHashTable *sources;  /* the last PtxSource at each file, line and column */
     const char *spelling; /* of the instruction in hand */
     const char *lack;     /* what that needs and the emulator has not, or NULL */
+
+    GHashTable *variables; /* by a register's name: which of the function's locals, from 1 */
+    gboolean has_depot;
+    guint depot_offset;
 } PtxDecoder;
 
 /* names.c */
@@ -65,6 +69,13 @@ gboolean ptx_decoder_read_source(PtxDecoder *decoder, PtxType type, GArray *oper
                                  GError **error);
 gboolean ptx_decoder_read_operands(PtxDecoder *decoder, PtxInstruction *instruction,
                                    GError **error);
+
+/* variables.c. The depot is placed when it is declared, and `name` may be any local's. */
+void ptx_decoder_begin_variables(PtxDecoder *decoder);
+void ptx_decoder_place_depot(PtxDecoder *decoder, const char *name, guint offset, guint64 size);
+guint16 ptx_decoder_find_variable(const PtxDecoder *decoder, const char *register_name);
+void ptx_decoder_mark_stack_operands(PtxDecoder *decoder, const PtxInstruction *instruction,
+                                     PtxOperand *operands);
 
 /* statement.c */
 gboolean ptx_decoder_read_instruction(PtxDecoder *decoder, GError **error);

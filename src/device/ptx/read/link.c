@@ -53,25 +53,27 @@ static void lay_out_shared_memory(PtxLinkedKernel *linked, const GPtrArray *reac
     place_array(linked, PTX_DYNAMIC_LOT, (PtxSharedPlace){0});
 
     guint end = PTX_RESERVED_SHARED_BYTES;
-    const char *dynamic_name = NULL;
+    PtxSharedPlace dynamic = {0};
     for (guint i = 0; i < reached->len; i++) {
         const PtxFunction *function = reached->pdata[i];
         for (guint j = 0; j < function->shared->len; j++) {
             const PtxSharedArray *array = function->shared->pdata[j];
-            if (array->lot == PTX_DYNAMIC_LOT && !dynamic_name)
-                dynamic_name = array->name;
+            if (array->lot == PTX_DYNAMIC_LOT && !dynamic.name)
+                dynamic = (PtxSharedPlace){.name = array->name, .shape = array->shape};
             if (linked->place_of_lot[array->lot])
                 continue;
             guint offset = (guint)ptx_align(end, array->alignment);
-            place_array(
-                linked, array->lot,
-                (PtxSharedPlace){.name = array->name, .offset = offset, .size = array->size});
+            place_array(linked, array->lot,
+                        (PtxSharedPlace){.name = array->name,
+                                         .offset = offset,
+                                         .size = array->size,
+                                         .shape = array->shape});
             end = offset + array->size;
         }
     }
     linked->kernel.shared_bytes = end - PTX_RESERVED_SHARED_BYTES;
-    g_array_index(linked->shared_places, PtxSharedPlace, PTX_DYNAMIC_LOT) = (PtxSharedPlace){
-        .name = dynamic_name, .offset = (guint)ptx_align(end, DYNAMIC_SHARED_ALIGNMENT)};
+    dynamic.offset = (guint)ptx_align(end, DYNAMIC_SHARED_ALIGNMENT);
+    g_array_index(linked->shared_places, PtxSharedPlace, PTX_DYNAMIC_LOT) = dynamic;
 }
 
 static const PtxParameter *list_parameters(PtxProgram *program, const GArray *slots)

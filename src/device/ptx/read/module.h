@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/ptx/code.h"
-#include "device/ptx/read/lexer.h"
+#include "device/ptx/debug/debug-info.h"
 
 typedef struct PtxModule PtxModule;
 
@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
     PtxVariable variable;
     const PtxModule *module;
-    GByteArray *initial; /* the rest is zero */
-    GArray *relocations; /* PtxRelocation */
+    GByteArray *initial;   /* the rest is zero */
+    GArray *relocations;   /* PtxRelocation */
+    const PtxShape *shape; /* once -G code has used it; or NULL */
 } PtxGlobal;
 
 typedef struct {
@@ -44,6 +45,8 @@ struct PtxModule {
     char *text;
     GHashTable *symbols; /* PtxSymbol by name; what it only declares is not here */
     GHashTable *files;   /* names by the number that .loc gives */
+    PtxDebugSections debug_sections;
+    PtxDebugInfo *debug_info; /* once it has been asked for */
 };
 
 struct PtxProgram {
@@ -55,6 +58,7 @@ struct PtxProgram {
     GPtrArray *blocks;     /* of memory, which go with the program */
     GPtrArray *arrays;     /* GArray, likewise */
     GHashTable *constants; /* their lanes by value and width */
+    GPtrArray *tagged;     /* PtxLocal by its tag, from 1 */
     guint lot_count;
 
     GMutex source_lock;
@@ -74,6 +78,9 @@ const PtxSource *ptx_program_keep_source(PtxProgram *program, PtxSource source);
 
 /* Reads a module's variables and the heads of its functions into the program. */
 gboolean ptx_module_read_outline(PtxModule *module, PtxProgram *program, GError **error);
+
+/* NULL unless it is -G code. */
+PtxDebugInfo *ptx_module_get_debug_info(const PtxModule *module, PtxProgram *program);
 
 /* Fills in the function's code. */
 gboolean ptx_definition_decode(PtxDefinition *definition, PtxProgram *program, GError **error);

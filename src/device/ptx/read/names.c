@@ -132,6 +132,7 @@ static gboolean declare_on_stack(PtxDecoder *decoder, const PtxDeclaration *decl
                      (PtxBinding){.kind = PTX_IS_ON_STACK,
                                   .number = (guint)offset,
                                   .size = (guint)declaration->size});
+    ptx_decoder_place_depot(decoder, declaration->name, (guint)offset, declaration->size);
     decoder->stack_bytes = (guint)(offset + declaration->size);
     function->stack_bytes =
         MAX(function->stack_bytes, (guint)ptx_align(decoder->stack_bytes, PTX_STACK_ALIGNMENT));

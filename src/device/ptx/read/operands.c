@@ -71,6 +71,12 @@ typedef struct {
     guint64 address; /* in local memory, from the start of the function's stack */
 } Symbol;
 
+static const PtxShape *find_shape(PtxDecoder *decoder, const char *name)
+{
+    PtxDebugInfo *info = ptx_module_get_debug_info(decoder->definition->module, decoder->program);
+    return info ? ptx_debug_info_find_shape(info, name) : NULL;
+}
+
 static gboolean find_symbol(PtxDecoder *decoder, const char *name, const PtxBinding *binding,
                             Symbol *symbol)
 {
@@ -78,6 +84,10 @@ static gboolean find_symbol(PtxDecoder *decoder, const char *name, const PtxBind
         binding ? NULL
                 : ptx_program_find_symbol(decoder->program, decoder->definition->module, name);
     PtxSharedArray *shared = binding ? binding->shared : outer ? outer->shared : NULL;
+    if (shared && !shared->shape)
+        shared->shape = find_shape(decoder, name);
+    if (outer && outer->global && !outer->global->shape)
+        outer->global->shape = find_shape(decoder, name);
     if (shared)
         *symbol = (Symbol){.space = PTX_SHARED, .address = shared_address(decoder, shared)};
     else if (binding && binding->kind == PTX_IS_ON_STACK)
@@ -115,6 +125,8 @@ static gboolean read_named_source(PtxDecoder *decoder, PtxType type, GArray *ope
     const PtxBinding *binding = ptx_decoder_find(decoder, name);
     if (binding && binding->kind == PTX_IS_REGISTER) {
         add_register(decoder, binding, type, operands);
+        g_array_index(operands, PtxOperand, operands->len - 1).variable =
+            ptx_decoder_find_variable(decoder, name);
         return TRUE;
     }
     char axis = '\0';
@@ -305,9 +317,12 @@ gboolean ptx_decoder_read_operands(PtxDecoder *decoder, PtxInstruction *instruct
         !ptx_lexer_is_mark(&decoder->lexer, ';'))
         ptx_decoder_note_lack(decoder, NULL);
     instruction->operand_count = (guint8)operands->len;
-    if (decoder->lack)
+    if (decoder->lack) {
         ptx_decoder_emit_lack(decoder, *instruction);
-    else
-        ptx_decoder_emit(decoder, *instruction, (const PtxOperand *)(gconstpointer)operands->data);
+    } else {
+        PtxOperand *all = (gpointer)operands->data;
+        ptx_decoder_mark_stack_operands(decoder, instruction, all);
+        ptx_decoder_emit(decoder, *instruction, all);
+    }
     return ptx_lexer_skip_statement(&decoder->lexer, error);
 }

@@ -280,6 +280,20 @@ static gboolean take_directive(Outline *outline, const char *name)
     return ptx_lexer_take(&outline->lexer, PTX_DIRECTIVE, name);
 }
 
+static gboolean note_section(Outline *outline, GError **error)
+{
+    PtxDebugSections *sections = &outline->module->debug_sections;
+    if (take_directive(outline, "debug_info"))
+        sections->info = outline->lexer;
+    else if (take_directive(outline, "debug_abbrev"))
+        sections->abbreviations = outline->lexer;
+    else if (take_directive(outline, "debug_loc"))
+        sections->locations = outline->lexer;
+    else
+        ptx_lexer_advance(&outline->lexer);
+    return ptx_lexer_skip_braces(&outline->lexer, error);
+}
+
 static gboolean read_item(Outline *outline, GError **error)
 {
     PtxLexer *lexer = &outline->lexer;
@@ -291,10 +305,8 @@ static gboolean read_item(Outline *outline, GError **error)
     }
     if (take_directive(outline, "file"))
         return read_file(outline, error);
-    if (take_directive(outline, "section")) {
-        ptx_lexer_advance(lexer);
-        return ptx_lexer_skip_braces(lexer, error);
-    }
+    if (take_directive(outline, "section"))
+        return note_section(outline, error);
     if (take_directive(outline, "pragma"))
         return ptx_lexer_skip_statement(lexer, error);
 

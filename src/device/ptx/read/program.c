@@ -26,6 +26,7 @@ static void module_free(gpointer data)
     g_free(module->text);
     g_hash_table_unref(module->symbols);
     g_hash_table_unref(module->files);
+    g_clear_pointer(&module->debug_info, ptx_debug_info_free);
     g_free(module);
 }
 
@@ -50,6 +51,7 @@ static PtxProgram *program_new(void)
         .blocks = g_ptr_array_new_with_free_func(g_free),
         .arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .constants = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_aligned_free, NULL),
+        .tagged = g_ptr_array_new(),
         .lot_count = PTX_FIRST_FREE_LOT,
         .sources = g_hash_table_new_full(source_hash, source_equal, g_free, NULL),
     };
@@ -68,6 +70,7 @@ void ptx_program_free(PtxProgram *program)
     g_ptr_array_unref(program->blocks);
     g_ptr_array_unref(program->arrays);
     g_hash_table_unref(program->constants);
+    g_ptr_array_unref(program->tagged);
     g_hash_table_unref(program->sources);
     g_string_chunk_free(program->strings);
     g_mutex_clear(&program->source_lock);
@@ -116,6 +119,21 @@ const PtxFunction *ptx_program_find_function(const PtxProgram *program, guint64 
 {
     const PtxFunction *function = g_hash_table_lookup(program->addressed, &address);
     return function && function->code ? function : NULL;
+}
+
+const PtxLocal *ptx_program_find_tagged(const PtxProgram *program, guint64 tag)
+{
+    return tag - 1 < program->tagged->len ? program->tagged->pdata[tag - 1] : NULL;
+}
+
+const PtxShape *ptx_program_find_global_shape(const PtxProgram *program, guint64 address)
+{
+    for (guint i = 0; i < program->globals->len; i++) {
+        const PtxGlobal *global = program->globals->pdata[i];
+        if (global->variable.address == address)
+            return global->shape;
+    }
+    return NULL;
 }
 
 const PtxSource *ptx_program_keep_source(PtxProgram *program, PtxSource source)

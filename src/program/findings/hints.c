@@ -1,0 +1,112 @@
+/* What a run shows when the program fails though it broke no rule. Sound programs do all of these
+ * too, so they are warnings, and only given then. */
+#include "program/findings/findings.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_OF_A_KIND 2
+
+static char *title_of_usage(const JournalUsage *usage, const char *array)
+{
+    gboolean is_input = usage->kind == JOURNAL_NEVER_READ;
+    if (usage->missing == usage->entries)
+        return g_strdup_printf(is_input ? _("no kernel reads %s") : _("no kernel writes %s"),
+                               array);
+    g_autofree char *missing = text_count(usage->missing), *entries = text_count(usage->entries);
+    return g_strdup_printf(is_input ? _("no kernel reads %s of the %s entries of %s")
+                                    : _("no kernel writes %s of the %s entries of %s"),
+                           missing, entries, array);
+}
+
+static void hint_at_entries(const ProgramRun *run, const JournalUsage *usage,
+                            const KnownAllocation *allocation)
+{
+    g_autofree char *first = usage_name_first(run, usage);
+    gboolean is_all = usage->missing == usage->entries;
+    Finding finding = {
+        .kind = usage->kind == JOURNAL_NEVER_READ ? FINDING_NEVER_READ : FINDING_NEVER_WRITTEN,
+        .severity = SEVERITY_WARNING,
+        .title = title_of_usage(usage, allocation->label),
+        .detail = is_all ? NULL : g_strdup_printf(_("The first to be left out is %s."), first),
+        .fix = g_strdup(is_all ? _("Unless that is meant, check which buffers the launch is given, "
+                                   "and which the kernel uses.")
+                               : _("Unless that is meant, check the index, the length of a row in "
+                                   "it, the loop’s bounds and the size of the launch.")),
+        .array = g_strdup(allocation->name),
+        .index = (gint64)usage->first,
+    };
+    SourceLine where = program_run_locate_thread(run, &usage->place, usage->launch);
+    if (!is_all)
+        finding_add_launch(run, &finding, usage->launch);
+    finding_file(run, finding, where.file ? where : host_lines_find(run->lines, &usage->site));
+}
+
+static void hint_at_same_input(const ProgramRun *run, const JournalUsage *usage,
+                               const KnownAllocation *allocation)
+{
+    g_autofree char *number = text_count(usage->launch);
+    Finding finding = {
+        .kind = FINDING_SAME_INPUT,
+        .severity = SEVERITY_WARNING,
+        .title = g_strdup_printf(_("a launch reads %s again, unchanged"), allocation->label),
+        .detail = g_strdup_printf(_("Launch %s reads nothing that the one before it changed, and "
+                                    "writes over its result."),
+                                  number),
+        .fix =
+            g_strdup(_("If each launch is a step, swap the input and the output between steps.")),
+        .array = g_strdup(allocation->name),
+    };
+    finding_file(run, finding, host_lines_find(run->lines, &usage->site));
+}
+
+static void hint_at_shared(const ProgramRun *run, const JournalHazard *unused)
+{
+    g_autofree char *count = text_count(unused->count);
+    g_autofree char *first = access_name_element(run, &unused->access);
+    Finding finding = {
+        .kind = FINDING_SHARED_NEVER_USED,
+        .severity = SEVERITY_WARNING,
+        .title = g_strdup_printf(ngettext("%s value stored in %s is never read",
+                                          "%s values stored in %s are never read", unused->count),
+                                 count, access_label_array(run, &unused->access)),
+        .detail = g_strdup_printf(_("That is in the first block, and begins at %s."), first),
+        .fix = g_strdup(_("Unless that is meant, check the indices and the bounds of the code that "
+                          "reads it. A sum by halving needs a power of two.")),
+    };
+    finding_set_array(run, &finding, &unused->access);
+    finding_add_launch(run, &finding, unused->launch);
+    finding_file(run, finding, program_run_locate_thread(run, &unused->place, unused->launch));
+}
+
+static void hint_at_usage(const ProgramRun *run, JournalUsageKind kind)
+{
+    guint given = 0;
+    for (guint i = 0; i < run->records->len && given < MOST_OF_A_KIND; i++) {
+        const JournalRecord *record = run->records->pdata[i];
+        const KnownAllocation *allocation =
+            record->kind == JOURNAL_USAGE && record->usage.kind == kind
+                ? known_allocation(run, record->usage.allocation)
+                : NULL;
+        if (allocation && kind == JOURNAL_SAME_INPUT)
+            hint_at_same_input(run, &record->usage, allocation);
+        else if (allocation)
+            hint_at_entries(run, &record->usage, allocation);
+        given += allocation != NULL;
+    }
+}
+
+void find_hints(const ProgramRun *run)
+{
+    hint_at_usage(run, JOURNAL_NEVER_WRITTEN);
+    hint_at_usage(run, JOURNAL_NEVER_READ);
+    guint given = 0;
+    for (guint i = 0; i < run->records->len && given < MOST_OF_A_KIND; i++) {
+        const JournalRecord *record = run->records->pdata[i];
+        if (record->kind != JOURNAL_HAZARD || record->hazard.kind != PTX_SHARED_UNUSED ||
+            !place_is_users(run, &record->hazard.place))
+            continue;
+        hint_at_shared(run, &record->hazard);
+        given++;
+    }
+    hint_at_usage(run, JOURNAL_SAME_INPUT);
+}

@@ -1,0 +1,136 @@
+/* A fix works if its finding goes, nothing new appears, and the copy did no less work. */
+#include "program/fixes/fixes.h"
+
+#include "program/fixes/proposal.h"
+#include "program/rerun/rerun.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_TRIES 3
+#define SLOWEST_COMPILING_SHARE (1.0 / 6) /* of the time limit */
+
+static void propose(const Proposing *proposing)
+{
+    switch (proposing->finding->kind) {
+    case FINDING_RACE:
+        propose_atomic(proposing);
+        propose_barriers(proposing);
+        break;
+    case FINDING_OUT_OF_BOUNDS_READ:
+    case FINDING_OUT_OF_BOUNDS_WRITE:
+        propose_guards(proposing);
+        break;
+    case FINDING_UNSET_VALUE:
+        propose_zero(proposing);
+        break;
+    case FINDING_NEVER_WRITTEN:
+        propose_more_blocks(proposing);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Lines move, so findings are told apart by their kind and their array. */
+static guint count_like(const GPtrArray *findings, const Finding *model)
+{
+    guint count = 0;
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        count += finding->kind == model->kind && finding->severity <= model->severity &&
+                 g_strcmp0(finding->array, model->array) == 0;
+    }
+    return count;
+}
+
+static guint64 count_checked(const ProgramResult *result)
+{
+    guint64 blocks = 0;
+    for (guint i = 0; i < result->events->len; i++)
+        blocks += ((const ProgramEvent *)result->events->pdata[i])->blocks_checked;
+    return blocks;
+}
+
+static gboolean is_cure(const ProgramResult *before, const Finding *fault,
+                        const ProgramResult *after)
+{
+    /* A fix takes a few instructions, and so some of the blocks that the budget pays for. */
+    if (after->ending != PROGRAM_ENDED || after->launch_count == 0 ||
+        count_checked(after) < count_checked(before) - count_checked(before) / 4 ||
+        count_like(after->findings, fault) > 0)
+        return FALSE;
+    for (guint i = 0; i < after->findings->len; i++) {
+        const Finding *finding = after->findings->pdata[i];
+        if (finding->severity != SEVERITY_NOTE &&
+            count_like(after->findings, finding) > count_like(before->findings, finding))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void set_text(Source *source, const char *name, const char *text)
+{
+    for (guint i = 0; i < source->files->len; i++) {
+        SourceFile *file = source->files->pdata[i];
+        if (!g_str_equal(file->path, name))
+            continue;
+        g_free(file->text);
+        file->text = g_strdup(text);
+        return;
+    }
+    source_add_file(source, name, text);
+}
+
+static ProgramResult *run_copy(const ProgramRun *run, const char *name, const char *text)
+{
+    g_auto(Rerun) rerun = {0};
+    if (!rerun_prepare(run, &rerun))
+        return NULL;
+    set_text(&rerun.inputs.source, name, text);
+    rerun.inputs.phase = _("Trying a fix on a copy");
+    return program_run(&rerun.inputs, run->result->device, NULL, run->progress, NULL);
+}
+
+static const char *word_outcome(const ProgramResult *after)
+{
+    if (after->verdict == VERDICT_CLEAN)
+        return _("Lockstep tried that on a copy, and then found no fault.");
+    if (program_has_failed(after))
+        return _("Lockstep tried that on a copy: this fault went and nothing new appeared, but the "
+                 "program’s own check still fails.");
+    return _("Lockstep tried that on a copy: this fault went, and nothing new appeared.");
+}
+
+static gboolean try_proposal(const ProgramRun *run, Finding *fault, const TreeFile *file,
+                             const Proposal *proposal)
+{
+    guint line;
+    g_autofree char *text = proposal_apply(proposal, file->text, &line);
+    g_autoptr(ProgramResult) after = run_copy(run, file->name, text);
+    if (!after || !is_cure(run->result, fault, after))
+        return FALSE;
+    g_free(fault->fix);
+    fault->fix = g_strjoin(" ", proposal->words, word_outcome(after), NULL);
+    ProgramFix fix = {.finding = fault,
+                      .file = g_strdup(file->name),
+                      .text = g_steal_pointer(&text),
+                      .line = line,
+                      .verdict = after->verdict};
+    run->result->fix = g_memdup2(&fix, sizeof fix);
+    return TRUE;
+}
+
+void program_try_fixes(const ProgramRun *run)
+{
+    Finding *fault = (Finding *)findings_first_fault(run->result->findings);
+    const TreeFile *file = fault ? program_run_find_file(run, fault->file) : NULL;
+    if (!file || run->inputs->skips_fixes || !g_utf8_validate(file->text, -1, NULL) ||
+        run->result->compile_seconds > SLOWEST_COMPILING_SHARE * run->limits.seconds)
+        return;
+    g_autoptr(Syntax) syntax = syntax_new(file->text);
+    g_autoptr(GPtrArray) proposals = proposals_new();
+    propose(&(Proposing){.run = run, .finding = fault, .syntax = syntax, .proposals = proposals});
+    for (guint i = 0; i < MIN(proposals->len, MOST_TRIES); i++)
+        if (try_proposal(run, fault, file, proposals->pdata[i]))
+            return;
+}
