@@ -8,6 +8,7 @@ Run one file with: tests/support/in-display.sh /usr/bin/python3 tests/support/ta
 
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -280,7 +281,15 @@ class WindowTest(CliTest):
     def click(self, widget, x=None, y=None, button=1, repeat=1):
         self.assertTrue(self.double_clicks or button > 3 or repeat == 1, "set double_clicks")
         self.point(widget, x, y)
-        self.send("click", "--repeat", repeat, "--delay", 1, button)
+        self.assertFalse(self.is_waiting, "wait for a state, and then click once")
+        # A frame drawn between press and release may bring a motion event, at which a list drops
+        # the click. A window that is paused finds both waiting, and takes them before it draws.
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            xdotool("click", "--repeat", repeat, "--delay", 1, button)
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+        self.catch_up()
 
     def keys(self, *keys):
         for key in keys:
