@@ -2,6 +2,8 @@ core_sources += files(
   'editing/disk.c',
   'editing/draft.c',
   'editing/examples.c',
+  'editing/host-fault-examples.c',
+  'editing/kernel-fault-examples.c',
   'editing/moved-line.c',
   'events.c',
   'findings/accesses.c',

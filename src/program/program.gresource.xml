@@ -3,9 +3,32 @@
   <gresource prefix="/org/lockstep/Lockstep">
     <file>data/examples/programs/add.cu</file>
     <file>data/examples/programs/all-zeros.cu</file>
+    <file>data/examples/programs/barrier-in-branch.cu</file>
+    <file>data/examples/programs/deadlock.cu</file>
+    <file>data/examples/programs/device-pointer.cu</file>
+    <file>data/examples/programs/divide-by-zero.cu</file>
+    <file>data/examples/programs/early-timer.cu</file>
+    <file>data/examples/programs/freed-too-soon.cu</file>
+    <file>data/examples/programs/grid-rounded-down.cu</file>
     <file>data/examples/programs/heat.cu</file>
+    <file>data/examples/programs/host-overrun.cu</file>
+    <file>data/examples/programs/host-pointer.cu</file>
+    <file>data/examples/programs/leak.cu</file>
     <file>data/examples/programs/life.cu</file>
+    <file>data/examples/programs/local-array.cu</file>
+    <file>data/examples/programs/lost-counts.cu</file>
+    <file>data/examples/programs/misaligned.cu</file>
+    <file>data/examples/programs/missing-barrier.cu</file>
+    <file>data/examples/programs/no-swap.cu</file>
+    <file>data/examples/programs/no-wait.cu</file>
+    <file>data/examples/programs/no-way-back.cu</file>
     <file>data/examples/programs/past-the-end.cu</file>
+    <file>data/examples/programs/short-copy.cu</file>
+    <file>data/examples/programs/softmax.cu</file>
+    <file>data/examples/programs/two-streams.cu</file>
+    <file>data/examples/programs/unset-sum.cu</file>
+    <file>data/examples/programs/wrong-format.cu</file>
+    <file>data/examples/programs/wrong-way.cu</file>
     <file>src/program/bench-product.cu</file>
   </gresource>
 </gresources>

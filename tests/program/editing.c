@@ -133,7 +133,7 @@ static void test_lines_are_followed_through_edits(void)
 
 static void test_each_fix_fits_its_example(void)
 {
-    for (const ProgramExample *example = program_examples; example->file; example++) {
+    for (const ProgramExample *example = NULL; (example = program_example_next(example));) {
         g_autofree char *cured = program_example_cured_text(example);
         gboolean is_cured;
         g_assert_true(program_example_with_text(cured, &is_cured) == example);

@@ -17,6 +17,9 @@ NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 class ProgramTest(CliTest):
     """The tests of a class share a cache, so a program that several run is compiled once."""
 
+    # Few of the small programs free their memory, so the note of that is left out of reports.
+    keeps_leaks = False
+
     @classmethod
     def setUpClass(cls):
         cache = tempfile.TemporaryDirectory(prefix="lockstep-cache-")
@@ -32,7 +35,10 @@ class ProgramTest(CliTest):
         return self.cli(*command, env={**self.environment, **(env or {})}, **options)
 
     def run_json(self, *arguments, **options):
-        return json.loads(self.run_text("--json", *arguments, **options).stdout)
+        report = json.loads(self.run_text("--json", *arguments, **options).stdout)
+        if "findings" in report and not self.keeps_leaks:
+            report["findings"] = [each for each in report["findings"] if each["kind"] != "leak"]
+        return report
 
     def bring(self, name):
         """Copies one of the programs beside this file into the test's folder."""

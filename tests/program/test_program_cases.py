@@ -67,7 +67,8 @@ class Cases(ProgramTest):
     def test_faults_at_their_lines(self):
         for name, faults in {
             "no-guard": {(READ, 5), (WRITE, 6)},
-            "copy-size": {("unset-value", 6)},
+            "copy-size": {("bad-copy", 16)},
+            "copy-back": {("bad-copy", 13)},
             "dot": {("race", 5)},
             "wave": {("race", 8)},
             "host-pointer": {("host-pointer", 19)},
@@ -90,8 +91,3 @@ class Cases(ProgramTest):
                 report = self.run_case(name, status=1)
                 self.assertEqual(report["verdict"], "undecided")
                 self.assertEqual(report["output"], (HERE / f"printed/{name}.txt").read_text())
-
-    def test_what_is_not_looked_for_is_named(self):
-        report = self.run_case("copy-back", status=1)
-        self.assertEqual(report["verdict"], "undecided")
-        self.assertIn("Not checked: races between streams", " ".join(report["notes"]))

@@ -6,6 +6,7 @@ ui_sources += files(
   'plain-text.c',
   'program-files.c',
   'program-files-disk.c',
+  'program-page-fixes.c',
   'program-page.c',
   'program-runner.c',
   'ptx-view.c',

@@ -1,53 +1,27 @@
 /* Ties the tab's parts together. save_state() gathers its inputs, for a lab and for a run alike,
  * and a result is outdated for as long as they differ from its own. A program is code, so only
- * start_run() starts one, and only the user's own command leads there. */
-#include "program/program-page.h"
+ * program_page_start_run() starts one, and only the user's own command leads there. */
+#include "program/program-page-private.h"
 
 #include "config.h"
 #include "editor/code-zoom.h"
 #include "lab-window.h"
 #include "program/editing/disk.h"
-#include "program/editing/examples.h"
 #include "program/editing/moved-line.h"
-#include "program/program-runner.h"
 #include "program/run-findings.h"
-#include "program/run-form.h"
 
 #include <glib/gi18n.h>
 
 #define EDITOR_SHARE 0.55
 
-struct _ProgramPage {
-    LabPage parent_instance;
-    GtkPaned *split;
-    ProgramFiles *files;
-    RunForm *form;
-    RunView *view;
-    ProgramRunner *runner;
-
-    Lab *ran; /* the inputs of the last run */
-    gboolean ran_unconfined;
-    gboolean is_outdated;
-    Lab *previous; /* the last program that was replaced with work in it unsaved */
-};
-
 G_DEFINE_FINAL_TYPE(ProgramPage, program_page, LAB_TYPE_PAGE)
 
-static Lab *gather_inputs(ProgramPage *self)
+Lab *program_page_gather_inputs(ProgramPage *self)
 {
     Lab *lab = lab_new();
     program_files_save_state(self->files, &lab->program);
     run_form_save_state(self->form, &lab->program);
     return lab;
-}
-
-/* NULL unless the program is one of the examples, as it comes. */
-static const ProgramExample *example_in(const ProgramDraft *draft)
-{
-    const NamedText *only = draft->sources->len == 1 ? draft->sources->pdata[0] : NULL;
-    gboolean is_cured = FALSE;
-    const ProgramExample *example = only ? program_example_with_text(only->text, &is_cured) : NULL;
-    return is_cured ? NULL : example;
 }
 
 /* The opening example is no work of the user's, so nothing offers to bring it back. */
@@ -56,7 +30,7 @@ static void save_state(LabPage *page, Lab *lab)
     ProgramPage *self = PROGRAM_PAGE(page);
     program_files_save_state(self->files, &lab->program);
     run_form_save_state(self->form, &lab->program);
-    if (!lab->program.folder && example_in(&lab->program) == program_examples)
+    if (!lab->program.folder && program_draft_find_example(&lab->program) == program_example_next(NULL))
         g_clear_pointer(&lab->program.sources, g_ptr_array_unref);
 }
 
@@ -72,7 +46,7 @@ static void take_focus(LabPage *page)
 
 static void invite(ProgramPage *self, const ProgramDraft *draft)
 {
-    const ProgramExample *example = example_in(draft);
+    const ProgramExample *example = program_draft_find_example(draft);
     Notice notice = {
         .icon = "lockstep-program-symbolic",
         .title = _("Press Run"),
@@ -111,14 +85,15 @@ static void show_standing(ProgramPage *self, gboolean is_outdated)
 {
     self->is_outdated = is_outdated;
     run_view_set_outdated(self->view, is_outdated);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "program.apply-fix", !is_outdated);
     run_findings_mark(self->files, run_view_get_result(self->view), is_outdated);
 }
 
 static void follow_inputs(ProgramPage *self)
 {
-    g_autoptr(Lab) lab = gather_inputs(self);
+    g_autoptr(Lab) lab = program_page_gather_inputs(self);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "program.cure-example",
-                                  example_in(&lab->program) != NULL);
+                                  program_draft_find_example(&lab->program) != NULL);
     if (run_view_has_notice(self->view))
         invite(self, &lab->program);
     else if (run_view_get_result(self->view) &&
@@ -135,12 +110,12 @@ static void device_changed(LabPage *page)
 static void remember_run(ProgramPage *self)
 {
     g_clear_pointer(&self->ran, lab_unref);
-    self->ran = gather_inputs(self);
+    self->ran = program_page_gather_inputs(self);
     self->ran_unconfined = run_form_is_unconfined(self->form);
 }
 
 /* A header that the compiler found by itself joins the files. That changes nothing in the run. */
-static SourceEditor *bring_into_editor(ProgramPage *self, const char *file)
+SourceEditor *program_page_bring_into_editor(ProgramPage *self, const char *file)
 {
     const char *read = run_source_text(run_view_get_result(self->view), file);
     if (read && !program_files_get_editor(self->files, file) &&
@@ -157,7 +132,7 @@ static SourceEditor *bring_into_editor(ProgramPage *self, const char *file)
 
 static void on_line_activated(ProgramPage *self, guint line, const char *file)
 {
-    SourceEditor *editor = bring_into_editor(self, file);
+    SourceEditor *editor = program_page_bring_into_editor(self, file);
     if (!editor) {
         lab_page_toast(LAB_PAGE(self),
                        _("That line is in a file that is not open under that name. Run again."));
@@ -171,35 +146,36 @@ static void on_line_activated(ProgramPage *self, guint line, const char *file)
 static void run_has_finished(LabPage *page)
 {
     ProgramPage *self = PROGRAM_PAGE(page);
-    g_autoptr(Lab) lab = gather_inputs(self);
+    g_autoptr(Lab) lab = program_page_gather_inputs(self);
     show_standing(self, differs_from_run(self, &lab->program));
     const char *file;
     guint line;
     /* Someone who typed on during the run is left in peace. */
     if (!self->is_outdated &&
         run_findings_find_worst(run_view_get_result(self->view), &file, &line) &&
-        bring_into_editor(self, file)) {
+        program_page_bring_into_editor(self, file)) {
         program_files_show(self->files, file);
         source_editor_go_to(shown_editor(self), line, FALSE);
     }
     on_cursor_moved(self);
 }
 
-static void start_run(ProgramPage *self, gboolean may_fetch)
+void program_page_start_run(ProgramPage *self, gboolean may_fetch)
 {
     remember_run(self);
     self->is_outdated = FALSE;
     program_files_clear_marks(self->files);
     RunRequest request = {.draft = &self->ran->program,
                           .is_unconfined = self->ran_unconfined,
-                          .may_fetch = may_fetch};
+                          .may_fetch = may_fetch,
+                          .has_own_fix = program_draft_find_example(&self->ran->program) != NULL};
     program_runner_start(self->runner, request);
 }
 
 static void keep_as_previous(ProgramPage *self)
 {
     g_clear_pointer(&self->previous, lab_unref);
-    self->previous = gather_inputs(self);
+    self->previous = program_page_gather_inputs(self);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "program.bring-back", TRUE);
 }
 
@@ -221,7 +197,7 @@ static void end_program(ProgramPage *self, const ProgramDraft *next)
 
 static void on_opening(ProgramPage *self, gboolean is_same_folder)
 {
-    g_autoptr(Lab) lab = gather_inputs(self);
+    g_autoptr(Lab) lab = program_page_gather_inputs(self);
     if (program_files_have_unsaved_work(self->files))
         on_discarding(self, _("The file replaced text that was not saved"));
     end_program(self, &lab->program);
@@ -240,8 +216,7 @@ static void replace_program(ProgramPage *self, const ProgramDraft *draft)
         take_focus(LAB_PAGE(self));
 }
 
-/* `draft` gives all but the one file. */
-static void replace_with_text(ProgramPage *self, ProgramDraft draft, const char *name,
+void program_page_replace_with_text(ProgramPage *self, ProgramDraft draft, const char *name,
                               const char *text)
 {
     g_autoptr(GPtrArray) sources = named_texts_new();
@@ -251,35 +226,19 @@ static void replace_with_text(ProgramPage *self, ProgramDraft draft, const char 
     replace_program(self, &draft);
 }
 
-static void load_example(LabPage *page, const char *id)
-{
-    for (const ProgramExample *example = program_examples; example->file; example++)
-        if (g_str_equal(example->file, id))
-            replace_with_text(PROGRAM_PAGE(page),
-                              (ProgramDraft){.arguments = (char *)example->arguments},
-                              example->file, program_example_text(example));
-}
-
-static void list_examples(LabPage *page, GMenu *menu)
-{
-    for (const ProgramExample *example = program_examples; example->file; example++)
-        lab_page_offer_example(page, menu, _(example->title), example->file);
-    program_files_set_examples(PROGRAM_PAGE(page)->files, G_MENU_MODEL(menu));
-}
-
 static void start(LabPage *page)
 {
-    load_example(page, program_examples->file);
+    LAB_PAGE_GET_CLASS(page)->load_example(page, program_example_next(NULL)->file);
 }
 
 static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
 {
     ProgramPage *self = PROGRAM_PAGE(page);
+    const ProgramExample *opening = program_example_next(NULL);
     if (lab->program.sources)
         replace_program(self, &lab->program);
     else
-        replace_with_text(self, lab->program, program_examples->file,
-                          program_example_text(program_examples));
+        program_page_replace_with_text(self, lab->program, opening->file, program_example_text(opening));
     program_files_refresh(self->files, NULL);
 }
 
@@ -307,7 +266,7 @@ static void save(LabPage *page)
 
 static void run_refreshed(ProgramFiles *files)
 {
-    start_run(PROGRAM_PAGE(lab_page_of(files)), FALSE);
+    program_page_start_run(PROGRAM_PAGE(lab_page_of(files)), FALSE);
 }
 
 static void run(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -318,17 +277,7 @@ static void run(GtkWidget *widget, const char *name, GVariant *parameter)
 static void fetch_and_run(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     take_focus(LAB_PAGE(widget));
-    start_run(PROGRAM_PAGE(widget), TRUE);
-}
-
-static void cure_example(GtkWidget *widget, const char *name, GVariant *parameter)
-{
-    ProgramPage *self = PROGRAM_PAGE(widget);
-    g_autoptr(Lab) lab = gather_inputs(self);
-    g_autofree char *cured = program_example_cured_text(example_in(&lab->program));
-    take_focus(LAB_PAGE(self));
-    program_files_set_text(self->files, program_files_get_shown(self->files), cured);
-    start_run(self, FALSE);
+    program_page_start_run(PROGRAM_PAGE(widget), TRUE);
 }
 
 static void new_program(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -336,7 +285,7 @@ static void new_program(GtkWidget *widget, const char *name, GVariant *parameter
     ProgramPage *self = PROGRAM_PAGE(widget);
     if (program_files_have_unsaved_work(self->files))
         on_discarding(self, _("The new program replaced text that was not saved"));
-    replace_with_text(self, (ProgramDraft){0}, PROGRAM_UNNAMED_FILE, "");
+    program_page_replace_with_text(self, (ProgramDraft){0}, PROGRAM_UNNAMED_FILE, "");
 }
 
 static void bring_back(GtkWidget *widget, const char *name, GVariant *parameter)
@@ -389,7 +338,6 @@ static void install_actions(GtkWidgetClass *widget)
 {
     gtk_widget_class_install_action(widget, "program.run", NULL, run);
     gtk_widget_class_install_action(widget, "program.fetch-and-run", NULL, fetch_and_run);
-    gtk_widget_class_install_action(widget, "program.cure-example", NULL, cure_example);
     gtk_widget_class_install_action(widget, "program.new", NULL, new_program);
     gtk_widget_class_install_action(widget, "program.bring-back", NULL, bring_back);
     gtk_widget_class_install_action(widget, "program.find", NULL, find);
@@ -433,8 +381,6 @@ static void describe_page(LabPageClass *page)
     page->save = save;
     page->open_file = open_file;
     page->extensions = extensions;
-    page->list_examples = list_examples;
-    page->load_example = load_example;
     page->sections = sections;
     page->save_state = save_state;
     page->restore_state = restore_state;
@@ -458,6 +404,7 @@ static void program_page_class_init(ProgramPageClass *klass)
     G_OBJECT_CLASS(klass)->dispose = program_page_dispose;
     describe_page(LAB_PAGE_CLASS(klass));
     install_actions(widget);
+    program_page_install_examples_and_fixes(klass);
 
     g_type_ensure(PROGRAM_TYPE_FILES);
     g_type_ensure(RUN_TYPE_FORM);

@@ -15,6 +15,7 @@ void program_runner_free(ProgramRunner *runner);
 typedef struct {
     const ProgramDraft *draft; /* copied */
     gboolean is_unconfined, may_fetch;
+    gboolean has_own_fix; /* it is an example, so none need be tried */
 } RunRequest;
 
 /* Ends any run that is going on. */

@@ -173,7 +173,7 @@ typedef enum {
     JOURNAL_REASON_PITCH,           /* a row's bytes, and the pitch */
     /* With neither. */
     JOURNAL_REASON_DIRECTION,     /* the copy's kind does not fit its pointers */
-    JOURNAL_REASON_NOT_ALLOCATED, /* a pointer that CUDA never gave out */
+    JOURNAL_REASON_NOT_ALLOCATED, /* a pointer that CUDA never gave out; `asked` has it */
     JOURNAL_REASON_FREED,         /* a pointer into `allocation`, which is gone */
     JOURNAL_REASONS,
 } JournalReason;

@@ -1,36 +1,16 @@
-/* The table of example programs. */
+/* The sound example programs, and the search among them all. */
 #include "program/editing/examples.h"
 
 #include "base/text.h"
 
 #include <glib/gi18n.h>
 
-const ProgramExample program_examples[] = {
+static const ProgramExample sound_examples[] = {
     {
         .file = "add.cu",
         .title = N_("Adding Two Vectors"),
         .lesson = N_("This example adds two vectors. Run it as it is, or paste or open a program "
                      "of your own."),
-    },
-    {
-        .file = "past-the-end.cu",
-        .title = N_("It Passes Its Test, and Is Wrong"),
-        .lesson = N_("This program prints the right answer, and still has a fault. Run it to see "
-                     "where."),
-        .slip = "    squares[i] = i * i;\n",
-        .cure = "    if (i < count)\n        squares[i] = i * i;\n",
-        .why = N_("Four blocks of 256 are 1,024 threads, for 1,000 values. The last 24 threads "
-                  "must do nothing."),
-    },
-    {
-        .file = "all-zeros.cu",
-        .title = N_("The Result Is All Zeros"),
-        .lesson = N_("This program’s kernel seems to do nothing, and CUDA says nothing about it. "
-                     "Run it to see why."),
-        .slip = "    dim3 block(SIDE, SIDE);\n",
-        .cure = "    dim3 block(16, 16);\n",
-        .why = N_("A block holds at most 1,024 threads, so a 64×64 table takes a grid of smaller "
-                  "blocks."),
     },
     {
         .file = "heat.cu",
@@ -49,6 +29,26 @@ const ProgramExample program_examples[] = {
     {0},
 };
 
+const ProgramExampleGroup program_example_groups[] = {
+    {.examples = sound_examples},
+    {.title = N_("Faults in Kernels"), .examples = program_kernel_fault_examples},
+    {.title = N_("Faults on the Host"), .examples = program_host_fault_examples},
+    {0},
+};
+
+const ProgramExample *program_example_next(const ProgramExample *example)
+{
+    if (!example)
+        return sound_examples;
+    if (example[1].file)
+        return example + 1;
+    for (const ProgramExampleGroup *group = program_example_groups; group->examples; group++)
+        for (const ProgramExample *each = group->examples; each->file; each++)
+            if (each == example)
+                return group[1].examples;
+    return NULL;
+}
+
 const char *program_example_text(const ProgramExample *example)
 {
     g_autofree char *path = g_strconcat("data/examples/programs/", example->file, NULL);
@@ -63,9 +63,19 @@ char *program_example_cured_text(const ProgramExample *example)
     return g_string_free(text, FALSE);
 }
 
+guint program_example_find_cure_line(const ProgramExample *example)
+{
+    g_autofree char *cured = program_example_cured_text(example);
+    const char *text = program_example_text(example);
+    guint line = 1;
+    for (gsize i = 0; text[i] && text[i] == cured[i]; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
 const ProgramExample *program_example_with_text(const char *text, gboolean *is_cured)
 {
-    for (const ProgramExample *example = program_examples; example->file; example++) {
+    for (const ProgramExample *example = NULL; (example = program_example_next(example));) {
         g_autofree char *cured = program_example_cured_text(example);
         gboolean is_as_it_comes = g_str_equal(text, program_example_text(example));
         if (!is_as_it_comes && !g_str_equal(text, cured))
