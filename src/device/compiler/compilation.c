@@ -248,12 +248,25 @@ gboolean compilation_has_option(const Compilation *compilation, const char *text
     return FALSE;
 }
 
+/* The checks count on how the C library lays out its heap. */
+static gboolean has_own_allocator(const Compilation *compilation)
+{
+    gboolean has = g_getenv("LD_PRELOAD") && strstr(g_getenv("LD_PRELOAD"), "malloc");
+    for (guint i = 0; i < compilation->options.libraries->len; i++)
+        has |= strstr(compilation->options.libraries->pdata[i], "malloc") != NULL;
+    for (guint i = 0; i < compilation->tree->files->len; i++)
+        has |=
+            g_regex_match_simple("^void\\s*\\*\\s*(operator new|malloc)\\b[^;{]*\\{",
+                                 file_at(compilation, i)->copy, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return has;
+}
+
 /* The options are GCC's, and do not go together with a sanitizer of the user's. */
 static gboolean can_check_host(const Compilation *compilation)
 {
     return compilation->settings.wants_debug_ptx && journal_can_check_host() &&
            !compilation_has_option(compilation, "-fsanitize") &&
-           !compilation_has_option(compilation, "clang");
+           !compilation_has_option(compilation, "clang") && !has_own_allocator(compilation);
 }
 
 Compilation *compilation_new(const Source *source, const CompileSettings *settings,

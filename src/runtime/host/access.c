@@ -111,7 +111,9 @@ static gboolean check(guint64 address, guint64 bytes, PtxUse use, const char *ca
     if (usable < bytes) {
         report_forbidden(address, bytes, usable, (HostAct){.name = call, .use = use});
     } else if (is_watched) {
-        tripwire_note_access(address, bytes, use);
+        /* Sending an array to the GPU again is not looking at a result. */
+        gboolean is_cuda_call = call && g_str_has_prefix(call, "cu");
+        tripwire_note_access(address, bytes, is_cuda_call ? PTX_WRITES : use);
         order_check_host_access(address, bytes, use, call);
     }
     return usable == bytes;
