@@ -10,13 +10,15 @@
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
 
-#define DRAW_KEY "export-draw"
+#define EXPORT_KEY "export"
 #define PNG_SCALE 2
 #define LEAST_WIDTH 640
 #define LEAST_HEIGHT 360
 
 typedef struct {
     GtkWidget *view;
+    ExportDraw draw;
+    int width, height;
     gboolean as_svg;
 } Export;
 
@@ -29,8 +31,7 @@ static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsig
 static gboolean write_image(GOutputStream *stream, gconstpointer data, GError **error)
 {
     const Export *export = data;
-    int width = MAX(gtk_widget_get_width(export->view), LEAST_WIDTH);
-    int height = MAX(gtk_widget_get_height(export->view), LEAST_HEIGHT);
+    int width = export->width, height = export->height;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     cairo_surface_t *surface =
         export->as_svg
@@ -42,8 +43,7 @@ static gboolean write_image(GOutputStream *stream, gconstpointer data, GError **
     cairo_t *cr = cairo_create(surface);
     palette_use(cr, COLOR_BACKGROUND, 1);
     cairo_paint(cr);
-    ExportDraw draw = (ExportDraw)g_object_get_data(G_OBJECT(export->view), DRAW_KEY);
-    draw(export->view, cr, width, height);
+    export->draw(export->view, cr, width, height);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     if (!status && !export->as_svg)
@@ -58,7 +58,8 @@ static void on_chosen(GtkWidget *view, const char *path)
 {
     LabPage *page = LAB_PAGE(gtk_widget_get_ancestor(view, LAB_TYPE_PAGE));
     g_autofree char *extension = file_extension(path), *name = g_filename_display_basename(path);
-    Export export = {view, g_str_equal(extension, "svg")};
+    Export export = *(const Export *)g_object_get_data(G_OBJECT(view), EXPORT_KEY);
+    export.as_svg = g_str_equal(extension, "svg");
     g_autoptr(GError) error = NULL;
     if (!export.as_svg && !g_str_equal(extension, "png")) {
         fail(&error, LOCKSTEP_ERROR_INPUT, _("The name “%s” has to end in .png or .svg."), name);
@@ -70,10 +71,17 @@ static void on_chosen(GtkWidget *view, const char *path)
         lab_page_show_error(page, _("Could Not Export"), error);
 }
 
-void export_view(GtkWidget *view, const char *stem, ExportDraw draw)
+void export_view_at(GtkWidget *view, const char *stem, ExportDraw draw, int width, int height)
 {
     const FileKind kinds[] = {{_("PNG and SVG Images"), "*.png;*.svg"}, {0}};
     g_autofree char *name = g_strconcat(stem, ".png", NULL);
-    g_object_set_data(G_OBJECT(view), DRAW_KEY, (gpointer)draw);
+    Export export = {.view = view, .draw = draw, .width = width, .height = height};
+    g_object_set_data_full(G_OBJECT(view), EXPORT_KEY, g_memdup2(&export, sizeof export), g_free);
     compat_choose_to_save(view, _("Export Image"), name, kinds, on_chosen);
+}
+
+void export_view(GtkWidget *view, const char *stem, ExportDraw draw)
+{
+    export_view_at(view, stem, draw, MAX(gtk_widget_get_width(view), LEAST_WIDTH),
+                   MAX(gtk_widget_get_height(view), LEAST_HEIGHT));
 }

@@ -14,5 +14,9 @@ ui_sources += files(
   'run-form.c',
   'run-notice.c',
   'run-view.c',
+  'traffic/diagram-pane.c',
+  'traffic/diagram-view.c',
+  'traffic/figure-paint.c',
+  'traffic/stepper.c',
 )
 ui_resources += files('program.gresource.xml')

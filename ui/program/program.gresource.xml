@@ -12,5 +12,6 @@
     <file>ui/program/run-notice.ui</file>
     <file>ui/program/run-view.ui</file>
     <file>ui/program/style.css</file>
+    <file>ui/program/traffic/diagram-pane.ui</file>
   </gresource>
 </gresources>

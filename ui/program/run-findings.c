@@ -4,6 +4,7 @@
 #include "program/editing/disk.h"
 #include "program/editing/examples.h"
 #include "program/editing/moved-line.h"
+#include "program/traffic/subject.h"
 
 #include <glib/gi18n.h>
 
@@ -79,12 +80,22 @@ static void list_notes(FindingList *list, const ProgramResult *result)
                                 (Remark){.heading = _("About this run"), .detail = notes->str});
 }
 
+static void list_finding(FindingList *list, const ProgramResult *result, const Finding *finding)
+{
+    FindingRow *row = finding_list_add_with_places(list, finding, result->sources->len > 1);
+    guint position;
+    if (subjects_find_finding(result->traffic, finding, &position)) {
+        g_autofree char *action = g_strdup_printf("run.show-diagram(%u)", position);
+        finding_row_add_button(row, _("Show Diagram"), action);
+    }
+}
+
 void run_findings_list(FindingList *list, const ProgramResult *result)
 {
     finding_list_clear(list);
     list_messages(list, result, TRUE);
     for (guint i = 0; i < result->findings->len; i++)
-        finding_list_add_with_places(list, result->findings->pdata[i], result->sources->len > 1);
+        list_finding(list, result, result->findings->pdata[i]);
     list_lesson(list, result);
     list_messages(list, result, FALSE);
     if (result->messages->len > MOST_MESSAGES) {

@@ -9,6 +9,7 @@
 #include "program/output-view.h"
 #include "program/ptx-view.h"
 #include "program/run-findings.h"
+#include "program/traffic/diagram-pane.h"
 
 #include <glib/gi18n.h>
 
@@ -22,6 +23,7 @@ struct _RunView {
     GtkWidget *results;
     VerdictBanner *banner;
     FindingList *findings;
+    DiagramPane *diagrams;
     OutputView *output;
     EventList *events;
     DataView *data;
@@ -50,6 +52,7 @@ void run_view_set_line(RunView *self, const char *file, guint line)
     self->file = g_strdup(file);
     self->line = line;
     show_ptx(self);
+    diagram_pane_follow_line(self->diagrams, file, line);
 }
 
 /* A compiler's message can fill a page, and Findings has all of it. */
@@ -90,6 +93,7 @@ static void clear(RunView *self)
     output_view_clear(self->output);
     event_list_clear(self->events);
     data_view_show(self->data, NULL);
+    diagram_pane_show(self->diagrams, NULL, NULL, 0);
     g_clear_pointer(&self->result, program_result_free);
     show_ptx(self);
     self->is_outdated = FALSE;
@@ -162,6 +166,7 @@ void run_view_finish(RunView *self, ProgramResult *result)
     output_view_finish(self->output, result);
     event_list_finish(self->events, result);
     data_view_show(self->data, result);
+    diagram_pane_show(self->diagrams, result, self->file, self->line);
     show_ptx(self);
 
     gboolean is_good = program_result_get_tone(result) == TONE_GOOD;
@@ -201,6 +206,24 @@ static void show_data(GtkWidget *widget, const char *action, GVariant *launch)
     gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->data));
 }
 
+static void show_diagram(GtkWidget *widget, const char *action, GVariant *position)
+{
+    RunView *self = RUN_VIEW(widget);
+    gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->diagrams));
+    diagram_pane_choose(self->diagrams, g_variant_get_int32(position));
+}
+
+/* Where they are in sight already, it goes on to the next finding's. */
+static gboolean turn_to_diagrams(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+    RunView *self = RUN_VIEW(widget);
+    if (gtk_widget_get_mapped(GTK_WIDGET(self->diagrams)))
+        diagram_pane_choose_next_finding(self->diagrams);
+    gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->diagrams));
+    diagram_pane_focus(self->diagrams);
+    return TRUE;
+}
+
 static void run_view_finalize(GObject *object)
 {
     program_result_free(RUN_VIEW(object)->result);
@@ -215,8 +238,10 @@ static void run_view_class_init(RunViewClass *klass)
     g_signal_new("line-activated", RUN_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_STRING);
     gtk_widget_class_install_action(widget, "run.show-data", "t", show_data);
+    gtk_widget_class_install_action(widget, "run.show-diagram", "i", show_diagram);
 
     g_type_ensure(DATA_TYPE_VIEW);
+    g_type_ensure(DIAGRAM_TYPE_PANE);
     g_type_ensure(EVENT_TYPE_LIST);
     g_type_ensure(FINDING_TYPE_LIST);
     g_type_ensure(OUTPUT_TYPE_VIEW);
@@ -230,6 +255,7 @@ static void run_view_class_init(RunViewClass *klass)
     gtk_widget_class_bind_template_child(widget, RunView, results);
     gtk_widget_class_bind_template_child(widget, RunView, banner);
     gtk_widget_class_bind_template_child(widget, RunView, findings);
+    gtk_widget_class_bind_template_child(widget, RunView, diagrams);
     gtk_widget_class_bind_template_child(widget, RunView, output);
     gtk_widget_class_bind_template_child(widget, RunView, events);
     gtk_widget_class_bind_template_child(widget, RunView, data);
@@ -241,4 +267,13 @@ static void run_view_init(RunView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     g_signal_connect_swapped(self->ptx, "map", G_CALLBACK(show_ptx), self);
+
+    /* From the editor too. */
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(keys), GTK_SHORTCUT_SCOPE_MANAGED);
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_d, GDK_CONTROL_MASK),
+                         gtk_callback_action_new(turn_to_diagrams, NULL, NULL)));
+    gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }

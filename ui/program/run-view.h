@@ -28,7 +28,7 @@ void run_view_finish(RunView *self, ProgramResult *result);
 const ProgramResult *run_view_get_result(RunView *self);
 void run_view_set_outdated(RunView *self, gboolean is_outdated);
 
-/* The line, of the text that was run, whose PTX is shown. */
+/* The line, of the text that was run, whose PTX and diagram are shown. */
 void run_view_set_line(RunView *self, const char *file, guint line);
 
 /* Turns to the next pane or the one before, for 1 or −1. */

@@ -3,10 +3,15 @@
 
 guint journal_traffic_find_strings(JournalTraffic *record, const char **strings[])
 {
-    return 0;
+    guint count = 0;
+    for (; count < JOURNAL_PLACE_LINES; count++)
+        strings[count] = &record->place.lines[count].file;
+    strings[count++] = &record->kernel;
+    strings[count++] = &record->name;
+    return count;
 }
 
 gboolean journal_traffic_is_valid(const JournalTraffic *record)
 {
-    return TRUE;
+    return (guint)record->kind < JOURNAL_TRAFFIC_KINDS;
 }

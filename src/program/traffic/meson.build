@@ -1,1 +1,16 @@
-core_sources += files('traffic.c')
+core_sources += files(
+  'diagrams/banks.c',
+  'diagrams/branch.c',
+  'diagrams/diagram.c',
+  'diagrams/figure.c',
+  'diagrams/sectors.c',
+  'diagrams/strip.c',
+  'diagrams/table.c',
+  'diagrams/warp-row.c',
+  'diagrams/writer-grid.c',
+  'fault-subjects.c',
+  'report.c',
+  'subjects.c',
+  'traffic.c',
+  'wording.c',
+)

@@ -1,1 +1,1 @@
-runtime_sources += files('traffic.c')
+runtime_sources += files('records.c', 'traffic.c', 'witnesses.c')
