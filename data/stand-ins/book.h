@@ -24,8 +24,14 @@ template <class T> T *lockstep_random_block(int count)
     return block;
 }
 
-inline void *big_random_block(int bytes) { return lockstep_random_block<unsigned char>(bytes); }
-inline int *big_random_block_int(int count) { return lockstep_random_block<int>(count); }
+inline void *big_random_block(int bytes)
+{
+    return lockstep_random_block<unsigned char>(bytes);
+}
+inline int *big_random_block_int(int count)
+{
+    return lockstep_random_block<int>(count);
+}
 
 typedef pthread_t CUTThread;
 typedef void *(*CUT_THREADROUTINE)(void *);
@@ -39,4 +45,7 @@ inline CUTThread start_thread(CUT_THREADROUTINE routine, void *data)
     return thread;
 }
 
-inline void end_thread(CUTThread thread) { pthread_join(thread, NULL); }
+inline void end_thread(CUTThread thread)
+{
+    pthread_join(thread, NULL);
+}

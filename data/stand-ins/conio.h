@@ -15,7 +15,9 @@ static inline int kbhit(void)
     return 1;
 }
 
-static inline void clrscr(void) {}
+static inline void clrscr(void)
+{
+}
 
 #define _getch getch
 #define getche getch

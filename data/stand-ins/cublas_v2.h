@@ -41,8 +41,10 @@ cublasStatus_t cublasSetStream(cublasHandle_t, cudaStream_t);
 const char *cublasGetStatusString(cublasStatus_t);
 cublasStatus_t cublasSetVector(int count, int size, const void *from, int, void *to, int);
 cublasStatus_t cublasGetVector(int count, int size, const void *from, int, void *to, int);
-cublasStatus_t cublasSetMatrix(int rows, int columns, int size, const void *from, int, void *to, int);
-cublasStatus_t cublasGetMatrix(int rows, int columns, int size, const void *from, int, void *to, int);
+cublasStatus_t cublasSetMatrix(int rows, int columns, int size, const void *from, int, void *to,
+                               int);
+cublasStatus_t cublasGetMatrix(int rows, int columns, int size, const void *from, int, void *to,
+                               int);
 LOCKSTEP_GEMM(cublasSgemm, float);
 LOCKSTEP_GEMM(cublasDgemm, double);
 #ifdef __cplusplus

@@ -49,12 +49,30 @@ inline CUTBoolean cutCreateTimer(unsigned *number)
     return CUTTrue;
 }
 
-inline CUTBoolean cutDeleteTimer(unsigned) { return CUTTrue; }
-inline CUTBoolean cutStartTimer(unsigned n) { return lockstep_timer(n).start(), CUTTrue; }
-inline CUTBoolean cutStopTimer(unsigned n) { return lockstep_timer(n).stop(), CUTTrue; }
-inline CUTBoolean cutResetTimer(unsigned n) { return lockstep_timer(n).reset(), CUTTrue; }
-inline float cutGetTimerValue(unsigned n) { return lockstep_timer(n).getTime(); }
-inline float cutGetAverageTimerValue(unsigned n) { return lockstep_timer(n).getAverageTime(); }
+inline CUTBoolean cutDeleteTimer(unsigned)
+{
+    return CUTTrue;
+}
+inline CUTBoolean cutStartTimer(unsigned n)
+{
+    return lockstep_timer(n).start(), CUTTrue;
+}
+inline CUTBoolean cutStopTimer(unsigned n)
+{
+    return lockstep_timer(n).stop(), CUTTrue;
+}
+inline CUTBoolean cutResetTimer(unsigned n)
+{
+    return lockstep_timer(n).reset(), CUTTrue;
+}
+inline float cutGetTimerValue(unsigned n)
+{
+    return lockstep_timer(n).getTime();
+}
+inline float cutGetAverageTimerValue(unsigned n)
+{
+    return lockstep_timer(n).getAverageTime();
+}
 
 inline CUTBoolean cutCheckCmdLineFlag(int argc, const char **argv, const char *name)
 {
@@ -68,7 +86,8 @@ inline CUTBoolean cutGetCmdLineArgumenti(int argc, const char **argv, const char
     return cutCheckCmdLineFlag(argc, argv, name);
 }
 
-template <class T> CUTBoolean cutComparefe(const T *want, const T *got, unsigned count, float epsilon)
+template <class T>
+CUTBoolean cutComparefe(const T *want, const T *got, unsigned count, float epsilon)
 {
     return CUTBoolean(compareData(want, got, count, epsilon, 0));
 }

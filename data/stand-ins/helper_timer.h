@@ -3,7 +3,8 @@
 
 #include <time.h>
 
-class StopWatchInterface {
+class StopWatchInterface
+{
     double started = 0, total = 0;
     int laps = 0;
     bool is_running = false;
@@ -16,18 +17,54 @@ class StopWatchInterface {
     }
 
   public:
-    void start() { started = now(), is_running = true; }
-    void stop() { total = getTime(), laps++, is_running = false; }
-    void reset() { started = now(), total = 0, laps = 0; }
-    float getTime() { return (float)(total + (is_running ? now() - started : 0)); }
-    float getAverageTime() { return laps ? (float)(total / laps) : 0; }
+    void start()
+    {
+        started = now(), is_running = true;
+    }
+    void stop()
+    {
+        total = getTime(), laps++, is_running = false;
+    }
+    void reset()
+    {
+        started = now(), total = 0, laps = 0;
+    }
+    float getTime()
+    {
+        return (float)(total + (is_running ? now() - started : 0));
+    }
+    float getAverageTime()
+    {
+        return laps ? (float)(total / laps) : 0;
+    }
 };
 
 typedef StopWatchInterface **LockstepTimer;
-inline bool sdkCreateTimer(LockstepTimer t) { return *t = new StopWatchInterface, true; }
-inline bool sdkDeleteTimer(LockstepTimer t) { return delete *t, *t = NULL, true; }
-inline bool sdkStartTimer(LockstepTimer t) { return *t ? (*t)->start() : void(), true; }
-inline bool sdkStopTimer(LockstepTimer t) { return *t ? (*t)->stop() : void(), true; }
-inline bool sdkResetTimer(LockstepTimer t) { return *t ? (*t)->reset() : void(), true; }
-inline float sdkGetTimerValue(LockstepTimer t) { return *t ? (*t)->getTime() : 0; }
-inline float sdkGetAverageTimerValue(LockstepTimer t) { return *t ? (*t)->getAverageTime() : 0; }
+inline bool sdkCreateTimer(LockstepTimer t)
+{
+    return *t = new StopWatchInterface, true;
+}
+inline bool sdkDeleteTimer(LockstepTimer t)
+{
+    return delete *t, *t = NULL, true;
+}
+inline bool sdkStartTimer(LockstepTimer t)
+{
+    return *t ? (*t)->start() : void(), true;
+}
+inline bool sdkStopTimer(LockstepTimer t)
+{
+    return *t ? (*t)->stop() : void(), true;
+}
+inline bool sdkResetTimer(LockstepTimer t)
+{
+    return *t ? (*t)->reset() : void(), true;
+}
+inline float sdkGetTimerValue(LockstepTimer t)
+{
+    return *t ? (*t)->getTime() : 0;
+}
+inline float sdkGetAverageTimerValue(LockstepTimer t)
+{
+    return *t ? (*t)->getAverageTime() : 0;
+}

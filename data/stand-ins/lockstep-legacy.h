@@ -36,7 +36,8 @@ inline cudaError_t cudaGetDeviceProperties(LockstepDeviceProp *p, int device)
 #ifdef __CUDACC__
 /* Warp functions from before they took a mask: whichever threads are here together take part. */
 #define LOCKSTEP_SHUFFLE(name)                                                                     \
-    template <class T> __device__ __forceinline__ T lockstep_##name(T value, int lane, int width = 32) \
+    template <class T>                                                                             \
+    __device__ __forceinline__ T lockstep_##name(T value, int lane, int width = 32)                \
     {                                                                                              \
         return __##name##_sync(__activemask(), value, lane, width);                                \
     }

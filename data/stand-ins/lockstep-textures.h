@@ -11,7 +11,8 @@ struct LockstepTextureState {
 };
 
 template <class T, int Dimensions = 1, cudaTextureReadMode Mode = cudaReadModeElementType>
-struct LockstepTexture : LockstepTextureState {};
+struct LockstepTexture : LockstepTextureState {
+};
 
 /* What a read gives: the texel's own type, or as many floats. */
 template <class T, cudaTextureReadMode Mode> struct LockstepTexel {

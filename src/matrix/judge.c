@@ -23,7 +23,8 @@ static void replay_sides(MatmulResult *result)
         side->replay = replay_search(&result->product, side->c, side->order, worst);
 }
 
-static gboolean probe_kernel(MatmulResult *result, Rerun rerun, Progress *progress, GError **error)
+static gboolean probe_kernel(MatmulResult *result, MatmulRerun rerun, Progress *progress,
+                             GError **error)
 {
     const Replay *replay = &result->sides[SIDE_GPU].replay;
     if (replay->entries < table_count(result->differences)) {
@@ -73,7 +74,7 @@ static void rule_on_difference(MatmulResult *result)
         rule(result, VERDICT_ROUNDING, rounding_cause(result));
 }
 
-gboolean matmul_judge(MatmulResult *result, Rerun rerun, Progress *progress, GError **error)
+gboolean matmul_judge(MatmulResult *result, MatmulRerun rerun, Progress *progress, GError **error)
 {
     const Table *results[] = {result->sides[SIDE_CPU].c, result->sides[SIDE_GPU].c};
     progress_phase(progress, _("Comparing both with the exact product…"), 0.5, 0.8);

@@ -5,4 +5,4 @@
 
 /* Completes a result that has its product and both sides: measures, verdict, sentence and
  * details. `rerun` runs the second side's kernel again, if the evidence needs it. */
-gboolean matmul_judge(MatmulResult *result, Rerun rerun, Progress *progress, GError **error);
+gboolean matmul_judge(MatmulResult *result, MatmulRerun rerun, Progress *progress, GError **error);

@@ -85,13 +85,14 @@ MatmulResult *matmul_run(const MatmulRequest *given, Progress *progress, GError 
     if (!request.kernel)
         request.kernel = matmul_kernel_default();
     g_autoptr(MatmulResult) result = matmul_result_new();
-    gboolean done = product_check_shapes(request.a, request.b, error) &&
-                    matmul_check_memory(request.a->rows, request.b->columns, request.a->columns,
-                                        request.type, request.device, error) &&
-                    (request.device->kind == DEVICE_CPU ||
-                     matmul_kernel_check(request.kernel, request.type, request.device, error)) &&
-                    product_init(&result->product, request.a, request.b, request.type, error) &&
-                    run_sides(result, &request, progress, error) &&
-                    matmul_judge(result, (Rerun){.run = rerun, .data = &request}, progress, error);
+    gboolean done =
+        product_check_shapes(request.a, request.b, error) &&
+        matmul_check_memory(request.a->rows, request.b->columns, request.a->columns, request.type,
+                            request.device, error) &&
+        (request.device->kind == DEVICE_CPU ||
+         matmul_kernel_check(request.kernel, request.type, request.device, error)) &&
+        product_init(&result->product, request.a, request.b, request.type, error) &&
+        run_sides(result, &request, progress, error) &&
+        matmul_judge(result, (MatmulRerun){.run = rerun, .data = &request}, progress, error);
     return done ? g_steal_pointer(&result) : NULL;
 }

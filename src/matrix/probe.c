@@ -83,8 +83,8 @@ static void check_exactly(Probe *probe, const Product *product, const Table *c)
             find_wrong_entry(probe, product, c, row);
 }
 
-gboolean probe_with_integers(Probe *probe, const Product *like, Rerun rerun, Progress *progress,
-                             GError **error)
+gboolean probe_with_integers(Probe *probe, const Product *like, MatmulRerun rerun,
+                             Progress *progress, GError **error)
 {
     g_auto(Product) product = {0};
     if (!blank_like(&product, like, error))
@@ -102,8 +102,8 @@ gboolean probe_with_integers(Probe *probe, const Product *like, Rerun rerun, Pro
 }
 
 /* Makes every entry `a` times `b`, and finds the one that comes out furthest from that. */
-static gboolean run_single_term(Probe *probe, const Product *like, double a, double b, Rerun rerun,
-                                Progress *progress, GError **error)
+static gboolean run_single_term(Probe *probe, const Product *like, double a, double b,
+                                MatmulRerun rerun, Progress *progress, GError **error)
 {
     g_auto(Product) product = {0};
     if (!blank_like(&product, like, error))
@@ -136,8 +136,8 @@ static gboolean fits(const Probe *probe, FloatFormat format)
     return fabs(probe->got - probe->expected) <= roundings * float_ulp(format, 1) * probe->expected;
 }
 
-gboolean probe_precision(Probe *probe, ArithmeticModel *kept, const Product *like, Rerun rerun,
-                         Progress *progress, GError **error)
+gboolean probe_precision(Probe *probe, ArithmeticModel *kept, const Product *like,
+                         MatmulRerun rerun, Progress *progress, GError **error)
 {
     double value = float_round(like->type, EVERY_BIT);
     if (!run_single_term(probe, like, value, value, rerun, progress, error))

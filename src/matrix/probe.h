@@ -7,7 +7,7 @@
 typedef struct {
     Table *(*run)(gpointer data, const Product *product, Progress *progress, GError **error);
     gpointer data;
-} Rerun;
+} MatmulRerun;
 
 typedef enum { PROBE_NOT_RUN, PROBE_PASSED, PROBE_FAILED } ProbeOutcome;
 
@@ -18,10 +18,10 @@ typedef struct {
 } Probe;
 
 /* Small whole numbers, whose partial sums are all exact: any difference at all is a bug. */
-gboolean probe_with_integers(Probe *probe, const Product *like, Rerun rerun, Progress *progress,
-                             GError **error);
+gboolean probe_with_integers(Probe *probe, const Product *like, MatmulRerun rerun,
+                             Progress *progress, GError **error);
 
 /* One term for each entry, with every bit in use. `kept` is MODEL_ASKED, or the narrower format
  * that comes out. The probe fails if no format explains what does. */
-gboolean probe_precision(Probe *probe, ArithmeticModel *kept, const Product *like, Rerun rerun,
-                         Progress *progress, GError **error);
+gboolean probe_precision(Probe *probe, ArithmeticModel *kept, const Product *like,
+                         MatmulRerun rerun, Progress *progress, GError **error);

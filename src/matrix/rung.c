@@ -70,8 +70,8 @@ static gboolean check(Rung *rung, const Product *product, const Table *c, Kernel
     Probe probe;
     if (!measures_take(&measures, &sample, (const Table *[]){c_rows, c_rows},
                        kernel && kernel->tensor == TENSOR_SPLIT, NULL, progress, error) ||
-        !probe_with_integers(&probe, product, (Rerun){.run = rerun, .data = &subject}, progress,
-                             error))
+        !probe_with_integers(&probe, product, (MatmulRerun){.run = rerun, .data = &subject},
+                             progress, error))
         return FALSE;
     gboolean narrows = kernel && (kernel->library == LIBRARY_CUBLAS_TF32 || kernel->order.tf32);
     rung->error = measures.sides[SIDE_GPU].relative_error;

@@ -3,35 +3,6 @@
 
 #include <glib/gi18n.h>
 
-/* Every sentence about what is checked in kernels is made from this list. */
-static const struct {
-    const char *faults;
-    gboolean is_checked;
-} checks[] = {
-    {.faults = N_("accesses outside global and shared arrays"), .is_checked = TRUE},
-    {.faults = N_("illegal and misaligned addresses"), .is_checked = TRUE},
-    {.faults = N_("deadlocks"), .is_checked = TRUE},
-    {.faults = N_("failed assertions"), .is_checked = TRUE},
-    {.faults = N_("races within a launch"), .is_checked = TRUE},
-    {.faults = N_("unset values"), .is_checked = TRUE},
-    {.faults = N_("races between streams")},
-    {.faults = N_("overruns of local and host arrays")},
-};
-
-/* "a, b and c"; NULL if there are none. */
-static char *list_checks(gboolean is_checked)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    for (gsize i = 0; i < G_N_ELEMENTS(checks); i++)
-        if (checks[i].is_checked == is_checked)
-            g_ptr_array_add(names, (gpointer)_(checks[i].faults));
-    if (names->len < 2)
-        return g_strdup(names->pdata[0]);
-    const char *last = g_ptr_array_steal_index(names, names->len - 1);
-    g_autofree char *others = g_strjoinv(", ", (char **)names->pdata);
-    return g_strdup_printf(C_("list", "%s and %s"), others, last);
-}
-
 /* "all 12 blocks of 3 launches", "4 of the 12 blocks of 3 launches". */
 static char *describe_blocks(const JournalStatus *status, guint64 some)
 {
@@ -46,21 +17,41 @@ static char *describe_blocks(const JournalStatus *status, guint64 some)
     return g_strdup_printf(_("all %s blocks of %s"), all, launches);
 }
 
+/* What was looked for in the blocks that had no trial. NULL if there are none. */
+static char *describe_other_blocks(const JournalStatus *status)
+{
+    if (status->blocks_checked >= status->blocks)
+        return NULL;
+    guint64 others = status->blocks - status->blocks_checked;
+    if (status->with_shared_bounds == others)
+        return g_strdup(_("In the others, only the bounds of global and shared arrays were "
+                          "checked."));
+    if (status->with_global_bounds == others)
+        return g_strdup(_("In the others, only the bounds of global arrays were checked."));
+    if (status->with_global_bounds == 0)
+        return g_strdup(_("In the others, only the card’s own errors would show."));
+    g_autofree char *count = text_count(others - status->with_global_bounds);
+    return g_strdup_printf(_("In the others, only the bounds of global arrays were checked, and in "
+                             "%s not even those."),
+                           count);
+}
+
 char *program_describe_coverage(const ProgramRun *run)
 {
     const JournalStatus *status = &run->status;
     if (status->launches == 0)
         return g_strdup(_("The program reported no failure, and launched no kernel to check."));
+    if (status->blocks_checked == 0 && status->with_global_bounds == status->blocks)
+        return g_strdup(_("The program reported no failure, and stayed within its global arrays. "
+                          "Its kernels were otherwise not checked."));
     if (status->blocks_checked == 0)
         return g_strdup(_("The program reported no failure, and no fault showed. Its kernels were "
                           "not checked."));
     g_autofree char *blocks = describe_blocks(status, status->blocks_checked);
     g_autofree char *found = g_strdup_printf(
         _("No fault was found in %s, and the program reported no failure."), blocks);
-    g_autofree char *unchecked = list_checks(FALSE);
-    g_autofree char *left_out =
-        unchecked ? g_strdup_printf(_("Not checked: %s."), unchecked) : NULL;
-    return g_strjoin(" ", found, left_out, NULL);
+    g_autofree char *others = describe_other_blocks(status);
+    return g_strjoin(" ", found, others, NULL);
 }
 
 #define NOTE(run, ...) g_ptr_array_add((run)->result->notes, g_strdup_printf(__VA_ARGS__))
@@ -69,6 +60,14 @@ static gboolean has_passed_over_a_lack(const ProgramRun *run)
 {
     for (guint i = 0; i < run->records->len; i++)
         if (((const JournalRecord *)run->records->pdata[i])->kind == JOURNAL_LACK)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean has_failed_launch(const ProgramResult *result)
+{
+    for (guint i = 0; i < result->events->len; i++)
+        if (((const ProgramEvent *)result->events->pdata[i])->has_failed)
             return TRUE;
     return FALSE;
 }
@@ -84,11 +83,17 @@ static void note_checks(const ProgramRun *run)
     }
     if (status->blocks_checked > 0) {
         g_autofree char *blocks = describe_blocks(status, status->blocks_checked);
-        g_autofree char *checked = list_checks(TRUE), *unchecked = list_checks(FALSE);
-        NOTE(run, _("Lockstep watched every CUDA call for errors, and checked %s for %s."), blocks,
-             checked);
-        if (unchecked && run->result->verdict != VERDICT_CLEAN)
-            NOTE(run, _("Not checked: %s."), unchecked);
+        NOTE(run,
+             _("Lockstep watched every CUDA call, and checked %s for accesses outside arrays, bad "
+               "addresses, races, unset values, barriers, division by zero and NaNs."),
+             blocks);
+        g_autofree char *others = describe_other_blocks(status);
+        if (others && run->result->verdict != VERDICT_CLEAN &&
+            run->result->ending == PROGRAM_ENDED && !has_failed_launch(run->result))
+            NOTE(run, "%s", others);
+        if (run->compilation->checks_host)
+            NOTE(run, "%s",
+                 _("On the host it checked arrays, copies, waits, streams, timers and formats."));
     }
     if (status->blocks_checked >= status->blocks || run->result->ending != PROGRAM_ENDED)
         return;
@@ -142,7 +147,7 @@ static void note_substitutes(const ProgramRun *run)
     if (run->status.has_forgotten_accesses)
         NOTE(run, "%s",
              _("There was more than the checks can remember, so a race between distant blocks or "
-               "an unset value may have been missed."));
+               "launches, an unset value or a NaN may have been missed."));
     if (run->status.records_dropped > 0)
         NOTE(run, "%s", _("The record of the run filled up, so later faults may be missing."));
     if (run->inputs->expected && run->result->has_status &&

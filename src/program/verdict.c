@@ -79,11 +79,25 @@ static const Finding *find_doubt(const ProgramResult *result)
     return NULL;
 }
 
+/* The first thing that the run shows, where no rule was broken; or NULL. */
+static const Finding *find_hint(const ProgramResult *result)
+{
+    for (guint i = 0; i < result->findings->len; i++) {
+        const Finding *finding = result->findings->pdata[i];
+        if (finding->kind >= FINDING_NEVER_WRITTEN && finding->kind <= FINDING_SAME_INPUT)
+            return finding;
+    }
+    return NULL;
+}
+
 static char *word_doubt(const ProgramResult *result, const Finding *doubt)
 {
     g_autofree char *heading = locate_finding(result, doubt);
     if (result->ending == PROGRAM_STOPPED)
         return g_strdup_printf(_("%s, so it was stopped."), heading);
+    const Finding *hint = find_hint(result);
+    if (hint)
+        return g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title);
     return g_strdup_printf(_("%s, and the checks found no fault that would explain it."), heading);
 }
 

@@ -129,7 +129,7 @@ static gboolean place_in_emulator(Allocation *allocation, gboolean is_private)
 static CudaError place_on_card(Allocation *allocation, const Card *card)
 {
     JournalAllocation *about = &allocation->about;
-    guint64 padded = about->bytes + ALLOCATION_CARD_GAP;
+    guint64 padded = about->bytes + 2 * (guint64)ALLOCATION_CARD_GAP;
     allocation->is_on_card = TRUE;
     switch (about->kind) {
     case JOURNAL_MEMORY_VARIABLE:
@@ -138,12 +138,16 @@ static CudaError place_on_card(Allocation *allocation, const Card *card)
     case JOURNAL_MEMORY_REGISTERED:
         return card->cuMemHostRegister_v2(about->address, about->bytes, PORTABLE_AND_MAPPED);
     case JOURNAL_MEMORY_PINNED:
-        return card->cuMemHostAlloc(&about->address, padded, PORTABLE_AND_MAPPED);
+        TRY(card->cuMemHostAlloc(&about->address, padded, PORTABLE_AND_MAPPED));
+        break;
     case JOURNAL_MEMORY_MANAGED:
-        return card->cuMemAllocManaged(&about->address, padded, ATTACH_GLOBAL);
+        TRY(card->cuMemAllocManaged(&about->address, padded, ATTACH_GLOBAL));
+        break;
     default:
-        return card->cuMemAlloc_v2(&about->address, padded);
+        TRY(card->cuMemAlloc_v2(&about->address, padded));
     }
+    about->address += ALLOCATION_CARD_GAP;
+    return SUCCESS;
 }
 
 static void set_reachable(Allocation *allocation, gboolean is_reachable)
@@ -239,9 +243,9 @@ static void free_on_card(const Allocation *allocation)
     if (allocation->about.kind == JOURNAL_MEMORY_REGISTERED)
         card_get()->cuMemHostUnregister(address);
     else if (allocation->about.kind == JOURNAL_MEMORY_PINNED)
-        card_get()->cuMemFreeHost(address);
+        card_get()->cuMemFreeHost(address - ALLOCATION_CARD_GAP);
     else
-        card_get()->cuMemFree_v2(address);
+        card_get()->cuMemFree_v2(address - ALLOCATION_CARD_GAP);
 }
 
 void allocation_free(Allocation *allocation)

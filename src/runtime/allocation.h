@@ -7,8 +7,8 @@
 
 #include "runtime/call.h"
 
-/* A card packs allocations together. This much lies unused after each, so that the emulator can
- * tell an overrun from a use of the next. */
+/* A card packs allocations together. This much lies unused on both sides of each, so that the
+ * emulator can tell an overrun from a use of the next. */
 #define ALLOCATION_CARD_GAP 4096
 
 typedef struct {
@@ -93,6 +93,13 @@ static inline gboolean allocation_is_on_host(const Allocation *allocation)
 {
     return allocation->about.kind == JOURNAL_MEMORY_PINNED ||
            allocation->about.kind == JOURNAL_MEMORY_REGISTERED;
+}
+
+/* On a card: whether Lockstep allocated it, and so could leave ALLOCATION_CARD_GAP around it. */
+static inline gboolean allocation_has_gaps(const Allocation *allocation)
+{
+    return allocation->about.kind != JOURNAL_MEMORY_VARIABLE &&
+           allocation->about.kind != JOURNAL_MEMORY_REGISTERED;
 }
 
 static inline gboolean allocation_is_managed(const Allocation *allocation)

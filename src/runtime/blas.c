@@ -1,6 +1,8 @@
 /* cublasSgemm and cublasDgemm, which tutorials check their own kernels against. OpenBLAS computes
  * them on the CPU, and the journal says so. */
 #include "runtime/capture.h"
+#include "runtime/checking/hazards.h"
+#include "runtime/checking/usage.h"
 #include "runtime/host/results.h"
 #include "runtime/transfer-calls.h"
 #include "runtime/transfer.h"
@@ -72,7 +74,9 @@ static CudaError fetch(Matrix matrix, gsize element_bytes, void **fetched)
     TRY(transfer_check_within(allocation, address, bytes));
     *fetched = g_try_malloc(bytes);
     REQUIRE(*fetched, ERROR_OUT_OF_MEMORY);
-    return refuse(allocation_copy(address_of(*fetched), address, bytes));
+    REQUIRE(hazards_peek(address, *fetched, bytes), ERROR_ILLEGAL_ADDRESS);
+    usage_note_copy(0, address, bytes, FALSE);
+    return SUCCESS;
 }
 
 static CudaError multiply(const Product *product)

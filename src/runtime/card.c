@@ -6,6 +6,9 @@
 
 #include <dlfcn.h>
 
+#define LINK_PTX 1           /* CU_JIT_INPUT_PTX */
+#define JIT_MOST_REGISTERS 0 /* CU_JIT_MAX_REGISTERS */
+
 static Card card;
 static void *context;
 static void *started, *ended; /* events around a launch */
@@ -47,6 +50,28 @@ CudaError card_reset(void)
 {
     CudaError error = card_get()->cuDevicePrimaryCtxReset_v2(card.device);
     context = started = ended = NULL;
+    return error;
+}
+
+static CudaError link_texts(void *link, const GPtrArray *texts, void **module)
+{
+    for (guint i = 0; i < texts->len; i++) {
+        const char *text = texts->pdata[i];
+        TRY(card.cuLinkAddData_v2(link, LINK_PTX, text, strlen(text) + 1, NULL, 0, NULL, NULL));
+    }
+    void *image;
+    gsize size;
+    TRY(card.cuLinkComplete(link, &image, &size));
+    return card.cuModuleLoadData(module, image);
+}
+
+CudaError card_link(const GPtrArray *texts, guint most_registers, void **module)
+{
+    int option = JIT_MOST_REGISTERS;
+    void *link, *value = GUINT_TO_POINTER(most_registers);
+    TRY(card_get()->cuLinkCreate_v2(most_registers > 0, &option, &value, &link));
+    CudaError error = link_texts(link, texts, module);
+    card.cuLinkDestroy(link);
     return error;
 }
 

@@ -125,6 +125,9 @@ const Card *card_get(void);
 /* Drops all that the program had on the card. */
 CudaError card_reset(void);
 
+/* Compiles texts of PTX into one module. `most_registers` is a thread's, or 0 for no limit. */
+CudaError card_link(const GPtrArray *texts, guint most_registers, void **module);
+
 /* Launches and waits. Returns why the card would not start it; `ending` is how it ended. */
 CudaError card_run(void *function, const Launch *launch, void **arguments, CudaError *ending,
                    double *seconds);

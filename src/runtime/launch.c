@@ -6,6 +6,7 @@
 #include "runtime/array.h"
 #include "runtime/buffers.h"
 #include "runtime/card.h"
+#include "runtime/checking/card-bounds.h"
 #include "runtime/checking/hazards.h"
 #include "runtime/comparison.h"
 #include "runtime/emulation.h"
@@ -136,6 +137,7 @@ static CudaError error_of_ending(PtxEnding ending)
 
 static void run_on_emulator(Running *running)
 {
+    running->bounds = BOUNDS_OF_GLOBAL_AND_SHARED;
     if (repeat_recall(running))
         return;
     check_launch(running);
@@ -177,13 +179,29 @@ static CudaError run_on_card(Running *running)
     check_launch(running);
     traffic_measure(running);
     g_auto(PtxOutcome) emulated = comparison_emulate(running);
+    if (emulated.ending == PTX_FINISHED)
+        running->bounds = BOUNDS_OF_GLOBAL_AND_SHARED;
+    gboolean is_covered = running->bounds != BOUNDS_UNCHECKED ||
+                          running->record.blocks_checked == dim3_volume(running->record.grid);
+    g_autoptr(CardBounds) bounds = is_covered ? NULL : card_bounds_new(running);
     CudaError refusal = start_card(running);
     if (refusal != SUCCESS) {
         running->record.error = refusal;
         return refuse_because(refusal, (JournalFailure){.kernel = running->record.kernel});
     }
     comparison_finish(running, &emulated);
+    if (bounds && !running->record.error)
+        card_bounds_check(bounds, running);
     return SUCCESS;
+}
+
+static void count_bounds(const Running *running)
+{
+    guint64 others = dim3_volume(running->record.grid) - running->record.blocks_checked;
+    if (running->bounds == BOUNDS_OF_GLOBAL_AND_SHARED)
+        recorder_status()->with_shared_bounds += others;
+    if (running->bounds != BOUNDS_UNCHECKED)
+        recorder_status()->with_global_bounds += others;
 }
 
 CudaError launch_perform(const Work *work, guint stream)
@@ -208,6 +226,7 @@ CudaError launch_perform(const Work *work, guint stream)
         refusal = run_on_card(&running);
     else
         run_on_emulator(&running);
+    count_bounds(&running);
     recorder_end_launch(&running.record, running.is_mentioned);
 
     if (refusal == SUCCESS && running.record.error)

@@ -4,6 +4,9 @@
 #include "runtime/module.h"
 #include "runtime/work.h"
 
+/* What was checked even in the blocks that had no trial. */
+typedef enum { BOUNDS_UNCHECKED, BOUNDS_OF_GLOBAL_ARRAYS, BOUNDS_OF_GLOBAL_AND_SHARED } Bounds;
+
 /* One that is being made. */
 typedef struct {
     const KernelWork *work;
@@ -11,6 +14,7 @@ typedef struct {
     gboolean is_mentioned; /* by another record, and so has to be listed */
     gboolean has_stop;     /* one is recorded, and a second would be the same slip */
     gboolean is_mirrored;  /* the emulator has its copy of the card's memory */
+    Bounds bounds;
 } Running;
 
 /* Refuses a launch that breaks a limit, and else takes a copy of its arguments. */

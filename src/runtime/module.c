@@ -9,8 +9,6 @@
 #include "runtime/profile.h"
 #include "runtime/signature.h"
 
-#define LINK_PTX 1 /* CU_JIT_INPUT_PTX */
-
 struct Module {
     const FatBinary *binary;
     GPtrArray *texts;       /* NULL if there is no plain PTX */
@@ -107,27 +105,11 @@ void __cudaRegisterManagedVar(Module *module, void **pointer, const char *unused
     g_hash_table_insert(module->managed, (gpointer)name, pointer);
 }
 
-static CudaError link_on_card(Module *module, const Card *card, void *link)
-{
-    for (guint i = 0; i < module->texts->len; i++) {
-        const char *text = module->texts->pdata[i];
-        TRY(card->cuLinkAddData_v2(link, LINK_PTX, text, strlen(text) + 1, NULL, 0, NULL, NULL));
-    }
-    void *image;
-    gsize size;
-    TRY(card->cuLinkComplete(link, &image, &size));
-    return card->cuModuleLoadData(&module->on_card, image);
-}
-
 static CudaError load_on_card(Module *module, const Card *card)
 {
     if (!fat_binary_is_linked(module->binary))
         return card->cuModuleLoadData(&module->on_card, module->binary->data);
-    void *link;
-    TRY(card->cuLinkCreate_v2(0, NULL, NULL, &link));
-    CudaError error = link_on_card(module, card, link);
-    card->cuLinkDestroy(link);
-    return error;
+    return card_link(module->texts, 0, &module->on_card);
 }
 
 /* Strings and tables that the compiler numbers, and numbers otherwise with -G. */
@@ -258,6 +240,21 @@ void module_unload_all(void)
         if (is_held_by_host)
             load(module);
     }
+}
+
+const GPtrArray *module_get_texts(const Module *module)
+{
+    return module->texts;
+}
+
+const char *module_find_symbol(const Module *module, const Allocation *allocation)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, module->variables);
+    for (gpointer name, placed; g_hash_table_iter_next(&each, &name, &placed);)
+        if (placed == allocation)
+            return name;
+    return NULL;
 }
 
 gboolean module_any_uses_heap(void)

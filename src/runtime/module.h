@@ -26,6 +26,11 @@ CudaError module_find_kernel(const void *function, Kernel **found);
 /* By the address of its shadow on the host. */
 CudaError module_find_variable(const void *symbol, Allocation **found);
 
+/* Of one that is loaded: its optimised PTX, and the PTX's name for one of its variables, or NULL.
+ */
+const GPtrArray *module_get_texts(const Module *module);
+const char *module_find_symbol(const Module *module, const Allocation *allocation);
+
 /* Whether any module that is loaded calls malloc. */
 gboolean module_any_uses_heap(void);
 

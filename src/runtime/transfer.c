@@ -3,6 +3,7 @@
 
 #include "base/stopwatch.h"
 #include "runtime/array.h"
+#include "runtime/checking/usage.h"
 #include "runtime/host/access.h"
 #include "runtime/module.h"
 
@@ -230,6 +231,7 @@ CudaError transfer_perform(const Work *work, guint stream)
     double start = stopwatch_now();
     TRY(refuse(move_rows(work)));
     double seconds = stopwatch_now() - start;
+    usage_end_copy();
 
     Allocation *target = allocation_find(transfer->to.address);
     if (target)

@@ -147,7 +147,7 @@ static MatmulResult *judge_imitation(Imitation imitation, Table *a, Table *b, Fl
         device_cpu(), NULL, matmul_on_cpu(&result->product, CPU_PLAIN, NULL, NULL, NULL)};
     result->sides[SIDE_GPU] =
         (MatmulSide){device_emulator(), NULL, imitate(&imitation, &result->product, NULL, NULL)};
-    g_assert_true(matmul_judge(result, (Rerun){imitate, &imitation}, NULL, NULL));
+    g_assert_true(matmul_judge(result, (MatmulRerun){imitate, &imitation}, NULL, NULL));
     return result;
 }
 

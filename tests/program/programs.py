@@ -19,6 +19,8 @@ class ProgramTest(CliTest):
 
     # Few of the small programs free their memory, so the note of that is left out of reports.
     keeps_leaks = False
+    # Trying a fix compiles the program again.
+    tries_fixes = False
 
     @classmethod
     def setUpClass(cls):
@@ -28,7 +30,8 @@ class ProgramTest(CliTest):
 
     def command(self, *arguments, device="emulator"):
         """Options that come later win."""
-        return ["run", "--device", device, "--timeout", str(HUNG_SECONDS // 2), *arguments]
+        options = ["--device", device, "--timeout", str(HUNG_SECONDS // 2)]
+        return ["run", *options, *([] if self.tries_fixes else ["--no-fixes"]), *arguments]
 
     def run_text(self, *arguments, device="emulator", env=None, **options):
         command = self.command(*arguments, device=device)

@@ -4,7 +4,7 @@ from program.programs import HERE, ProgramTest, findings
 from support.cli import needs_gpu
 
 CORRECT = ["vector-add"] + sorted(path.stem for path in (HERE / "cases").glob("*.fixed.cu"))
-READ, WRITE = "out-of-bounds-read", "out-of-bounds-write"
+READ = "out-of-bounds-read"
 GLIDER = ".#...\n..#..\n###..\n.....\n.....\n"
 GLIDER_MOVED = ".....\n..#..\n...#.\n.###.\n.....\n"
 
@@ -42,7 +42,7 @@ class Cases(ProgramTest):
         self.assertEqual({key: launch[key] for key in wanted}, wanted)
         self.assertEqual([copy["line"] for copy in report["copies"]], [13, 14, 15, 17])
         self.assertIn("all 2 blocks of 1 launch", report["sentence"])
-        self.assertIn("races", report["sentence"])
+        self.assertIn("races", report["notes"][0])
 
     def test_output_passes_through_and_the_report_follows_on_stderr(self):
         done = self.run_text(self.bring("cases/vector-add.cu"), "--check", "none")
@@ -66,7 +66,6 @@ class Cases(ProgramTest):
 
     def test_faults_at_their_lines(self):
         for name, faults in {
-            "no-guard": {(READ, 5), (WRITE, 6)},
             "copy-size": {("bad-copy", 16)},
             "copy-back": {("bad-copy", 13)},
             "dot": {("race", 5)},
@@ -77,6 +76,11 @@ class Cases(ProgramTest):
             with self.subTest(name):
                 report = self.run_case(name, status=1)
                 self.assertEqual((report["verdict"], set(findings(report))), ("wrong", faults))
+
+    def test_a_missing_guard_is_one_finding_with_both_lines(self):
+        (finding,) = self.run_case("no-guard", status=1)["findings"]
+        self.assertEqual((finding["kind"], finding["line"]), (READ, 5))
+        self.assertEqual([place["line"] for place in finding["also"]], [6, 12, 18])
 
     def test_overrun_that_passes_its_own_check(self):
         report = self.run_case("halo", status=1)

@@ -19,7 +19,7 @@ HAZARDS = {
     "lookup": ("unset-value", FAULT),
     "absent": ("unset-value", FAULT),
     "split": ("divergent-barrier", FAULT),
-    "left": ("divergent-barrier", WARNING),
+    "left": ("divergent-barrier", FAULT),
     "mask": ("bad-mask", FAULT),
     "divide": ("division-by-zero", FAULT),
 }

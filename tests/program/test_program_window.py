@@ -24,7 +24,7 @@ int main(int argc, char **argv)
 class RunTest(ProgramWindowTest):
     def test_a_faulty_example_is_diagnosed_outdated_and_fixed(self):
         self.start_on_tab(env=EMULATED)
-        self.open_example("It Passes Its Test, and Is Wrong")
+        self.open_example("Faults in Kernels", "It Passes Its Test, and Is Wrong")
         self.see("Run it to see where")
         self.keys("ctrl+Return")
         heading = "Line 9: a kernel writes past the end of d_squares"

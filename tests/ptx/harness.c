@@ -17,6 +17,8 @@ void harness_init(Harness *harness, const char *ptx, gpointer array, gsize bytes
         .printed = g_string_new(NULL),
     };
     g_assert_no_error(error);
+    for (guint i = 0; i < ptx_program_count_variables(harness->program); i++)
+        ptx_program_get_variable(harness->program, i)->address = HARNESS_VARIABLES_ADDRESS;
     ptx_memory_add(harness->memory,
                    (PtxRegion){.address = HARNESS_ARRAY_ADDRESS, .size = bytes, .bytes = array});
     harness->request = (PtxRequest){

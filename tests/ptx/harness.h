@@ -4,6 +4,8 @@
 #include "device/ptx/run.h"
 
 #define HARNESS_ARRAY_ADDRESS 0x200000000000U
+/* Every variable is put here. The memory there is the caller's to add. */
+#define HARNESS_VARIABLES_ADDRESS 0x300000000000U
 #define PTX_PREAMBLE ".version 8.0\n.target sm_90\n.address_size 64\n"
 
 typedef struct {

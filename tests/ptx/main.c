@@ -6,6 +6,8 @@
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    add_bounds_tests();
+    add_byte_set_tests();
     add_instruction_tests();
     add_machine_tests();
     return g_test_run();

@@ -1,5 +1,7 @@
 /* The parts of test-ptx. */
 #pragma once
 
+void add_bounds_tests(void);
+void add_byte_set_tests(void);
 void add_instruction_tests(void);
 void add_machine_tests(void);

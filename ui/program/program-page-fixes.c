@@ -19,8 +19,8 @@ static void load_example(LabPage *page, const char *id)
     for (const ProgramExample *example = NULL; (example = program_example_next(example));)
         if (g_str_equal(example->file, id))
             program_page_replace_with_text(PROGRAM_PAGE(page),
-                              (ProgramDraft){.arguments = (char *)example->arguments},
-                              example->file, program_example_text(example));
+                                           (ProgramDraft){.arguments = (char *)example->arguments},
+                                           example->file, program_example_text(example));
 }
 
 static void list_examples(LabPage *page, GMenu *menu)

@@ -30,7 +30,8 @@ static void save_state(LabPage *page, Lab *lab)
     ProgramPage *self = PROGRAM_PAGE(page);
     program_files_save_state(self->files, &lab->program);
     run_form_save_state(self->form, &lab->program);
-    if (!lab->program.folder && program_draft_find_example(&lab->program) == program_example_next(NULL))
+    if (!lab->program.folder &&
+        program_draft_find_example(&lab->program) == program_example_next(NULL))
         g_clear_pointer(&lab->program.sources, g_ptr_array_unref);
 }
 
@@ -217,7 +218,7 @@ static void replace_program(ProgramPage *self, const ProgramDraft *draft)
 }
 
 void program_page_replace_with_text(ProgramPage *self, ProgramDraft draft, const char *name,
-                              const char *text)
+                                    const char *text)
 {
     g_autoptr(GPtrArray) sources = named_texts_new();
     named_texts_add(sources, name, text);
@@ -238,7 +239,8 @@ static void restore_state(LabPage *page, const Lab *lab, gboolean may_run)
     if (lab->program.sources)
         replace_program(self, &lab->program);
     else
-        program_page_replace_with_text(self, lab->program, opening->file, program_example_text(opening));
+        program_page_replace_with_text(self, lab->program, opening->file,
+                                       program_example_text(opening));
     program_files_refresh(self->files, NULL);
 }
 

@@ -200,7 +200,9 @@ void program_runner_stop(ProgramRunner *runner)
 void program_runner_start(ProgramRunner *runner, RunRequest request)
 {
     program_runner_stop(runner);
-    ProgramInputs inputs = {.is_unconfined = request.is_unconfined, .keeps_buffers = TRUE, .skips_fixes = request.has_own_fix};
+    ProgramInputs inputs = {.is_unconfined = request.is_unconfined,
+                            .keeps_buffers = TRUE,
+                            .skips_fixes = request.has_own_fix};
     g_autoptr(GError) error = NULL;
     if (!program_draft_read(request.draft, &inputs, &error)) {
         program_inputs_clear(&inputs);

@@ -82,7 +82,10 @@ static void list_notes(FindingList *list, const ProgramResult *result)
 
 static void list_finding(FindingList *list, const ProgramResult *result, const Finding *finding)
 {
+    gboolean is_cured, is_lesson = find_lesson(result, &is_cured) != NULL;
     FindingRow *row = finding_list_add_with_places(list, finding, result->sources->len > 1);
+    if (result->fix && result->fix->finding == finding && !is_lesson)
+        finding_row_add_button(row, _("Apply the Fix"), "program.apply-fix");
     guint position;
     if (subjects_find_finding(result->traffic, finding, &position)) {
         g_autofree char *action = g_strdup_printf("run.show-diagram(%u)", position);
@@ -169,10 +172,8 @@ static void mark_cure(const Marking *marking)
     if (!example || !is_cured || marking->is_outdated)
         return;
     const SourceFile *only = marking->result->sources->pdata[0];
-    guint line = 1;
-    for (const char *at = only->text; !g_str_has_prefix(at, example->cure); at++)
-        line += *at == '\n';
-    mark(marking, only->path, line, SOURCE_MARK_FIX, _("Changed by the fix"));
+    mark(marking, only->path, program_example_find_cure_line(example), SOURCE_MARK_FIX,
+         _("Changed by the fix"));
 }
 
 void run_findings_mark(ProgramFiles *files, const ProgramResult *result, gboolean is_outdated)

@@ -320,9 +320,10 @@ typedef struct {
 typedef struct {
     guint64 allocations, copies, launches, failures;
     guint64 blocks, blocks_checked, blocks_compared;
-    guint64 launches_differing; /* between the card and the emulator */
-    guint64 unprinted_bytes;    /* of kernels' printf, never waited for, which a card may lose */
-    guint64 records_dropped;    /* for want of room */
+    guint64 with_global_bounds, with_shared_bounds; /* unchecked blocks that had those checked */
+    guint64 launches_differing;                     /* between the card and the emulator */
+    guint64 unprinted_bytes; /* of kernels' printf, never waited for, which a card may lose */
+    guint64 records_dropped; /* for want of room */
     guint64 snapshots_dropped;
     gboolean has_forgotten_accesses; /* a launch was too large for the checks to remember it all */
 

@@ -1,6 +1,8 @@
 # The PTX emulator. It needs only GLib and base/errors.c and base/parallel.c, so that the runtime
 # that users' programs load can hold it too.
 ptx_sources = files(
+  'bounds/guard-function.c',
+  'bounds/guarded.c',
   'byte-set.c',
   'checks/checks.c',
   'checks/footprint.c',

@@ -139,8 +139,8 @@ static gboolean judge(Work *work, GError **error)
     };
     return matmul_run_cpu_side(work->result, work->request->cpu_kernel, work->subject.progress,
                                error) &&
-           matmul_judge(work->result, (Rerun){.run = rerun, .data = work}, work->subject.progress,
-                        error);
+           matmul_judge(work->result, (MatmulRerun){.run = rerun, .data = work},
+                        work->subject.progress, error);
 }
 
 /* The same remainders and the same order of sides, at a size that can be traced whole. */

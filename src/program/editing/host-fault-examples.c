@@ -20,7 +20,8 @@ const ProgramExample program_host_fault_examples[] = {
         .lesson = N_("The numbers come back as they went. Run it to see why."),
         .slip = "    double_all<<<1, COUNT>>>(numbers);\n",
         .cure = "    double_all<<<1, COUNT>>>(d_numbers);\n",
-        .why = N_("A kernel can reach only the GPU’s memory, so it must be given the copy that is there."),
+        .why = N_("A kernel can reach only the GPU’s memory, so it must be given the copy that is "
+                  "there."),
     },
     {
         .file = "short-copy.cu",
@@ -33,12 +34,14 @@ const ProgramExample program_host_fault_examples[] = {
     {
         .file = "wrong-way.cu",
         .title = N_("A Copy in the Wrong Direction"),
-        .lesson = N_("The kernel is right, and its result never shows. Run it to see where it goes."),
+        .lesson =
+            N_("The kernel is right, and its result never shows. Run it to see where it goes."),
         .slip = "    double_all<<<1, COUNT>>>(d_numbers);\n"
-"    cudaMemcpy(d_numbers, numbers, sizeof numbers, cudaMemcpyHostToDevice);\n",
+                "    cudaMemcpy(d_numbers, numbers, sizeof numbers, cudaMemcpyHostToDevice);\n",
         .cure = "    double_all<<<1, COUNT>>>(d_numbers);\n"
-"    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
-        .why = N_("The first pointer is where the data goes, and the result has to go to the host."),
+                "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
+        .why =
+            N_("The first pointer is where the data goes, and the result has to go to the host."),
     },
     {
         .file = "no-way-back.cu",
@@ -46,19 +49,20 @@ const ProgramExample program_host_fault_examples[] = {
         .lesson = N_("The kernel runs, and nothing changes. Run it to see what is missing."),
         .slip = "    double_all<<<1, COUNT>>>(d_numbers);\n",
         .cure = "    double_all<<<1, COUNT>>>(d_numbers);\n"
-"    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
+                "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
         .why = N_("The kernel works on a copy, which has to be fetched."),
     },
     {
         .file = "freed-too-soon.cu",
         .title = N_("Memory That Is Freed Too Soon"),
-        .lesson = N_("This kernel is given memory that is no longer there. Run it to see where it went."),
+        .lesson =
+            N_("This kernel is given memory that is no longer there. Run it to see where it went."),
         .slip = "    cudaFree(d_numbers);\n"
-"    double_all<<<1, COUNT>>>(d_numbers);\n"
-"    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
+                "    double_all<<<1, COUNT>>>(d_numbers);\n"
+                "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
         .cure = "    double_all<<<1, COUNT>>>(d_numbers);\n"
-"    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n"
-"    cudaFree(d_numbers);\n",
+                "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n"
+                "    cudaFree(d_numbers);\n",
         .why = N_("Memory is freed after its last use."),
     },
     {
@@ -66,10 +70,10 @@ const ProgramExample program_host_fault_examples[] = {
         .title = N_("The Host Reads the GPU’s Memory"),
         .lesson = N_("This program dies without a word. Run it to see on which line."),
         .slip = "    printf(\"Twice 21 is %g\\n\", d_numbers[21]);\n"
-"    cudaFree(d_numbers);\n",
+                "    cudaFree(d_numbers);\n",
         .cure = "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n"
-"    cudaFree(d_numbers);\n"
-"    printf(\"Twice 21 is %g\\n\", numbers[21]);\n",
+                "    cudaFree(d_numbers);\n"
+                "    printf(\"Twice 21 is %g\\n\", numbers[21]);\n",
         .why = N_("The host cannot reach the GPU’s memory. It has to copy the numbers back first."),
     },
     {
@@ -86,7 +90,8 @@ const ProgramExample program_host_fault_examples[] = {
         .lesson = N_("The result is right until it is printed. Run it to see why."),
         .slip = "    printf(\"Twice 21 is %d\\n\", numbers[21]);\n",
         .cure = "    printf(\"Twice 21 is %g\\n\", numbers[21]);\n",
-        .why = N_("printf takes the format’s word for what it is given, and a float is no whole number."),
+        .why = N_(
+            "printf takes the format’s word for what it is given, and a float is no whole number."),
     },
     {
         .file = "leak.cu",
@@ -94,17 +99,19 @@ const ProgramExample program_host_fault_examples[] = {
         .lesson = N_("This program is right, and forgets something. Run it to see what."),
         .slip = "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n",
         .cure = "    cudaMemcpy(numbers, d_numbers, sizeof numbers, cudaMemcpyDeviceToHost);\n"
-"    cudaFree(d_numbers);\n",
+                "    cudaFree(d_numbers);\n",
         .why = N_("What cudaMalloc gives stays taken until cudaFree, or until the program ends."),
     },
     {
         .file = "no-wait.cu",
         .title = N_("Reading Before the Kernel Ends"),
-        .lesson = N_("The host and the kernel share this memory. Run it to see who gets there first."),
+        .lesson =
+            N_("The host and the kernel share this memory. Run it to see who gets there first."),
         .slip = "    double_all<<<1, COUNT>>>(numbers);\n",
         .cure = "    double_all<<<1, COUNT>>>(numbers);\n"
-"    cudaDeviceSynchronize();\n",
-        .why = N_("A launch only starts the kernel. The host goes on at once, unless it is told to wait."),
+                "    cudaDeviceSynchronize();\n",
+        .why = N_("A launch only starts the kernel. The host goes on at once, unless it is told to "
+                  "wait."),
     },
     {
         .file = "two-streams.cu",
@@ -112,8 +119,9 @@ const ProgramExample program_host_fault_examples[] = {
         .lesson = N_("Two launches work on the same numbers. Run it to see what orders them."),
         .slip = "    double_all<<<1, COUNT, 0, second>>>(d_numbers);\n",
         .cure = "    cudaStreamSynchronize(first);\n"
-"    double_all<<<1, COUNT, 0, second>>>(d_numbers);\n",
-        .why = N_("Work in different streams may run at the same time, unless one waits for the other."),
+                "    double_all<<<1, COUNT, 0, second>>>(d_numbers);\n",
+        .why = N_(
+            "Work in different streams may run at the same time, unless one waits for the other."),
     },
     {
         .file = "early-timer.cu",
@@ -121,8 +129,9 @@ const ProgramExample program_host_fault_examples[] = {
         .lesson = N_("This program times its kernel. Run it to see what it really measures."),
         .slip = "    clock_t end = clock();\n",
         .cure = "    cudaDeviceSynchronize();\n"
-"    clock_t end = clock();\n",
-        .why = N_("A launch returns before the kernel has ended, so the host must wait before it reads the clock."),
+                "    clock_t end = clock();\n",
+        .why = N_("A launch returns before the kernel has ended, so the host must wait before it "
+                  "reads the clock."),
     },
     {0},
 };

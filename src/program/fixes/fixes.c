@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 #define MOST_TRIES 3
-#define SLOWEST_COMPILING_SHARE (1.0 / 6) /* of the time limit */
+#define SLOWEST_SHARE (1.0 / 6) /* of the time limit, to compile or to run */
 
 static void propose(const Proposing *proposing)
 {
@@ -124,12 +124,19 @@ void program_try_fixes(const ProgramRun *run)
 {
     Finding *fault = (Finding *)findings_first_fault(run->result->findings);
     const TreeFile *file = fault ? program_run_find_file(run, fault->file) : NULL;
-    if (!file || run->inputs->skips_fixes || !g_utf8_validate(file->text, -1, NULL) ||
-        run->result->compile_seconds > SLOWEST_COMPILING_SHARE * run->limits.seconds)
+    if (!file || run->inputs->skips_fixes || run->inputs->is_run_once ||
+        !g_utf8_validate(file->text, -1, NULL))
         return;
     g_autoptr(Syntax) syntax = syntax_new(file->text);
     g_autoptr(GPtrArray) proposals = proposals_new();
     propose(&(Proposing){.run = run, .finding = fault, .syntax = syntax, .proposals = proposals});
+    double slowest = MAX(run->result->compile_seconds, run->result->run_seconds);
+    if (proposals->len > 0 && slowest > SLOWEST_SHARE * run->limits.seconds) {
+        g_ptr_array_add(run->result->notes,
+                        g_strdup(_("No fix was tried, since the program took more than a sixth of "
+                                   "the time limit.")));
+        return;
+    }
     for (guint i = 0; i < MIN(proposals->len, MOST_TRIES); i++)
         if (try_proposal(run, fault, file, proposals->pdata[i]))
             return;

@@ -1,6 +1,7 @@
 /* Tells the checks what becomes of device memory, and writes their hazards into the journal. */
 #include "runtime/checking/hazards.h"
 
+#include "runtime/checking/card-bounds.h"
 #include "runtime/checking/same-input.h"
 #include "runtime/checking/usage.h"
 #include "runtime/emulation.h"
@@ -62,8 +63,11 @@ static void note_end_of_use(Allocation *allocation)
     usage_note_release(allocation);
 }
 
+/* Another thread may be in a call that never ends. */
 static void note_exit(void)
 {
+    if (!call_is_idle())
+        return;
     BEGIN_CALL();
     g_autoptr(GPtrArray) all = allocation_list();
     for (guint i = 0; checks && i < all->len; i++)
@@ -154,4 +158,5 @@ void hazards_end_launch(const Running *running)
 void hazards_reset(void)
 {
     g_clear_pointer(&checks, ptx_checks_free);
+    card_bounds_reset();
 }

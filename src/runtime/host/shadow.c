@@ -38,7 +38,7 @@ void shadow_set(guint64 start, guint64 bytes, guint8 mark)
     memset(first, mark, end - first);
 }
 
-void shadow_fence(guint64 end, guint64 bytes, Mark mark)
+void shadow_fence(guint64 end, guint64 bytes, ShadowMark mark)
 {
     shadow_set(end, bytes, mark);
     if (end % GRANULE && bytes > 0)
@@ -84,7 +84,7 @@ guint64 shadow_count_usable(guint64 start, guint64 bytes, gboolean *is_watched)
     return bytes;
 }
 
-guint64 shadow_find_start(guint64 address, Mark mark)
+guint64 shadow_find_start(guint64 address, ShadowMark mark)
 {
     gsize reach = MIN(address, LARGEST_ARRAY) / GRANULE;
     const guint8 *found = memrchr(shadow_of(address) - reach, mark, reach);

@@ -29,7 +29,7 @@ typedef enum {
     MARK_GPU_READS = 0xd8,
     MARK_GPU_WRITES = 0xd9,
     MARK_TRIPWIRE = 0xda,
-} Mark;
+} ShadowMark;
 
 /* FALSE if the program was compiled without the checks. There are then no marks to read. */
 extern gboolean shadow_is_on;
@@ -53,7 +53,7 @@ static inline gboolean shadow_covers(guint64 address)
 void shadow_set(guint64 start, guint64 bytes, guint8 mark);
 
 /* Forbids `bytes` from the end of an array on. They reach to the end of a granule. */
-void shadow_fence(guint64 end, guint64 bytes, Mark mark);
+void shadow_fence(guint64 end, guint64 bytes, ShadowMark mark);
 
 /* With MARK_GPU_READS or MARK_GPU_WRITES, or with 0 to take those away. Other marks are kept. */
 void shadow_watch(guint64 start, guint64 bytes, guint8 mark);
@@ -62,4 +62,4 @@ void shadow_watch(guint64 start, guint64 bytes, guint8 mark);
 guint64 shadow_count_usable(guint64 start, guint64 bytes, gboolean *is_watched);
 
 /* Where the array starts that lies before this address and after a `mark`; 0 if none is found. */
-guint64 shadow_find_start(guint64 address, Mark mark);
+guint64 shadow_find_start(guint64 address, ShadowMark mark);

@@ -93,14 +93,14 @@ static JournalTraffic begin_about(const Running *running, JournalTrafficKind kin
     return record;
 }
 
-static guint64 start_of_array(const PtxSample *sample)
+static guint64 start_of_array(const PtxRequestSample *sample)
 {
     return sample->array.address - (guint64)sample->array.offset;
 }
 
 static void record_samples(const Running *running, const PtxSite *site)
 {
-    const PtxSample *samples = (const PtxSample *)site->samples->data;
+    const PtxRequestSample *samples = (const PtxRequestSample *)site->samples->data;
     for (guint first = 0, end = 0; first < site->samples->len; first = end) {
         g_autoptr(GArray) requests = g_array_new(FALSE, FALSE, sizeof(PtxWarpRequest));
         while (end < site->samples->len &&
@@ -150,7 +150,7 @@ void traffic_record_launch(const Running *running, const GArray *blocks, const P
         record_writers(running, ptx_writers_list(writers)->pdata[i]);
 }
 
-void traffic_record_witness(const Running *running, const PtxSample *found)
+void traffic_record_witness(const Running *running, const PtxRequestSample *found)
 {
     JournalTraffic record = begin_about(running, JOURNAL_TRAFFIC_WITNESS, &found->array);
     record.place = emulation_describe_place(&found->array.place);

@@ -12,4 +12,4 @@ gboolean traffic_wants_diagrams(void);
 /* `blocks` is NULL if all were counted, and `writers` may be NULL. */
 void traffic_record_launch(const Running *running, const GArray *blocks, const PtxMeter *meter,
                            const PtxWriters *writers);
-void traffic_record_witness(const Running *running, const PtxSample *found);
+void traffic_record_witness(const Running *running, const PtxRequestSample *found);

@@ -216,10 +216,20 @@ static void add_listed_places(PtxDebugInfo *info, GArray *variables, PtxDebugVar
     }
 }
 
+/* The DWARF does not say where an unused parameter comes in, but nvcc names each by its place. */
+static void add_parameter(PtxDebugInfo *info, GArray *variables, PtxDebugVariable variable,
+                          const char *function, guint place)
+{
+    g_autofree char *symbol = g_strdup_printf("%s_param_%u", function, place);
+    variable.symbol = g_string_chunk_insert_const(info->strings, symbol);
+    g_array_append_val(variables, variable);
+}
+
 GArray *ptx_debug_info_list_variables(PtxDebugInfo *info, const char *function)
 {
     GArray *variables = g_array_new(FALSE, FALSE, sizeof(PtxDebugVariable));
     const DwarfEntry *parent = g_hash_table_lookup(info->by_symbol, function);
+    guint parameter_count = 0;
     for (const DwarfEntry *entry = parent;
          entry && (entry = dwarf_entries_next_within(info->entries, parent, entry));) {
         DwarfEntry whole = with_origin(info, entry);
@@ -230,6 +240,8 @@ GArray *ptx_debug_info_list_variables(PtxDebugInfo *info, const char *function)
             .shape = shape_of(info, whole.type, 0),
             .target = entry->tag == DWARF_PARAMETER ? target_of(info, whole.type) : NULL,
         };
+        if (entry->tag == DWARF_PARAMETER && entry == parent + 1 + parameter_count)
+            add_parameter(info, variables, variable, function, parameter_count++);
         if (entry->has_location_list)
             add_listed_places(info, variables, variable, entry->location);
         else if (entry->location)

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-#define UNIT_HEADER_REST 7 /* after its length: the version, the abbreviations, an address's size  \
-                            */
+#define UNIT_HEADER_REST                                                                           \
+    7 /* after its length: the version, the abbreviations, an address's size                       \
+       */
 #define ENCODING_FLOAT 4
 
 enum {

@@ -145,13 +145,13 @@ static Keeping choose_to_keep(const PtxMeter *meter, Site *site, const PtxWarp *
                                        : NOT_KEPT;
 }
 
-static void keep(PtxMeter *meter, Site *site, PtxSample sample, Keeping keeping)
+static void keep(PtxMeter *meter, Site *site, PtxRequestSample sample, Keeping keeping)
 {
     sample.request.order = ++meter->order;
     if (!site->site.samples)
-        site->site.samples = g_array_new(FALSE, FALSE, sizeof(PtxSample));
+        site->site.samples = g_array_new(FALSE, FALSE, sizeof(PtxRequestSample));
     if (keeping == KEPT_AS_COSTLIEST && site->late_sample) {
-        g_array_index(site->site.samples, PtxSample, site->late_sample - 1) = sample;
+        g_array_index(site->site.samples, PtxRequestSample, site->late_sample - 1) = sample;
         return;
     }
     g_array_append_val(site->site.samples, sample);
@@ -166,7 +166,7 @@ static void sample_request(PtxMeter *meter, Site *site, PtxWarp *warp, const Ptx
     Keeping keeping = choose_to_keep(meter, site, warp, 1 + cost.spent - cost.least);
     if (keeping == NOT_KEPT)
         return;
-    PtxSample sample = ptx_sample_of(warp, access, ptx_first_lane(access->lanes));
+    PtxRequestSample sample = ptx_sample_of(warp, access, ptx_first_lane(access->lanes));
     if (sample.request.lanes == access->lanes)
         keep(meter, site, sample, keeping);
 }
@@ -259,7 +259,7 @@ static void on_instruction(PtxObserver *self, PtxWarp *warp, const PtxInstructio
     Keeping keeping = choose_to_keep(meter, site, warp, 1);
     if (keeping == NOT_KEPT)
         return;
-    PtxSample sample = {.request = ptx_request_of(warp, warp->active)};
+    PtxRequestSample sample = {.request = ptx_request_of(warp, warp->active)};
     sample.request.taken = lanes;
     keep(meter, site, sample, keeping);
 }

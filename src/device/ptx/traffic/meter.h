@@ -8,14 +8,14 @@
 typedef struct {
     PtxWarpRequest request;
     PtxStray array;
-} PtxSample;
+} PtxRequestSample;
 
 /* An instruction, as reached by one chain of calls. */
 typedef struct {
     const PtxSource *source;
     PtxCounts counts;
-    /* PtxSample, or NULL. From the first block that came: each warp's first, and the first warp's
-     * next few. Also the costliest of any block. A branch has only those that diverged. */
+    /* PtxRequestSample, or NULL. From the first block that came: each warp's first, and the first
+     * warp's next few. Also the costliest of any block. A branch has only those that diverged. */
     GArray *samples;
 } PtxSite;
 

@@ -20,4 +20,4 @@ static inline PtxWarpRequest ptx_request_of(const PtxWarp *warp, PtxLanes lanes)
 }
 
 /* Has those lanes that mean the same array as `lead` does. */
-PtxSample ptx_sample_of(PtxWarp *warp, const PtxAccess *access, guint lead);
+PtxRequestSample ptx_sample_of(PtxWarp *warp, const PtxAccess *access, guint lead);

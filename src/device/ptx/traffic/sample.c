@@ -7,10 +7,10 @@ static gboolean is_same_array(const PtxStray *one, const PtxStray *other)
            one->address - (guint64)one->offset == other->address - (guint64)other->offset;
 }
 
-PtxSample ptx_sample_of(PtxWarp *warp, const PtxAccess *access, guint lead)
+PtxRequestSample ptx_sample_of(PtxWarp *warp, const PtxAccess *access, guint lead)
 {
-    PtxSample sample = {.request = ptx_request_of(warp, 0),
-                        .array = ptx_access_describe(warp, access, lead)};
+    PtxRequestSample sample = {.request = ptx_request_of(warp, 0),
+                               .array = ptx_access_describe(warp, access, lead)};
     guint64 start = sample.array.address - (guint64)sample.array.offset;
     FOR_LANES_IN (lane, access->lanes) {
         PtxStray own =

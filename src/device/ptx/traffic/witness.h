@@ -12,7 +12,7 @@ typedef struct {
     gboolean is_write;
 
     gboolean is_found;
-    PtxSample found; /* the first request that fits */
+    PtxRequestSample found; /* the first request that fits */
 } PtxWanted;
 
 /* Fills in `wanted`, an array of PtxWanted that must outlive it. Free it with g_free(). */

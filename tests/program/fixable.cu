@@ -1,0 +1,77 @@
+// Slips that have a mechanical fix. The argument chooses one.
+#include <cstdio>
+#include <cstring>
+
+const int COUNT = 100;
+
+__global__ void mirror(int *out)
+{
+    __shared__ int tile[COUNT];
+    tile[threadIdx.x] = threadIdx.x;
+    out[threadIdx.x] = tile[COUNT - 1 - threadIdx.x];
+}
+
+__global__ void tally(int *out)
+{
+    out[threadIdx.x % 4] += 2;
+}
+
+__global__ void number(int *out, int count)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = i;
+}
+
+__global__ void guarded(int *out, int count)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        out[i] = i;
+}
+
+__global__ void add(int *out)
+{
+    out[threadIdx.x] += 1;
+}
+
+__global__ void total(int *out, int count)
+{
+    int sum;
+    for (int i = 0; i < count; i++)
+        sum += i;
+    out[threadIdx.x] = sum;
+}
+
+// Every thread stores to one place, which no barrier or atomic mends.
+__global__ void collide(int *out)
+{
+    out[0] = threadIdx.x;
+}
+
+int main(int argc, char **argv)
+{
+    auto is = [&](const char *name) { return strcmp(argv[1], name) == 0; };
+    int host[COUNT], *out, *fresh;
+    cudaMalloc(&out, sizeof host);
+    cudaMemset(out, 0, sizeof host);
+    cudaMalloc(&fresh, sizeof host);
+    if (is("barrier"))
+        mirror<<<1, COUNT>>>(out);
+    if (is("atomic"))
+        tally<<<2, 32>>>(out);
+    if (is("guard"))
+        number<<<4, 32>>>(out, COUNT);
+    if (is("zero"))
+        total<<<1, COUNT>>>(out, 5);
+    if (is("none"))
+        collide<<<1, 32>>>(out);
+    if (is("memset"))
+        add<<<1, COUNT>>>(fresh);
+    if (is("grid"))
+        guarded<<<COUNT / 32, 32>>>(fresh, COUNT);
+    cudaMemcpy(host, is("memset") || is("grid") ? fresh : out, sizeof host, cudaMemcpyDeviceToHost);
+    printf("%d\n", host[COUNT - 1]);
+    FILE *log = fopen("log.txt", "a");
+    fprintf(log, "%d\n", host[COUNT - 1]);
+    fclose(log);
+}

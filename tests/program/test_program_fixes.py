@@ -1,0 +1,34 @@
+"""A mechanical fix is tried on a copy, and offered only if it worked."""
+
+from program.programs import HERE, ProgramTest
+
+FIXES = {
+    "barrier": "__syncthreads();",
+    "atomic": "atomicAdd(&out[threadIdx.x % 4], 2);",
+    "guard": "if (i >= count) return;",
+    "zero": "int sum = 0;",
+    "memset": "cudaMemset(fresh, 0, sizeof host);",
+    "grid": "(COUNT + 32 - 1) / 32",
+}
+
+
+class Fixes(ProgramTest):
+    tries_fixes = True
+
+    def test_each_is_tried_away_from_the_users_files(self):
+        original = (HERE / "fixable.cu").read_text()
+        for runs, (name, change) in enumerate(FIXES.items(), 1):
+            with self.subTest(name):
+                report = self.run_json(self.bring("fixable.cu"), "--", name, status=1)
+                fix = report["tried_fix"]
+                self.assertEqual((fix["file"], fix["verdict"]), ("fixable.cu", "clean"))
+                self.assertIn(change, fix["text"].splitlines()[fix["line"] - 1])
+                self.assertIn("tried that on a copy", report["findings"][0]["fix"])
+                self.assertEqual((self.folder / "fixable.cu").read_text(), original)
+                self.assertEqual(len((self.folder / "log.txt").read_text().split()), runs)
+
+    def test_none_is_offered_untried_or_if_it_does_not_work(self):
+        for arguments in (["--no-fixes", "--", "barrier"], ["--", "none"]):
+            report = self.run_json(self.bring("fixable.cu"), *arguments, status=1)
+            self.assertIsNone(report.get("tried_fix"))
+            self.assertNotIn("tried", report["findings"][0]["fix"])
