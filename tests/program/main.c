@@ -25,6 +25,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_child_tests();
     add_editing_tests();
+    add_example_tests();
     add_fetch_tests();
     add_mend_tests();
     add_result_tests();

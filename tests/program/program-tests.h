@@ -5,6 +5,7 @@
 
 void add_child_tests(void);
 void add_editing_tests(void);
+void add_example_tests(void);
 void add_fetch_tests(void);
 void add_mend_tests(void);
 void add_result_tests(void);

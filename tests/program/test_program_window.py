@@ -18,6 +18,18 @@ int main(int argc, char **argv)
     pause();
 }
 """
+TALLY = """__managed__ int count;
+__global__ void tally()
+{
+    count += 1;
+}
+int main()
+{
+    tally<<<2, 32>>>();
+    cudaDeviceSynchronize();
+    return count != 64;
+}
+"""
 
 
 @unittest.skipUnless(NVCC, "needs nvcc")
@@ -52,6 +64,20 @@ class RunTest(ProgramWindowTest):
         self.click("The Buffer’s Elements")
         self.keys("ctrl+End")
         self.see("d_squares[999] = 998001")
+
+    def test_a_fix_that_was_tried_is_applied_and_undone(self):
+        self.start(self.write("tally.cu", TALLY), env=EMULATED)
+        self.hold_toasts()
+        self.press("Options")
+        self.fill("Time Limit in Seconds", "3000")
+        self.keys("ctrl+Return")
+        self.see("Lockstep tried that on a copy")
+        self.press("Apply the Fix")
+        self.see_cursor_on("atomicAdd(&count, 1);")
+        self.see("No fault was found")
+        self.press("Undo")
+        self.wait_until(lambda: self.text_in("Program Source") == TALLY, "the fix be undone")
+        self.assertEqual((self.folder / "tally.cu").read_text(), TALLY)
 
     def test_a_board_is_shown_after_any_launch(self):
         self.start_on_tab(env=EMULATED)

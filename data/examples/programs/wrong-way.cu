@@ -18,5 +18,6 @@ int main()
     double_all<<<1, COUNT>>>(d_numbers);
     cudaMemcpy(d_numbers, numbers, sizeof numbers, cudaMemcpyHostToDevice);
     cudaFree(d_numbers);
-    printf("Twice 21 is %g\n", numbers[21]);
+    for (int i = 0; i < COUNT; i += 21)
+        printf("Twice %d is %g\n", i, numbers[i]);
 }
