@@ -9,9 +9,8 @@
 struct _FindingRow {
     GtkListBoxRow parent_instance;
     GtkImage *icon;
-    GtkBox *paragraphs;
+    GtkBox *paragraphs, *buttons;
     GtkLabel *heading, *detail, *fix, *printed;
-    GtkWidget *button;
     char *file;
     guint line;
 };
@@ -52,19 +51,16 @@ FindingRow *finding_row_new(Remark remark)
     fill_paragraph(self, self->fix, fix);
     fill_paragraph(self, self->printed, remark.printed);
     if (remark.action_label)
-        g_object_set(self->button, "label", remark.action_label, "action-name", remark.action_name,
-                     NULL);
-    else
-        gtk_box_remove(self->paragraphs, self->button);
+        finding_row_add_button(self, remark.action_label, remark.action_name);
     return self;
 }
 
 void finding_row_add_button(FindingRow *self, const char *label, const char *action)
 {
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "halign", GTK_ALIGN_START,
-                                     "margin-top", 4, NULL);
+    GtkWidget *button = gtk_button_new_with_label(label);
     gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
-    gtk_box_append(self->paragraphs, button);
+    gtk_box_append(self->buttons, button);
+    gtk_widget_set_visible(GTK_WIDGET(self->buttons), TRUE);
 }
 
 const char *finding_row_get_file(FindingRow *self)
@@ -95,7 +91,7 @@ static void finding_row_class_init(FindingRowClass *klass)
     gtk_widget_class_bind_template_child(widget, FindingRow, detail);
     gtk_widget_class_bind_template_child(widget, FindingRow, fix);
     gtk_widget_class_bind_template_child(widget, FindingRow, printed);
-    gtk_widget_class_bind_template_child(widget, FindingRow, button);
+    gtk_widget_class_bind_template_child(widget, FindingRow, buttons);
 }
 
 static void finding_row_init(FindingRow *self)

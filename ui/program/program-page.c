@@ -368,6 +368,9 @@ static void describe_page(LabPageClass *page)
     static const LabShortcut shortcuts[] = {
         {.title = N_("Run"), .keys = "<Control>Return"},
         {.title = N_("Next or Previous Pane of Results"), .keys = "F9 <Shift>F9"},
+        {.title = N_("Go to the Diagram"), .keys = "<Control>d"},
+        {.title = N_("Next or Previous Diagram"), .keys = "<Control>Page_Down <Control>Page_Up"},
+        {.title = N_("Export the Diagram"), .keys = "<Control>e"},
         {.title = N_("New Program"), .keys = "<Control>n"},
         {.title = N_("Find"), .keys = "<Control>f"},
         {.title = N_("Undo"), .keys = "<Control>z"},
