@@ -30,4 +30,4 @@ void finish_subjects(Gathering *gathering);
 /* Adds an empty one, about the array that is this allocation or else has this shared name. */
 Subject *gathering_add_subject(Gathering *gathering, SubjectKind kind, guint64 allocation,
                                const char *name);
-void subject_free(gpointer subject);
+void subject_free(gpointer data);
