@@ -181,9 +181,10 @@ static CudaError run_on_card(Running *running)
     g_auto(PtxOutcome) emulated = comparison_emulate(running);
     if (emulated.ending == PTX_FINISHED)
         running->bounds = BOUNDS_OF_GLOBAL_AND_SHARED;
-    gboolean is_covered = running->bounds != BOUNDS_UNCHECKED ||
-                          running->record.blocks_checked == dim3_volume(running->record.grid);
-    g_autoptr(CardBounds) bounds = is_covered ? NULL : card_bounds_new(running);
+    gboolean is_left_to_card =
+        (emulated.ending == PTX_CANCELLED || emulated.ending == PTX_UNSUPPORTED) &&
+        running->record.blocks_checked < dim3_volume(running->record.grid);
+    g_autoptr(CardBounds) bounds = is_left_to_card ? card_bounds_new(running) : NULL;
     CudaError refusal = start_card(running);
     if (refusal != SUCCESS) {
         running->record.error = refusal;

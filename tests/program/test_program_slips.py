@@ -36,7 +36,8 @@ class Slips(ProgramTest):
         for name, (kind, severity, words) in SLIPS.items():
             with self.subTest(name):
                 report = self.run_slip(name, status=int(severity == FAULT), device=device)
-                (finding,) = report["findings"]
+                # What lies beside an array differs between a card and the emulator.
+                (finding,) = (f for f in report["findings"] if f["kind"] != "card-differs")
                 self.assertEqual((finding["kind"], finding["severity"]), (kind, severity))
                 self.assertEqual(finding["line"], line_of("slips.cu", name))
                 self.assertIn(words, finding["title"])

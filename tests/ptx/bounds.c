@@ -22,10 +22,12 @@ static const char kernel[] = PTX_PREAMBLE
     "    @!%p red.add.u32 [%rd2+-4], 1;\n"
     "    .loc 1 8 1\n"
     "    and.b64 %rd2, %rd2, -8; ld.global.v2.u32 {%r2, %r3}, [%rd2];\n"
-    "    { .param .b64 a; .param .b64 b; .param .b32 r; call.uni (r), vprintf, (a, b); }\n"
+    "    { .param .b64 a; .param .b64 b; .param .b32 r; st.param.b64 [a], 0; st.param.b64 [b], 0;\n"
+    "      call.uni (r), vprintf, (a, b); ld.param.b32 %r2, [r]; }\n"
     "    ret;\n"
     "}\n"
-    ".file 1 \"sum.cu\"\n";
+    ".file 1 \"sum.cu\"\n"
+    ".section .debug_str { name: .b8 0 }\n";
 
 typedef struct {
     PtxGuardTable table;
@@ -97,6 +99,23 @@ static void test_sites_have_their_lines_and_sizes(void)
     g_assert_nonnull(strstr(guarded->texts->pdata[0], "own[264]"));
 }
 
+static void test_the_assembler_takes_it(void)
+{
+    g_autofree char *ptxas = g_find_program_in_path("ptxas");
+    if (!ptxas) {
+        g_test_skip("needs ptxas");
+        return;
+    }
+    g_autoptr(PtxGuarded) guarded = guard_text(kernel);
+    char *command[] = {ptxas,       "-arch=sm_90",       "-o",
+                       "/dev/null", "--input-as-string", guarded->texts->pdata[0],
+                       NULL};
+    int status;
+    g_assert_true(
+        g_spawn_sync(NULL, command, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL, NULL, &status, NULL));
+    g_assert_cmpint(status, ==, 0);
+}
+
 static void test_what_cannot_be_followed_is_refused(void)
 {
     static const char *const statements[] = {
@@ -120,6 +139,7 @@ void add_bounds_tests(void)
                     test_misses_are_noted_and_the_rest_goes_to_the_copy);
     g_test_add_func("/bounds/sites-have-their-lines-and-sizes",
                     test_sites_have_their_lines_and_sizes);
+    g_test_add_func("/bounds/the-assembler-takes-it", test_the_assembler_takes_it);
     g_test_add_func("/bounds/what-cannot-be-followed-is-refused",
                     test_what_cannot_be_followed_is_refused);
 }

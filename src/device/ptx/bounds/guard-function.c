@@ -8,6 +8,12 @@ G_STATIC_ASSERT(sizeof(PtxGuardRow) == 40 && sizeof(PtxGuardMiss) == 40);
 
 const char ptx_guard_function_text[] =
     "\n.weak .global .align 8 .b8 " PTX_GUARD_VARIABLE "[24];\n"
+    ".func (.param .b32 result) " PTX_GUARD_SILENT_PRINTF
+    "(.param .b64 format, .param .b64 values)\n"
+    "{\n"
+    "    st.param.b32 [result], 0;\n"
+    "    ret;\n"
+    "}\n"
     ".func (.param .b64 result) " PTX_GUARD_FUNCTION "(.param .b64 address, .param .b32 bytes,\n"
     "    .param .b32 is_write, .param .b32 site)\n"
     "{\n"

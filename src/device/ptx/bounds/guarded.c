@@ -137,8 +137,9 @@ static gboolean rewrite_statement(Rewriting *rewriting, const Statement *stateme
 {
     const PtxLexer *opcode = &statement->opcode;
     if (IS_AMONG(opcode, "call") && mentions(statement, "vprintf,")) {
-        copy_up_to(rewriting, statement->start);
-        rewriting->copied = statement->end;
+        copy_up_to(rewriting, strstr(statement->start, "vprintf,"));
+        g_string_append(rewriting->out, PTX_GUARD_SILENT_PRINTF);
+        rewriting->copied += strlen("vprintf");
         return TRUE;
     }
     if (IS_AMONG(opcode, "call"))
