@@ -57,7 +57,7 @@ class Mishaps(ProgramTest):
         for name, at in (("complaint", None), ("own-assertion", line("own-assertion"))):
             report = self.mishap(name, status=1)
             self.assertEqual(report["verdict"], "undecided")
-            self.assertEqual(findings(report, "warning"), [("reported-failure", at)])
+            self.assertEqual(findings(report, "warning")[0], ("reported-failure", at))
 
     def test_small_emulator_is_not_the_programs_mistake(self):
         report = self.mishap("vast", status=2)

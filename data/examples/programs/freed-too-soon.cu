@@ -1,4 +1,4 @@
-// Doubles 64 numbers.
+// Doubles 64 numbers on the GPU, and frees the memory that they were in.
 #include <stdio.h>
 
 #define COUNT 64

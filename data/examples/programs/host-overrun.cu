@@ -1,4 +1,4 @@
-// Doubles 64 numbers.
+// Doubles 64 numbers on the GPU, and first fills their array in a loop.
 #include <stdio.h>
 
 #define COUNT 64

@@ -1,4 +1,4 @@
-// Doubles 64 numbers.
+// Doubles 64 numbers on the GPU, and keeps one array on each side.
 #include <stdio.h>
 
 #define COUNT 64

@@ -1,4 +1,4 @@
-// Doubles 64 numbers.
+// Doubles 64 numbers on the GPU, and copies them there and back.
 #include <stdio.h>
 
 #define COUNT 64
