@@ -243,9 +243,9 @@ static void begin(Launching *run, PtxFamily *family, const PtxRequest *request, 
 
 static void end(Launching *run)
 {
+    PTX_TELL(run->grid.observers, end_grid);
     g_ptr_array_extend_and_steal(run->spare, run->resident);
     g_ptr_array_unref(run->spare);
-    PTX_TELL(run->grid.observers, end_grid);
     g_ptr_array_unref(run->grid.spare_workspaces);
     g_mutex_clear(&run->grid.lock);
     g_free(run->grid.thread_index);

@@ -13,7 +13,7 @@ struct PtxObserver {
     guint slot; /* its place in the `notes` of a block and of a frame; ptx_run() sets it */
 
     void (*start_block)(PtxObserver *self, PtxBlock *block);
-    /* All of the grid's work comes before all that follows. */
+    /* All of the grid's work comes before all that follows. Its last blocks still exist. */
     void (*end_grid)(PtxObserver *self);
 
     /* Lanes have entered a new frame, or are about to return from the running one. */
