@@ -74,7 +74,7 @@ class Slips(ProgramTest):
 class LargeLaunch(ProgramTest):
     """Only one block goes outside, and it is none of those that `auto` tries."""
 
-    def assert_bounds_are_checked(self, device, turns, covered):
+    def assert_bounds_are_checked(self, device, turns, covered, check="auto"):
         for name, kind, array, index in (
             ("after", WRITE, "out", 1 << 20),
             ("before", READ, "in", -1),
@@ -82,7 +82,8 @@ class LargeLaunch(ProgramTest):
         ):
             with self.subTest(name):
                 program = self.bring("far-block.cu")
-                report = self.run_json(program, "--", name, turns, status=1, device=device)
+                options = ["--check", check, "--", name, turns]
+                report = self.run_json(program, *options, status=1, device=device)
                 (finding,) = report["findings"]
                 seen = [finding[key] for key in ("kind", "array", "index", "line", "block")]
                 line = line_of("far-block.cu", name)
@@ -92,7 +93,7 @@ class LargeLaunch(ProgramTest):
         self.assertIn(f"In the others, only the bounds of {covered} arrays", report["sentence"])
 
     def test_bounds_in_every_block(self):
-        self.assert_bounds_are_checked("emulator", 30, "global and shared")
+        self.assert_bounds_are_checked("emulator", 30, "global and shared", check="none")
 
     @needs_gpu
     def test_bounds_in_every_block_of_a_launch_too_large_to_emulate(self):
