@@ -129,6 +129,12 @@ __global__ void halves(const float *in, float *out, int count)
     out[t] = part[0];
 }
 
+__global__ void first_only(float *out)
+{
+    if (threadIdx.x == 0)
+        out[0] += out[1];
+}
+
 int main(int argc, char **argv)
 {
     auto is = [&](const char *name) { return strcmp(argv[1], name) == 0; };
@@ -171,6 +177,11 @@ int main(int argc, char **argv)
         halves<<<1, COUNT>>>(in, out, COUNT);
     for (int step = 0; is("steps") && step < 3; step++)
         doubled<<<1, COUNT>>>(in, out, COUNT); // steps
+    // The output has room to spare, so a failure says nothing about the entries that are left out.
+    if (is("roomy") || is("two-pass"))
+        count = COUNT, infinite<<<1, 32>>>(out, 3);
+    if (is("two-pass"))
+        first_only<<<1, 32>>>(out);
     if (is("rounded") || is("border") || is("short") || is("halves") || is("steps"))
         count = COUNT;
 
@@ -179,6 +190,8 @@ int main(int argc, char **argv)
     cudaFree(out);
     if (is("border"))
         printf("%g\n", host[sound ? 1 : 0]);
+    if (is("roomy") || is("two-pass"))
+        return 1;
     // These three are the same in both forms, but for whether the program complains.
     return !sound && (is("short") || is("halves") || is("steps"));
 }

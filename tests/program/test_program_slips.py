@@ -1,6 +1,6 @@
 """Slips with arrays, NaNs and results left out: each is found, and its sound twin is quiet."""
 
-from program.programs import ProgramTest, line_of
+from program.programs import HERE, ProgramTest, findings, line_of
 from support.cli import needs_gpu
 
 FAULT, WARNING = "fault", "warning"
@@ -69,6 +69,17 @@ class Slips(ProgramTest):
                 self.assertIn(words, hint["title"])
                 self.assertEqual(report["verdict"], "undecided")
                 self.assertIn("No rule was broken, but", report["sentence"])
+
+    def test_a_nan_that_is_looked_for_is_a_warning(self):
+        text = (HERE / "slips.cu").read_text() + "bool is_hole(float x) { return isnan(x); }\n"
+        report = self.run_json(self.write("holes.cu", text), "--", "root")
+        self.assertEqual(findings(report, WARNING), [("nan", line_of("slips.cu", "root"))])
+
+    def test_spare_room_in_an_output_is_no_fault(self):
+        self.assertEqual(self.run_slip("roomy", status=1)["verdict"], "undecided")
+        report = self.run_slip("two-pass", status=1)
+        self.assertEqual(report["verdict"], "undecided")
+        self.assertNotIn("just as many", str(report["findings"]))
 
 
 class LargeLaunch(ProgramTest):

@@ -105,6 +105,17 @@ static const JournalHazard *find_hazard(const ProgramRun *run, PtxHazardKind kin
     return NULL;
 }
 
+/* A program that asks whether a number is a NaN may mean to get one. */
+static gboolean looks_for_nans(const ProgramRun *run)
+{
+    const GPtrArray *files = run->compilation->tree->files;
+    for (guint i = 0; i < files->len; i++)
+        if (g_regex_match_simple("\\b(isnan|isfinite|fpclassify)f?\\s*\\(",
+                                 ((const TreeFile *)files->pdata[i])->text, G_REGEX_RAW, 0))
+            return TRUE;
+    return FALSE;
+}
+
 /* Many a sound program makes one and throws it away, and an infinity may be a true answer. */
 void find_not_finite(const ProgramRun *run)
 {
@@ -114,7 +125,8 @@ void find_not_finite(const ProgramRun *run)
     const JournalHazard *made = find_hazard(run, PTX_NOT_FINITE_MADE, TRUE);
     made = made ? made : find_hazard(run, PTX_NOT_FINITE_MADE, FALSE);
     if (nan)
-        file_not_finite(run, nan, SEVERITY_FAULT);
+        file_not_finite(run, nan,
+                        !has_failed && looks_for_nans(run) ? SEVERITY_WARNING : SEVERITY_FAULT);
     else if (infinity)
         file_not_finite(run, infinity, has_failed ? SEVERITY_FAULT : SEVERITY_WARNING);
     else if (made && has_failed)

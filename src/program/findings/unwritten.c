@@ -9,6 +9,7 @@
 
 typedef struct {
     char *words, *fix; /* NULL if the launch shows no reason */
+    gboolean is_rounded_down;
 } Reason;
 
 char *usage_name_first(const ProgramRun *run, const JournalUsage *usage)
@@ -24,7 +25,9 @@ static Reason reason_in_launch(const JournalUsage *usage, const JournalLaunch *l
 {
     guint64 block = launch ? dim3_volume(launch->block) : 0;
     guint64 threads = launch ? block * dim3_volume(launch->grid) : 0;
-    if (threads == 0 || threads != usage->entries - usage->missing)
+    /* The second pass of a sum has as many threads as the first has results, and writes one. */
+    if (threads == 0 || threads != usage->entries - usage->missing ||
+        usage->written_by_launch != threads)
         return (Reason){0};
     g_autofree char *count = text_count(threads);
     Reason reason = {
@@ -34,7 +37,8 @@ static Reason reason_in_launch(const JournalUsage *usage, const JournalLaunch *l
                                           "written.",
                                           threads),
                                  count)};
-    if (usage->is_tail && usage->missing < block)
+    reason.is_rounded_down = usage->is_tail && usage->missing < block;
+    if (reason.is_rounded_down)
         reason.fix = g_strdup(_("Round the number of blocks up, as in (n + threads - 1) / threads, "
                                 "and let the spare threads do nothing."));
     else
@@ -113,7 +117,7 @@ static void judge_unwritten(const ProgramRun *run, const JournalUsage *usage)
     if (is_plain)
         file_unwritten(run, usage, reason, SEVERITY_FAULT,
                        _("The same entries of the input are never read."));
-    else if (has_failed && (reason.words || usage->missing == usage->entries))
+    else if (has_failed && (reason.is_rounded_down || usage->missing == usage->entries))
         file_unwritten(run, usage, reason, SEVERITY_FAULT, NULL);
     else if (rerun_depends_on_unset(run, usage->ordinal))
         file_unwritten(run, usage, reason, SEVERITY_FAULT,

@@ -213,6 +213,17 @@ static guint measure_element(const Running *running, const PtxTouched *touched)
     return bytes <= G_MAXUINT && touched->size % bytes == 0 ? (guint)bytes : 1;
 }
 
+/* Those that have any byte in the set. */
+static guint64 count_entries(const ByteSet *set, const Usage *usage)
+{
+    guint64 size = usage->allocation->about.bytes, step = usage->element_bytes, count = 0;
+    if (byte_set_count(set, 0, size) == size)
+        return size / step;
+    for (guint64 at = 0; (at = byte_set_find(set, at, size)) != BYTE_SET_NONE; count++)
+        at = (at / step + 1) * step;
+    return count;
+}
+
 static void add_touched(Usage *usage, const Running *running, const PtxTouched *touched)
 {
     usage->was_given = TRUE;
@@ -224,6 +235,8 @@ static void add_touched(Usage *usage, const Running *running, const PtxTouched *
         usage->reader = describe_use(running, touched, FALSE);
     if (touched->bytes[PTX_WRITES] || touched->bytes[PTX_UPDATES_ATOMICALLY])
         usage->writer = describe_use(running, touched, TRUE);
+    if (touched->bytes[PTX_WRITES])
+        usage->writer.written_by_launch = count_entries(touched->bytes[PTX_WRITES], usage);
 }
 
 static void note_arguments(const Running *running)
