@@ -130,10 +130,24 @@ static void note_device(const ProgramRun *run)
              blocks, differing);
 }
 
+static void note_guess(const ProgramRun *run, const JournalGuess *guess)
+{
+    SourceLine where = program_run_locate_thread(run, &guess->place, guess->launch);
+    const JournalLaunch *launch = program_run_find_launch(run, guess->launch);
+    if (!launch || !where.file)
+        return;
+    NOTE(run,
+         _("The emulator had to guess how a card works out the product and the sum on line %u of "
+           "%s, so the last bits of %s may not be a card’s."),
+         where.line, where.file, launch->kernel);
+}
+
 static void note_substitutes(const ProgramRun *run)
 {
     for (guint i = 0; i < run->records->len; i++) {
         const JournalRecord *record = run->records->pdata[i];
+        if (record->kind == JOURNAL_GUESS)
+            note_guess(run, &record->guess);
         if (record->kind == JOURNAL_STAND_IN)
             NOTE(run,
                  _("%s was computed by OpenBLAS on the CPU, so its last bits and its time are "

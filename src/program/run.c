@@ -52,6 +52,7 @@ static GStrv make_environment(const ProgramRun *run)
         .checks_host = run->compilation->checks_host,
         .is_per_thread = compilation_has_option(run->compilation, "per-thread"),
         .debug_ptx = run->compilation->debug_ptx,
+        .machine_code = run->compilation->machine_code,
         .snapshot_bytes = run->inputs->keeps_buffers ? SNAPSHOT_BYTES : 0,
         .device_bytes =
             MIN(MOST_DEVICE_BYTES, run->limits.memory_bytes / MEMORY_FOR_EACH_DEVICE_BYTE),

@@ -6,8 +6,11 @@
 #include "runtime/buffers.h"
 #include "runtime/checking/hazards.h"
 #include "runtime/emulation.h"
+#include "runtime/profile.h"
 
 #include <math.h>
+
+#define HOPPER_MAJOR 9
 
 /* Optimised code, and nothing observing it: it can afford more than the checks can. */
 static Budget budget = {.for_new = 600000000, .for_repeats = 150000000};
@@ -93,10 +96,21 @@ static void measure(const guint8 *on_card, const guint8 *emulated, JournalDiffer
             difference->on_card = real;
             difference->on_emulator = other;
         }
+        difference->both_nan += isnan(real) && isnan(other);
         gboolean is_one_nan = !isnan(real) != !isnan(other);
         difference->largest_gap =
             fmax(difference->largest_gap, is_one_nan ? INFINITY : fabs(real - other));
     }
+}
+
+/* The emulator has Hopper's arithmetic, and fuses as the program's own compiler does. The driver's
+ * compiler may be of another version. */
+static PtxTraits find_excusing_traits(const Kernel *kernel)
+{
+    if (profile_get(ATTRIBUTE_MAJOR) != HOPPER_MAJOR)
+        return kernel->code->traits;
+    return kernel->code->traits & ~PTX_TRAIT_TENSOR_CORES &
+           ~(module_is_assembled_by_driver(kernel->module) ? 0 : PTX_TRAITS_OF_MACHINE_CODE);
 }
 
 static void record_difference(Running *running, Allocation *allocation, const guint8 *on_card)
@@ -108,12 +122,13 @@ static void record_difference(Running *running, Allocation *allocation, const gu
     JournalDifference difference = {
         .launch = running->record.number,
         .allocation = allocation_mention(allocation),
-        .traits = running->work->kernel->code->traits,
+        .traits = find_excusing_traits(running->work->kernel),
         .element = element,
         .compared = allocation->about.bytes / element.bytes,
     };
     measure(on_card, allocation->bytes, &difference);
     recorder_add((JournalRecord){.kind = JOURNAL_DIFFERENCE, .difference = difference});
+    emulation_record_guess(running);
     running->is_mentioned = TRUE;
 }
 

@@ -187,6 +187,17 @@ void emulation_record_stop(Running *running, const PtxOutcome *outcome, gboolean
     running->is_mentioned = TRUE;
 }
 
+void emulation_record_guess(Running *running)
+{
+    const PtxSource *source = running->work->kernel->code->guess_at;
+    if (!source || !recorder_is_new(JOURNAL_GUESS, "%s", running->record.kernel))
+        return;
+    JournalGuess guess = {.launch = running->record.number,
+                          .place = emulation_describe_place(&(PtxPlace){.source = source})};
+    recorder_add((JournalRecord){.kind = JOURNAL_GUESS, .guess = guess});
+    running->is_mentioned = TRUE;
+}
+
 void emulation_record_lack(Running *running, const PtxOutcome *outcome, gboolean is_passed_over)
 {
     if (is_passed_over && !recorder_is_new(JOURNAL_LACK, "%s", outcome->detail))

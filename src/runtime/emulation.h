@@ -33,4 +33,5 @@ JournalAccess emulation_describe_access(const PtxStray *stray);
 /* Each leaves out what has been recorded for the same line before. */
 void emulation_record_strays(Running *running, const PtxOutcome *outcome);
 void emulation_record_stop(Running *running, const PtxOutcome *outcome, gboolean is_from_check);
+void emulation_record_guess(Running *running);
 void emulation_record_lack(Running *running, const PtxOutcome *outcome, gboolean is_passed_over);

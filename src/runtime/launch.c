@@ -149,6 +149,7 @@ static void run_on_emulator(Running *running)
     running->record.error = error_of_ending(outcome.ending);
     repeat_note(running, &outcome);
 
+    emulation_record_guess(running);
     emulation_record_strays(running, &outcome);
     if (outcome.ending == PTX_UNSUPPORTED)
         emulation_record_lack(running, &outcome, FALSE);

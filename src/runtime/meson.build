@@ -98,6 +98,7 @@ runtime_library = shared_library('lockstep-runtime', recorder_sources, runtime_s
     'heap.c',
     'kernel-calls.c',
     'launch.c',
+    'machine-code.c',
     'memory-calls.c',
     'module.c',
     'pool.c',

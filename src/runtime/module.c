@@ -6,6 +6,7 @@
 #include "runtime/error-names.h"
 #include "runtime/fat-binary.h"
 #include "runtime/kernel-calls.h"
+#include "runtime/machine-code.h"
 #include "runtime/profile.h"
 #include "runtime/signature.h"
 
@@ -20,6 +21,7 @@ struct Module {
     PtxProgram *program, *debug_program;
     GHashTable *variables; /* a name, and its Allocation */
     void *on_card;
+    gboolean is_assembled_by_driver;
 };
 
 typedef struct {
@@ -105,8 +107,14 @@ void __cudaRegisterManagedVar(Module *module, void **pointer, const char *unused
     g_hash_table_insert(module->managed, (gpointer)name, pointer);
 }
 
-static CudaError load_on_card(Module *module, const Card *card)
+/* The cubin may be NULL, or for an older card. */
+static CudaError load_on_card(Module *module, const Card *card, GBytes *cubin)
 {
+    module->is_assembled_by_driver =
+        !cubin || fat_binary_is_linked(module->binary) ||
+        card->cuModuleLoadData(&module->on_card, g_bytes_get_data(cubin, NULL)) != SUCCESS;
+    if (!module->is_assembled_by_driver)
+        return SUCCESS;
     if (!fat_binary_is_linked(module->binary))
         return card->cuModuleLoadData(&module->on_card, module->binary->data);
     return card_link(module->texts, 0, &module->on_card);
@@ -199,17 +207,20 @@ static CudaError load(Module *module)
     profile_announce();
     if (!module->texts)
         call_lack("cubin");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PtxProgram) program =
+        ptx_program_read((const char *const *)module->texts->pdata, module->texts->len, &error);
+    if (!program)
+        call_lack(error->message);
+    g_autoptr(GBytes) cubin = machine_code_add_to(program);
+
     /* NVIDIA's runtime may do better: it can link what launches from a kernel, for one. */
-    CudaError loading = card_get() ? load_on_card(module, card_get()) : SUCCESS;
+    CudaError loading = card_get() ? load_on_card(module, card_get(), cubin) : SUCCESS;
     if (loading != SUCCESS && loading != ERROR_OUT_OF_MEMORY)
         call_lack(error_name(loading));
     TRY(refuse(loading));
 
-    g_autoptr(GError) error = NULL;
-    module->program =
-        ptx_program_read((const char *const *)module->texts->pdata, module->texts->len, &error);
-    if (!module->program)
-        call_lack(error->message);
+    module->program = g_steal_pointer(&program);
     for (guint i = 0; i < module->texts->len; i++)
         any_uses_heap |= strstr(module->texts->pdata[i], ") malloc") != NULL;
 
@@ -255,6 +266,11 @@ const char *module_find_symbol(const Module *module, const Allocation *allocatio
         if (placed == allocation)
             return name;
     return NULL;
+}
+
+gboolean module_is_assembled_by_driver(const Module *module)
+{
+    return module->is_assembled_by_driver;
 }
 
 gboolean module_any_uses_heap(void)

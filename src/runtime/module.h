@@ -31,6 +31,9 @@ CudaError module_find_variable(const void *symbol, Allocation **found);
 const GPtrArray *module_get_texts(const Module *module);
 const char *module_find_symbol(const Module *module, const Allocation *allocation);
 
+/* Of one that is loaded on a card: whether the driver made its machine code, and not nvcc. */
+gboolean module_is_assembled_by_driver(const Module *module);
+
 /* Whether any module that is loaded calls malloc. */
 gboolean module_any_uses_heap(void);
 

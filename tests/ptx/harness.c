@@ -9,6 +9,12 @@ static void print(gpointer printed, const char *text, gsize length, gboolean is_
 void harness_init(Harness *harness, const char *ptx, gpointer array, gsize bytes, guint blocks,
                   guint threads)
 {
+    harness_init_assembled(harness, ptx, NULL, array, bytes, blocks, threads);
+}
+
+void harness_init_assembled(Harness *harness, const char *ptx, GBytes *cubin, gpointer array,
+                            gsize bytes, guint blocks, guint threads)
+{
     g_autoptr(GError) error = NULL;
     *harness = (Harness){
         .program = ptx_program_read(&ptx, 1, &error),
@@ -19,6 +25,9 @@ void harness_init(Harness *harness, const char *ptx, gpointer array, gsize bytes
     g_assert_no_error(error);
     for (guint i = 0; i < ptx_program_count_variables(harness->program); i++)
         ptx_program_get_variable(harness->program, i)->address = HARNESS_VARIABLES_ADDRESS;
+    if (cubin)
+        g_assert_true(ptx_program_add_machine_code(harness->program, g_bytes_get_data(cubin, NULL),
+                                                   g_bytes_get_size(cubin)));
     ptx_memory_add(harness->memory,
                    (PtxRegion){.address = HARNESS_ARRAY_ADDRESS, .size = bytes, .bytes = array});
     harness->request = (PtxRequest){

@@ -6,7 +6,7 @@
 #define HARNESS_ARRAY_ADDRESS 0x200000000000U
 /* Every variable is put here. The memory there is the caller's to add. */
 #define HARNESS_VARIABLES_ADDRESS 0x300000000000U
-#define PTX_PREAMBLE ".version 8.0\n.target sm_90\n.address_size 64\n"
+#define PTX_PREAMBLE ".version 8.4\n.target sm_90\n.address_size 64\n"
 
 typedef struct {
     PtxProgram *program;
@@ -20,6 +20,9 @@ typedef struct {
 /* The array is the caller's, and the kernel works in it directly. */
 void harness_init(Harness *harness, const char *ptx, gpointer array, gsize bytes, guint blocks,
                   guint threads);
+/* The same, with what ptxas made of the text; or NULL. */
+void harness_init_assembled(Harness *harness, const char *ptx, GBytes *cubin, gpointer array,
+                            gsize bytes, guint blocks, guint threads);
 PtxEnding harness_run(Harness *harness);
 void harness_clear(Harness *harness);
 

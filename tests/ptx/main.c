@@ -9,6 +9,8 @@ int main(int argc, char **argv)
     add_bounds_tests();
     add_byte_set_tests();
     add_instruction_tests();
+    add_recorded_tests();
+    add_machine_code_tests();
     add_machine_tests();
     return g_test_run();
 }

@@ -3,6 +3,7 @@
 
 #include "ptx/harness.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #define MOST_SHOWN 3
@@ -105,7 +106,10 @@ static char *write_kernel(const char *statements)
             g_string_append_printf(ptx, "ld.b%u %%%c%u, [%%case+%u];\n", kind->bits, kind->letter,
                                    number, 8 * number);
     }
-    g_string_append_printf(ptx, "%s;\n", statements);
+    /* Machine code tells of lines, so each statement has its own. */
+    for (const char *at = statements; *at; at++)
+        g_string_append_printf(ptx, *at == ';' ? "%c\n" : "%c", *at);
+    g_string_append(ptx, ";\n");
     const Kind *result = kind_in(statements, 0);
     /* Which of two NaNs an f64 operation passes on is the compiler's choice. */
     if (result->letter == 'd')
@@ -133,15 +137,54 @@ Probe *probe_new(const char *statements)
 void probe_free(Probe *probe)
 {
     g_free(probe->ptx);
+    g_bytes_unref(probe->cubin);
     g_free(probe);
+}
+
+/* What it printed, or NULL if it failed. */
+static char *run_ptxas(const char *folder, const char *arguments)
+{
+    g_autofree char *command = g_strconcat("ptxas ", arguments, NULL), *output = NULL;
+    g_auto(GStrv) words = g_strsplit(command, " ", -1);
+    int status;
+    return g_spawn_sync(folder, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL,
+                        &status, NULL) &&
+                   status == 0
+               ? g_steal_pointer(&output)
+               : NULL;
+}
+
+gboolean probe_can_assemble(void)
+{
+    g_autofree char *version = run_ptxas(NULL, "--version");
+    return version && strstr(version, "release 13.0");
+}
+
+void probe_assemble(Probe *probe)
+{
+    g_autofree char *folder = g_dir_make_tmp("lockstep-test-XXXXXX", NULL);
+    g_autofree char *ptx = g_build_filename(folder, "probe.ptx", NULL);
+    g_autofree char *cubin = g_build_filename(folder, "probe.cubin", NULL);
+    g_assert_true(
+        g_file_set_contents_full(ptx, probe->ptx, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_autofree char *output = run_ptxas(folder, "-arch=sm_90 -lineinfo probe.ptx -o probe.cubin");
+    char *bytes;
+    gsize size;
+    g_assert_nonnull(output);
+    g_assert_true(g_file_get_contents(cubin, &bytes, &size, NULL));
+    probe->cubin = g_bytes_new_take(bytes, size);
+    g_remove(ptx);
+    g_remove(cubin);
+    g_remove(folder);
 }
 
 void probe_emulate(Probe *probe)
 {
     g_auto(Harness) harness;
-    harness_init(&harness, probe->ptx, probe->cases, sizeof probe->cases, PROBE_BLOCKS,
-                 PROBE_THREADS);
+    harness_init_assembled(&harness, probe->ptx, probe->cubin, probe->cases, sizeof probe->cases,
+                           PROBE_BLOCKS, PROBE_THREADS);
     g_assert_cmpstr(harness.request.kernel->lacks, ==, NULL);
+    probe->traits = harness.request.kernel->traits;
     g_assert_cmpint(harness_run(&harness), ==, PTX_FINISHED);
 }
 

@@ -6,7 +6,7 @@
  * Those numbered 5 to 9 are for scratch. */
 #pragma once
 
-#include <glib.h>
+#include "device/ptx/program.h"
 
 #define PROBE_SOURCES 4
 #define PROBE_BLOCKS 16
@@ -15,6 +15,8 @@
 
 typedef struct {
     char *ptx;
+    GBytes *cubin;    /* or NULL */
+    PtxTraits traits; /* once it has been emulated */
     struct {
         guint64 result, sources[PROBE_SOURCES];
     } cases[PROBE_CASES];
@@ -23,6 +25,10 @@ typedef struct {
 /* The same statements always get the same values. */
 Probe *probe_new(const char *statements);
 void probe_free(Probe *probe);
+
+/* Has ptxas make the cubin, which the emulator will then be shown. */
+gboolean probe_can_assemble(void);
+void probe_assemble(Probe *probe);
 
 void probe_emulate(Probe *probe);
 

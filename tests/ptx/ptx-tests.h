@@ -4,4 +4,6 @@
 void add_bounds_tests(void);
 void add_byte_set_tests(void);
 void add_instruction_tests(void);
+void add_recorded_tests(void);
+void add_machine_code_tests(void);
 void add_machine_tests(void);

@@ -192,6 +192,18 @@ Step *step_to_assemble(const Compilation *compilation, guint file)
     return step_new(g_strv_builder_end(command), NULL);
 }
 
+Step *step_to_make_machine_code(const Compilation *compilation, guint file, const char *text)
+{
+    g_autofree char *ptx = product_name(file, "ptx");
+    g_autofree char *cubin = product_name(file, MACHINE_CODE_EXTENSION);
+    /* The cache goes by the command, and knows nothing of the headers that the PTX came from. */
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    g_autofree char *unused = g_strconcat("-DLOCKSTEP_PTX=", hash, NULL);
+    g_autoptr(GStrvBuilder) command = begin_command(compilation, TRUE);
+    g_strv_builder_add_many(command, "-cubin", "-lineinfo", ptx, "-o", cubin, unused, NULL);
+    return step_new(g_strv_builder_end(command), g_strdupv((char *[]){cubin, NULL}));
+}
+
 static void add_objects(GStrvBuilder *command, const Compilation *compilation)
 {
     for (guint i = 0; i < compilation->tree->files->len; i++) {

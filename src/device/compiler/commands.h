@@ -14,11 +14,14 @@ Confinement *compilation_confine_tools(const Compilation *compilation, const Sou
 /* Files are known by their place in the tree. The name of something made from one. */
 char *product_name(guint file, const char *extension);
 #define DEBUG_PTX_EXTENSION "debug.ptx"
+#define MACHINE_CODE_EXTENSION "lines.cubin"
 #define EXECUTABLE_NAME "program"
 
 Step *step_to_compile(const Compilation *compilation, guint file);
 Step *step_to_make_debug_ptx(const Compilation *compilation, guint file);
 Step *step_to_assemble(const Compilation *compilation, guint file);
+/* The same, but it keeps the cubin, with the lines of the PTX. `text` is that PTX. */
+Step *step_to_make_machine_code(const Compilation *compilation, guint file, const char *text);
 Step *step_to_link_device_code(const Compilation *compilation);
 
 /* `libraries` is of ForeignLibrary, to be linked although the user did not ask for them. */

@@ -144,6 +144,44 @@ static gboolean compile_files(Attempt *attempt, GError **error)
     return TRUE;
 }
 
+/* Whether ptxas can choose anything that would show in a result: a fusion, how to work out an
+ * approximation, or which NaN to pass on. */
+static gboolean leaves_choices(const char *ptx)
+{
+    return g_regex_match_simple("\\bmul(\\.ftz)?\\.b?f\\d|\\.approx\\.|\\bdiv\\.full|"
+                                "\\b(add|sub|mul|fma)(\\.rn)?\\.f64|\\b(neg|abs)\\.f32",
+                                ptx, G_REGEX_RAW, 0);
+}
+
+/* Machine code is made while the program is linked. Without it, the emulator only has to guess. */
+static gboolean link_and_assemble(Attempt *attempt, GError **error)
+{
+    Compilation *compilation = attempt->compilation;
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    g_ptr_array_add(steps, step_to_link(compilation, attempt->hints.libraries));
+    gboolean is_wanted =
+        compilation->settings.runtime == JOURNAL_RUNTIME_LOCKSTEP && !compilation->options.is_debug;
+    for (guint i = 0; is_wanted && i < compilation->tree->files->len; i++) {
+        g_autofree char *ptx = read_ptx(compilation, i);
+        if (ptx && leaves_choices(ptx))
+            g_ptr_array_add(steps, step_to_make_machine_code(compilation, i, ptx));
+    }
+    if (!steps_run(&attempt->workshop, (Step **)steps->pdata, steps->len, attempt->progress, error))
+        return FALSE;
+    read_log(attempt, steps->pdata[0], NULL);
+
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (guint i = 1; i < steps->len; i++) {
+        const Step *step = steps->pdata[i];
+        g_autofree char *path = g_build_filename(compilation->folder, step->products[0], NULL);
+        if (step->has_succeeded)
+            g_strv_builder_add(paths, path);
+    }
+    g_strfreev(compilation->machine_code);
+    compilation->machine_code = g_strv_builder_end(paths);
+    return TRUE;
+}
+
 static gboolean link_files(Attempt *attempt, GError **error)
 {
     Compilation *compilation = attempt->compilation;
@@ -153,7 +191,7 @@ static gboolean link_files(Attempt *attempt, GError **error)
         return FALSE;
     if (is_failing(attempt))
         return TRUE;
-    if (!run_alone(attempt, step_to_link(compilation, attempt->hints.libraries), NULL, error))
+    if (!link_and_assemble(attempt, error))
         return FALSE;
     if (!is_failing(attempt)) {
         compilation->executable = g_build_filename(compilation->folder, EXECUTABLE_NAME, NULL);
@@ -308,6 +346,7 @@ void compilation_free(Compilation *compilation)
     g_ptr_array_unref(compilation->messages);
     g_ptr_array_unref(compilation->ptx);
     g_strfreev(compilation->debug_ptx);
+    g_strfreev(compilation->machine_code);
     source_tree_free(compilation->tree);
     nvcc_free(compilation->nvcc);
     compiler_options_clear(&compilation->options);

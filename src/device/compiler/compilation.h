@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *messages;  /* of SourceMessage; then it has an error or a lack */
     GPtrArray *ptx;       /* of each CUDA file, from ptx_name_files() */
     GStrv debug_ptx;      /* paths; NULL if that was not wanted, or could not be made */
+    GStrv machine_code;   /* paths of cubins, for the files in which ptxas has choices */
     gboolean checks_host; /* its host code checks its own accesses, and its clocks are watched */
     SourceTree *tree;
     Nvcc *nvcc;

@@ -64,6 +64,9 @@ guint journal_record_find_strings(JournalRecord *record, const char **strings[JO
         count = find_files(&record->lack.place, strings);
         strings[count++] = &record->lack.what;
         break;
+    case JOURNAL_GUESS:
+        count = find_files(&record->guess.place, strings);
+        break;
     case JOURNAL_STAND_IN:
         strings[count++] = &record->stand_in.call;
         break;

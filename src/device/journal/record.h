@@ -233,12 +233,19 @@ typedef struct {
  * allocation. Compared launches that agree have no record. */
 typedef struct {
     guint64 launch, allocation;
-    PtxTraits traits;
+    PtxTraits traits; /* those of the kernel that could account for it on this card */
     JournalElement element;
     guint64 compared, differing, first; /* in elements */
+    guint64 both_nan;                   /* of those that differ */
     double on_card, on_emulator;        /* the first that differ */
     double largest_gap, largest_value;  /* in magnitude, over all that were compared */
 } JournalDifference;
+
+/* The emulator had to guess what ptxas made of a line: once for each kernel that it runs. */
+typedef struct {
+    guint64 launch;
+    JournalPlace place;
+} JournalGuess;
 
 /* A cuBLAS function was computed by OpenBLAS on the CPU: once for each function. */
 typedef struct {
@@ -285,6 +292,7 @@ typedef enum {
     JOURNAL_ERROR_ASKED,
     JOURNAL_LACK,
     JOURNAL_DIFFERENCE,
+    JOURNAL_GUESS,
     JOURNAL_STAND_IN,
     JOURNAL_SNAPSHOT,
     JOURNAL_CRASH,
@@ -309,6 +317,7 @@ typedef struct {
         JournalErrorAsked error_asked;
         JournalLack lack;
         JournalDifference difference;
+        JournalGuess guess;
         JournalStandIn stand_in;
         JournalSnapshot snapshot;
         JournalCrash crash;

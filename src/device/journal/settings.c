@@ -5,7 +5,8 @@
 #define CHECK "LOCKSTEP_RUN_CHECK"
 #define CHECKS_HOST "LOCKSTEP_RUN_CHECKS_HOST"
 #define PER_THREAD "LOCKSTEP_RUN_PER_THREAD"
-#define DEBUG_PTX "LOCKSTEP_RUN_DEBUG_PTX" /* a path on each line */
+#define DEBUG_PTX "LOCKSTEP_RUN_DEBUG_PTX"       /* a path on each line */
+#define MACHINE_CODE "LOCKSTEP_RUN_MACHINE_CODE" /* likewise */
 #define SNAPSHOT_BYTES "LOCKSTEP_RUN_SNAPSHOT_BYTES"
 #define DEVICE_BYTES "LOCKSTEP_RUN_DEVICE_BYTES"
 #define POISONED "LOCKSTEP_RUN_POISONED"
@@ -17,10 +18,16 @@ static GStrv export_number(GStrv environment, const char *name, gint64 value)
     return g_environ_setenv(environment, name, text, TRUE);
 }
 
+static GStrv export_paths(GStrv environment, const char *name, GStrv paths)
+{
+    g_autofree char *text = paths ? g_strjoinv("\n", paths) : NULL;
+    return g_environ_setenv(environment, name, text ? text : "", TRUE);
+}
+
 GStrv journal_settings_export(const JournalSettings *settings, GStrv environment)
 {
-    g_autofree char *paths = settings->debug_ptx ? g_strjoinv("\n", settings->debug_ptx) : NULL;
-    environment = g_environ_setenv(environment, DEBUG_PTX, paths ? paths : "", TRUE);
+    environment = export_paths(environment, DEBUG_PTX, settings->debug_ptx);
+    environment = export_paths(environment, MACHINE_CODE, settings->machine_code);
     environment = export_number(environment, CARD, settings->card);
     environment = export_number(environment, CHECK, settings->check);
     environment = export_number(environment, CHECKS_HOST, settings->checks_host);
@@ -37,15 +44,21 @@ static gint64 import_number(const char *name, gint64 fallback)
     return text ? g_ascii_strtoll(text, NULL, 10) : fallback;
 }
 
+static GStrv import_paths(const char *name)
+{
+    const char *text = g_getenv(name);
+    return g_strsplit(text ? text : "", "\n", 0);
+}
+
 JournalSettings journal_settings_import(void)
 {
-    const char *paths = g_getenv(DEBUG_PTX);
     return (JournalSettings){
         .card = import_number(CARD, JOURNAL_NO_CARD),
         .check = import_number(CHECK, JOURNAL_CHECK_AUTO),
         .checks_host = import_number(CHECKS_HOST, FALSE) != 0,
         .is_per_thread = import_number(PER_THREAD, FALSE) != 0,
-        .debug_ptx = g_strsplit(paths ? paths : "", "\n", 0),
+        .debug_ptx = import_paths(DEBUG_PTX),
+        .machine_code = import_paths(MACHINE_CODE),
         .snapshot_bytes = import_number(SNAPSHOT_BYTES, 0),
         .device_bytes = import_number(DEVICE_BYTES, 0),
         .poisoned_allocation = import_number(POISONED, 0),

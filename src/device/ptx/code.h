@@ -138,6 +138,7 @@ struct PtxInstruction {
     union {
         const PtxInstruction *target; /* of a branch */
         gsize target_index;           /* the same, while decoding */
+        guint line;                   /* of arithmetic, while decoding: in the PTX text */
         const PtxCall *call;
         const char *lack; /* what an instruction that cannot be run needs */
     };
@@ -171,6 +172,7 @@ struct PtxFunction {
     gboolean has_local_arrays, calls_by_pointer;
     PtxTraits traits;
     const PtxInstruction *first_lack;
+    const PtxSource *guess_at;
 };
 
 /* Where a shared array is in a block's memory. */

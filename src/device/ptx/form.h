@@ -121,6 +121,7 @@ typedef enum {
     PTX_MOD_TRANSPOSE = 1 << 16,
     PTX_MOD_GEOMETRY = 1 << 17,
     PTX_MOD_EDGE = 1 << 18,
+    PTX_MOD_FOLDED = 1 << 19, /* no word: ptxas works out this approximate instruction itself */
 } PtxModifiers;
 
 /* Of a texture or a surface. */

@@ -22,6 +22,7 @@ ptx_sources = files(
   'debug/entries.c',
   'debug/section.c',
   'form.c',
+  'instructions/approximate.c',
   'instructions/async.c',
   'instructions/atomic.c',
   'instructions/bits.c',
@@ -38,10 +39,14 @@ ptx_sources = files(
   'instructions/real.c',
   'instructions/sampling.c',
   'instructions/special-registers.c',
+  'instructions/special-tables.c',
   'instructions/table.c',
+  'instructions/tensor-sums.c',
   'instructions/tensor.c',
   'instructions/texture.c',
+  'instructions/vector-approximate.c',
   'instructions/vector-forms.c',
+  'instructions/vector-halves.c',
   'instructions/warp-wide.c',
   'machine/access.c',
   'machine/barrier.c',
@@ -71,6 +76,7 @@ ptx_sources = files(
   'shape.c',
 )
 
+subdir('ptxas')
 subdir('traffic')
 
 ptx_library = static_library('ptx', ptx_sources,

@@ -1,5 +1,5 @@
 /* Findings about a launch that left different bytes on the card and on the emulator. The two are
- * promised to agree only for a kernel that has none of the traits below. */
+ * promised to agree unless the runtime names one of the traits below, as docs/bits.md says. */
 #include "program/findings/findings.h"
 
 #include "base/number.h"
@@ -22,23 +22,28 @@ static const struct {
      .sentence = N_("The kernel has atomics whose result depends on which thread comes first.")},
     {.trait = PTX_TRAIT_TENSOR_CORES,
      .is_in_last_bits = TRUE,
-     .sentence = N_("The kernel uses tensor cores, which add in an order of their own.")},
+     .sentence = N_("The kernel uses tensor cores, and the emulator adds as an H100’s do.")},
     {.trait = PTX_TRAIT_FILTERS,
      .is_in_last_bits = TRUE,
      .sentence = N_("The kernel samples textures, which the emulator only approximates.")},
     {.trait = PTX_TRAIT_APPROXIMATES,
      .is_in_last_bits = TRUE,
-     .sentence = N_("The kernel has instructions that need only be close, as sinf and rsqrtf do.")},
+     .sentence = N_("The kernel has instructions that need only be close, as expf and rsqrtf do, "
+                    "and this card or its driver may have other ways than the emulator.")},
     {.trait = PTX_TRAIT_MAY_FUSE,
      .is_in_last_bits = TRUE,
-     .sentence =
-         N_("The kernel leaves the card free to fuse a product and a sum, with one rounding "
-            "in place of two.")},
+     .sentence = N_("The kernel leaves the compiler free to fuse a product and a sum, and the one "
+                    "for this card may choose otherwise than the emulator.")},
+    {.trait = PTX_TRAIT_GUESSES,
+     .is_in_last_bits = TRUE,
+     .sentence = N_("The emulator had to guess how the card works out a product and a sum.")},
 };
 
 /* NULL if none of the kernel's traits would make a difference of this size. */
 static const char *find_excuse(const JournalDifference *difference)
 {
+    if (difference->both_nan == difference->differing)
+        return _("They are NaN on both sides, and only the bits within those NaNs differ.");
     gboolean is_small = difference->largest_gap <= SMALL_SHARE * difference->largest_value;
     for (gsize i = 0; i < G_N_ELEMENTS(excuses); i++)
         if ((difference->traits & excuses[i].trait) && (is_small || !excuses[i].is_in_last_bits))

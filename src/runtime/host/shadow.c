@@ -14,6 +14,7 @@ __attribute__((constructor)) static void reserve(void)
 {
     JournalSettings settings = journal_settings_import();
     g_strfreev(settings.debug_ptx);
+    g_strfreev(settings.machine_code);
     if (!settings.checks_host)
         return;
     void *marks = mmap(shadow_of(0), HOST_SHADOW_BYTES, PROT_READ | PROT_WRITE,

@@ -5,6 +5,8 @@
 #include "device/ptx/instructions/instructions.h"
 
 #include "device/ptx/instructions/real.h"
+#include "device/ptx/machine/operand.h"
+#include "device/ptx/machine/warp.h"
 
 #include <math.h>
 
@@ -14,17 +16,40 @@
 
 MEANING(add)
 {
-    return ptx_real_result(form, A + B);
+    return ptx_real_result(form, ptx_prefer_nan(B, A + B));
 }
 
 MEANING(subtract)
 {
-    return ptx_real_result(form, A - B);
+    return ptx_real_result(form, ptx_prefer_nan(B, A - B));
 }
 
 MEANING(multiply)
 {
-    return ptx_real_result(form, A * B);
+    return ptx_real_result(form, ptx_prefer_nan(B, A * B));
+}
+
+PTX_VECTORIZED void ptx_execute_scaled_product(PtxWarp *warp, const PtxInstruction *instruction,
+                                               PtxLanes lanes)
+{
+    const PtxForm *form = &instruction->form;
+    const PtxOperand *operands = instruction->operands;
+    const float *product = ptx_source(warp->registers, &operands[1]);
+    const float *scale = ptx_source(warp->registers, &operands[2]);
+    const guint32 *a = ptx_source(warp->registers, &operands[3]);
+    const guint32 *b = ptx_source(warp->registers, &operands[4]);
+    guint32 results[PTX_WARP_SIZE];
+    PtxLanes extreme = form->modifiers & PTX_MOD_SAT ? lanes : 0;
+    FOR_EACH_LANE (lane) {
+        float size = fabsf(product[lane]);
+        results[lane] = ptx_f32_bits(product[lane] * scale[lane]);
+        extreme |= ptx_lane_bits[lane] & -(PtxLanes) !((size > 0x1p-120F) & (size < 0x1p120F));
+    }
+    FOR_LANES_IN (lane, lanes & extreme)
+        results[lane] =
+            ptx_real_result(form, ptx_real_source(form, PTX_F32, a[lane]) * scale[lane] *
+                                      ptx_real_source(form, PTX_F32, b[lane]));
+    ptx_put_32(warp->registers + operands[0].offset, results, lanes);
 }
 
 /* Ends in a 1 if it is inexact, so that rounding it again cannot meet a false tie. */
@@ -40,13 +65,13 @@ static double sum_rounded_to_odd(double first, double second)
 MEANING(multiply_and_add)
 {
     if (form->type == PTX_F64 || form->rounding != PTX_TO_NEAREST)
-        return ptx_real_result(form, fma(A, B, C));
+        return ptx_real_result(form, ptx_prefer_nan(B, ptx_prefer_nan(C, fma(A, B, C))));
     return ptx_real_result(form, sum_rounded_to_odd(A * B, C));
 }
 
 MEANING(divide)
 {
-    return ptx_real_result(form, A / B);
+    return ptx_real_result(form, ptx_prefer_nan(A, A / B));
 }
 
 MEANING(reciprocal)
@@ -61,12 +86,12 @@ MEANING(square_root)
 
 MEANING(absolute)
 {
-    return ptx_real_result(form, fabs(A));
+    return ptx_real_result(form, ptx_prefer_nan(A, fabs(A)));
 }
 
 MEANING(negate)
 {
-    return ptx_real_result(form, -A);
+    return ptx_real_result(form, ptx_prefer_nan(A, -A));
 }
 
 /* The sign of the first and the size of the second, which is the reverse of C's. */
@@ -81,7 +106,7 @@ static guint64 choose(const PtxForm *form, double first, double second, gboolean
 {
     if (isnan(first) || isnan(second))
         return ptx_real_result(form, form->modifiers & PTX_MOD_NAN ? NAN
-                                     : isnan(first)                ? second
+                                     : isnan(first)                ? ptx_prefer_nan(second, second)
                                                                    : first);
     gboolean is_less = first == second ? signbit(first) != 0 : first < second;
     return ptx_real_result(form, is_less == wants_less ? first : second);
@@ -95,57 +120,6 @@ MEANING(minimum)
 MEANING(maximum)
 {
     return choose(form, A, B, FALSE);
-}
-
-/* The approximate instructions give the rounded true value here, and a card one close to it. */
-MEANING(divide_quickly)
-{
-    /* The card multiplies by the reciprocal, which is flushed to zero above 2¹²⁶. */
-    return ptx_real_result(form, fabs(B) > 0x1p126 ? A * copysign(0, B) : A / B);
-}
-
-/* In f64 these two are a first guess, from and to the upper word, that the caller refines. */
-static guint64 upper_word(guint64 bits)
-{
-    return bits >> 32 << 32;
-}
-
-MEANING(reciprocal_of_upper_word)
-{
-    return upper_word(reciprocal(form, upper_word(a), 0, 0, 0));
-}
-
-MEANING(reciprocal_root)
-{
-    if (form->type == PTX_F64 && (form->modifiers & PTX_MOD_FTZ))
-        return upper_word(
-            ptx_real_result(form, 1 / sqrt(ptx_real_source(form, PTX_F64, upper_word(a)))));
-    return ptx_real_result(form, 1 / sqrt(A));
-}
-
-MEANING(sine)
-{
-    return ptx_real_result(form, sin(A));
-}
-
-MEANING(cosine)
-{
-    return ptx_real_result(form, cos(A));
-}
-
-MEANING(logarithm)
-{
-    return ptx_real_result(form, log2(A));
-}
-
-MEANING(power_of_two)
-{
-    return ptx_real_result(form, exp2(A));
-}
-
-MEANING(hyperbolic_tangent)
-{
-    return ptx_real_result(form, tanh(A));
 }
 
 static int class_of(const PtxForm *form, guint64 bits)
@@ -187,7 +161,6 @@ MEANING(is_subnormal)
 #define HALVES (PTX_ONLY(PTX_F16) | PTX_ONLY(PTX_BF16) | PTX_ONLY(PTX_F16X2) | PTX_ONLY(PTX_BF16X2))
 #define ANY (FULL | HALVES)
 #define ROUNDS .heeds = (PTX_MOD_ROUNDING | PTX_MOD_FTZ | PTX_MOD_SAT | PTX_MOD_RELU)
-#define APPROXIMATES .heeds = PTX_MOD_FTZ, .traits = PTX_TRAIT_APPROXIMATES
 
 const PtxOpcode ptx_float_opcodes[] = {
     {"add", ANY, "T=TT", add, ROUNDS, .role = PTX_ADDS},
@@ -203,18 +176,6 @@ const PtxOpcode ptx_float_opcodes[] = {
     {"copysign", FULL, "T=TT", copy_sign},
     {"min", ANY, "T=TT", minimum, .heeds = PTX_MOD_FTZ | PTX_MOD_NAN},
     {"max", ANY, "T=TT", maximum, .heeds = PTX_MOD_FTZ | PTX_MOD_NAN},
-
-    {"div.approx", PTX_ONLY(PTX_F32), "T=TT", divide_quickly, APPROXIMATES},
-    {"div.full", PTX_ONLY(PTX_F32), "T=TT", divide, APPROXIMATES},
-    {"rcp.approx", PTX_ONLY(PTX_F32), "T=T", reciprocal, APPROXIMATES},
-    {"rcp.approx", PTX_ONLY(PTX_F64), "T=T", reciprocal_of_upper_word, APPROXIMATES},
-    {"sqrt.approx", PTX_ONLY(PTX_F32), "T=T", square_root, APPROXIMATES},
-    {"rsqrt.approx", FULL, "T=T", reciprocal_root, APPROXIMATES},
-    {"sin.approx", PTX_ONLY(PTX_F32), "T=T", sine, APPROXIMATES},
-    {"cos.approx", PTX_ONLY(PTX_F32), "T=T", cosine, APPROXIMATES},
-    {"lg2.approx", PTX_ONLY(PTX_F32), "T=T", logarithm, APPROXIMATES},
-    {"ex2.approx", ANY, "T=T", power_of_two, APPROXIMATES},
-    {"tanh.approx", ANY, "T=T", hyperbolic_tangent, APPROXIMATES},
 
     {"testp.finite", FULL, "p=T", is_finite},
     {"testp.infinite", FULL, "p=T", is_infinite},

@@ -125,7 +125,7 @@ PTX_INLINE guint64 pack(PtxType type, double value, gboolean saturates)
     if (type == PTX_F64)
         return ptx_f64_bits(value);
     if (type == PTX_F32)
-        return ptx_f32_bits((float)value);
+        return value != value ? G_MAXINT32 : ptx_f32_bits((float)value);
     return (guint64)(gint64)(saturates ? CLAMP(value, G_MININT32, G_MAXINT32) : value);
 }
 

@@ -5,9 +5,9 @@
 #include "device/ptx/code.h"
 
 extern const PtxOpcode ptx_integer_opcodes[], ptx_bit_opcodes[], ptx_float_opcodes[],
-    ptx_comparison_opcodes[], ptx_move_opcodes[], ptx_load_store_opcodes[], ptx_atomic_opcodes[],
-    ptx_control_opcodes[], ptx_warp_opcodes[], ptx_async_opcodes[], ptx_tensor_opcodes[],
-    ptx_texture_opcodes[];
+    ptx_approximate_opcodes[], ptx_comparison_opcodes[], ptx_move_opcodes[],
+    ptx_load_store_opcodes[], ptx_atomic_opcodes[], ptx_control_opcodes[], ptx_warp_opcodes[],
+    ptx_async_opcodes[], ptx_tensor_opcodes[], ptx_texture_opcodes[];
 
 /* Those that the reader makes itself, since their operands have a syntax of their own. */
 extern const PtxOpcode ptx_branch, ptx_branch_if_equal, ptx_call, ptx_return, ptx_stop_for_lack,
@@ -29,11 +29,20 @@ gboolean ptx_special_register_find(const char *name, char axis, guint *number, P
 /* Applies the row's meaning to one lane after another. */
 void ptx_execute_by_lane(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes);
 
+/* For a product of floats whose second source is a power of two, and whose first is the product of
+ * two more. The three are multiplied with one rounding, which shows only at the ends of the range.
+ */
+void ptx_execute_scaled_product(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes);
+
 /* For hints, and for waits that are always over. */
 void ptx_execute_nothing(PtxWarp *warp, const PtxInstruction *instruction, PtxLanes lanes);
 
 /* Gives a common instruction an `execute` that does all lanes at once, if there is one. */
 void ptx_choose_vector_form(PtxInstruction *instruction, const char *spelling);
+
+/* Makes neg.f32 or abs.f32 change only the sign of a NaN, and sub.f64 pass on the first of two
+ * NaNs. FALSE for another opcode. */
+gboolean ptx_choose_nan_variant(PtxInstruction *instruction);
 
 /* The spellings that have such a form. Free the list, and not them. */
 GList *ptx_list_vector_forms(void);
@@ -47,6 +56,3 @@ void ptx_shuffle_find_origins(const PtxInstruction *instruction, const guint8 *r
                               gint32 *origins);
 
 PtxTraits ptx_instruction_traits(const PtxInstruction *instruction);
-
-/* Whether it has both a product and a sum with no rounding mode, which ptxas may fuse. */
-gboolean ptx_function_leaves_fusing(const PtxFunction *function);

@@ -111,6 +111,9 @@ static guint64 convert_one(const PtxForm *form, PtxType from, guint64 value)
         return real_to_integer(to, from, real);
     if (isnan(real) && passes_nan_on(form, from))
         return pass_nan_on(to, from, value);
+    /* It is flushed by a multiplication, which gives the card's own NaN. */
+    if (isnan(real) && from == PTX_F32 && (form->modifiers & PTX_MOD_FTZ))
+        real = ptx_f32(G_MAXINT32);
     return ptx_real_result(&flushing,
                            form->modifiers & PTX_MOD_TO_INTEGER ? nearbyint(real) : real);
 }

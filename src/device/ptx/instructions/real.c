@@ -112,6 +112,15 @@ double ptx_real_source(const PtxForm *form, PtxType type, guint64 bits)
     return ptx_real_from_bits(type, form->modifiers & PTX_MOD_FTZ ? flush(type, bits) : bits);
 }
 
+/* A card flushes what would be below the normal range if it were rounded to full precision, though
+ * rounding it as a subnormal number might bring it up into that range. */
+static gboolean is_tiny(PtxType type, double value, PtxRounding rounding)
+{
+    const Layout *layout = &layouts[type];
+    return type != PTX_F64 && fabs(value) < 1 &&
+           round_magnitude(layout, 2 * value, rounding) < 2U << layout->fraction_bits;
+}
+
 guint64 ptx_real_result(const PtxForm *form, double value)
 {
     PtxType type = form->type;
@@ -125,5 +134,7 @@ guint64 ptx_real_result(const PtxForm *form, double value)
         value = CLAMP(value, -largest, largest);
     }
     guint64 bits = ptx_real_to_bits(type, value, form->rounding);
-    return form->modifiers & PTX_MOD_FTZ ? flush(type, bits) : bits;
+    if (!(form->modifiers & PTX_MOD_FTZ))
+        return bits;
+    return is_tiny(type, value, form->rounding) ? bits & sign_bit(type) : flush(type, bits);
 }

@@ -3,6 +3,7 @@
 
 #include "device/ptx/form.h"
 
+#include <math.h>
 #include <string.h>
 
 static inline float ptx_f32(guint64 bits)
@@ -42,6 +43,32 @@ static inline float ptx_f16(guint32 bits)
     guint32 normal = (magnitude + (112U << 23)) | (is_special & 0x7f800000U);
     guint32 subnormal = ptx_f32_bits((float)(gint32)(bits & 0x3ffU) * 0x1p-24F);
     return ptx_f32((normal & ~is_subnormal) | (subnormal & is_subnormal) | (bits & 0x8000U) << 16);
+}
+
+/* `condition ? yes : no`, which compilers would often turn into a branch. */
+static inline float ptx_pick(gboolean condition, float yes, float no)
+{
+    guint32 filter = -(guint32)condition;
+    return ptx_f32((ptx_f32_bits(yes) & filter) | (ptx_f32_bits(no) & ~filter));
+}
+
+/* To the nearest f16. Adding a large enough power of two leaves no room for the bits below it. */
+static inline double ptx_round_to_half(double value)
+{
+    double size = fabs(value);
+    gint32 exponent = (gint32)(ptx_f64_bits(size) >> 52);
+    double large = 0x1p42 * ptx_f64((guint64)CLAMP(exponent, 1023 - 14, 1023 + 16) << 52);
+    double rounded = (size + large) - large;
+    /* From 2¹⁶ on, this overflows. */
+    return copysign(rounded * 0x1p1008 * 0x1p-1008, value);
+}
+
+/* `source`, made quiet, if it is a NaN; else `result`. In f64 a card passes a NaN on with its sign,
+ * even through a negation. Of several it takes the second source's, and then the third's. */
+static inline double ptx_prefer_nan(double source, double result)
+{
+    guint64 filter = -(guint64)(source != source), quiet = (guint64)1 << 51;
+    return ptx_f64(((ptx_f64_bits(source) | quiet) & filter) | (ptx_f64_bits(result) & ~filter));
 }
 
 double ptx_real_from_bits(PtxType type, guint64 bits);

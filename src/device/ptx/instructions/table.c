@@ -11,9 +11,10 @@
 #define MOST_WORDS 32
 
 static const PtxOpcode *const tables[] = {
-    ptx_move_opcodes,   ptx_load_store_opcodes, ptx_integer_opcodes, ptx_bit_opcodes,
-    ptx_float_opcodes,  ptx_comparison_opcodes, ptx_control_opcodes, ptx_warp_opcodes,
-    ptx_atomic_opcodes, ptx_async_opcodes,      ptx_tensor_opcodes,  ptx_texture_opcodes,
+    ptx_move_opcodes,        ptx_load_store_opcodes, ptx_integer_opcodes, ptx_bit_opcodes,
+    ptx_float_opcodes,       ptx_comparison_opcodes, ptx_control_opcodes, ptx_warp_opcodes,
+    ptx_atomic_opcodes,      ptx_async_opcodes,      ptx_tensor_opcodes,  ptx_texture_opcodes,
+    ptx_approximate_opcodes,
 };
 
 /* A row's own words may stand anywhere among the others, which must all make up a form. */
@@ -94,17 +95,4 @@ PtxTraits ptx_instruction_traits(const PtxInstruction *instruction)
         instruction->opcode->role == PTX_IS_ATOMIC &&
         (!instruction->result_is_unused || ptx_type_is(instruction->form.type, PTX_FLOATS));
     return instruction->opcode->traits | (order_shows ? PTX_TRAIT_ORDER_MATTERS : 0);
-}
-
-gboolean ptx_function_leaves_fusing(const PtxFunction *function)
-{
-    gboolean has_product = FALSE, has_sum = FALSE;
-    for (guint i = 0; i < function->instruction_count; i++) {
-        const PtxInstruction *instruction = &function->code[i];
-        if (instruction->form.modifiers & PTX_MOD_ROUNDING)
-            continue;
-        has_product |= instruction->opcode->role == PTX_MULTIPLIES;
-        has_sum |= instruction->opcode->role == PTX_ADDS;
-    }
-    return has_product && has_sum;
 }

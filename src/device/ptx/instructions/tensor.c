@@ -1,13 +1,9 @@
-/* Tensor cores: wmma and mma.sync, and the loads and stores of their matrices.
- *
- * Each entry is summed in a double and rounded once. A card aligns and truncates its terms, so it
- * may differ in the last bits, and the kernel's traits say so. */
+/* Tensor cores: wmma and mma.sync, and the loads and stores of their matrices. */
 #include "device/ptx/instructions/instructions.h"
 
-#include "device/ptx/instructions/fragment.h"
+#include "device/ptx/instructions/tensor-sums.h"
 #include "device/ptx/machine/access.h"
 
-#include <math.h>
 #include <string.h>
 
 #define ROW_OF_HALVES 16 /* bytes in a row of ldmatrix's 8×8 */
@@ -37,7 +33,7 @@ PTX_VECTORIZED static void multiply(PtxWarp *warp, const PtxInstruction *instruc
 {
     if (!is_whole_warp(warp, lanes))
         return;
-    gsize m = instruction->form.m, n = instruction->form.n, k = instruction->form.k;
+    gsize n = instruction->form.n, k = instruction->form.k;
     PtxFragment fragments[PTX_MOST_TYPES];
     double a[PTX_MOST_FRAGMENT_ELEMENTS], columns_of_b[PTX_MOST_FRAGMENT_ELEMENTS];
     double b[PTX_MOST_FRAGMENT_ELEMENTS], c[PTX_MOST_FRAGMENT_ELEMENTS];
@@ -48,22 +44,7 @@ PTX_VECTORIZED static void multiply(PtxWarp *warp, const PtxInstruction *instruc
     for (gsize column = 0; column < n; column++)
         for (gsize term = 0; term < k; term++)
             b[term * n + column] = columns_of_b[column * k + term];
-
-    /* An 8×8 tile of sums stays in the CPU's registers. */
-    for (gsize top = 0; top < m; top += PTX_TILE_LINES) {
-        for (gsize left = 0; left < n; left += PTX_TILE_LINES) {
-            double sums[PTX_TILE_LINES][PTX_TILE_LINES];
-            for (gsize row = 0; row < PTX_TILE_LINES; row++)
-                memcpy(sums[row], &c[(top + row) * n + left], sizeof *sums);
-            for (gsize term = 0; term < k; term++)
-                for (gsize row = 0; row < PTX_TILE_LINES; row++)
-                    _Pragma("GCC unroll 1") for (gsize i = 0; i < PTX_TILE_LINES; i++)
-                        sums[row][i] =
-                            fma(a[(top + row) * k + term], b[term * n + left + i], sums[row][i]);
-            for (gsize row = 0; row < PTX_TILE_LINES; row++)
-                memcpy(&c[(top + row) * n + left], sums[row], sizeof *sums);
-        }
-    }
+    ptx_tensor_accumulate(instruction, fragments, a, b, c);
     ptx_fragment_write(&fragments[0], warp->registers, c,
                        (instruction->form.modifiers & PTX_MOD_SATFINITE) != 0);
 }

@@ -8,13 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-/* A card's NaN in single precision has every bit but the sign. */
-PTX_INLINE f32 card_nan(f32 value)
-{
-    u32 is_nan = -(u32)(value != value);
-    return ptx_f32((ptx_f32_bits(value) & ~is_nan) | is_nan >> 1);
-}
-
 /* Doubles divide 32-bit numbers exactly enough, and unlike whole numbers they do it as vectors. */
 PTX_INLINE u32 quotient(f64 a, f64 b)
 {
@@ -93,16 +86,19 @@ UNARY(reciprocal_f32, f32, f32, card_nan(1 / a))
 UNARY(root_f32, f32, f32, card_nan(sqrtf(a)))
 UNARY(negate_f32, f32, f32, card_nan(-a))
 UNARY(absolute_f32, f32, f32, card_nan(fabsf(a)))
+UNARY(flip_sign_f32, u32, u32, a ^ 1U << 31)
+UNARY(clear_sign_f32, u32, u32, a & ~(1U << 31))
 
-BINARY(add_f64, f64, f64, f64, a + b)
-BINARY(subtract_f64, f64, f64, f64, a - b)
-BINARY(multiply_f64, f64, f64, f64, a * b)
-BINARY(divide_f64, f64, f64, f64, a / b)
-COMPUTE(multiply_add_f64, 3, f64, f64, f64, f64, fma(a, b, c))
+BINARY(add_f64, f64, f64, f64, ptx_prefer_nan(b, a + b))
+BINARY(subtract_f64, f64, f64, f64, ptx_prefer_nan(b, a - b))
+BINARY(subtract_swapped_f64, f64, f64, f64, ptx_prefer_nan(a, a - b))
+BINARY(multiply_f64, f64, f64, f64, ptx_prefer_nan(b, a * b))
+BINARY(divide_f64, f64, f64, f64, ptx_prefer_nan(a, a / b))
+COMPUTE(multiply_add_f64, 3, f64, f64, f64, f64, ptx_prefer_nan(b, ptx_prefer_nan(c, fma(a, b, c))))
 UNARY(reciprocal_f64, f64, f64, 1 / a)
 UNARY(root_f64, f64, f64, sqrt(a))
-UNARY(negate_f64, f64, f64, -a)
-UNARY(absolute_f64, f64, f64, fabs(a))
+UNARY(negate_f64, f64, f64, ptx_prefer_nan(a, -a))
+UNARY(absolute_f64, f64, f64, ptx_prefer_nan(a, fabs(a)))
 
 BINARY(minimum_f32, f32, f32, f32, card_nan(b != b || a < b || (a == b && signbit(a)) ? a : b))
 BINARY(maximum_f32, f32, f32, f32, card_nan(b != b || a > b || (a == b && signbit(b)) ? a : b))
@@ -162,12 +158,6 @@ UNORDERED(f64)
 #define ORDERING_ROWS(Type, unordered, widths)                                                     \
     ORDERING_ROW(lt, Type, unordered, widths), ORDERING_ROW(le, Type, unordered, widths),          \
         ORDERING_ROW(gt, Type, unordered, widths), ORDERING_ROW(ge, Type, unordered, widths)
-
-typedef struct {
-    const char *spellings; /* with blanks between */
-    const char *widths; /* the bytes in a lane of the result and each source; 0 for a predicate */
-    PtxExecute execute;
-} VectorForm;
 
 static const VectorForm forms[] = {
     {"mov.b32 mov.u32 mov.s32 mov.f32 mov.b16 mov.u16 mov.s16", "44", copy_32},
@@ -274,16 +264,24 @@ static const VectorForm forms[] = {
     ORDERING_ROWS(f64, , "088"),
     ORDERING_ROWS(f32, u, "044"),
     ORDERING_ROWS(f64, u, "088"),
+    {0},
 };
 
-static gpointer index_forms(gpointer unused)
+static void add_forms(GHashTable *by_spelling, const VectorForm *table)
 {
-    GHashTable *by_spelling = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const VectorForm *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
+    for (const VectorForm *form = table; form->spellings; form++) {
         g_autofree char **spellings = g_strsplit(form->spellings, " ", -1);
         for (char **each = spellings; *each; each++)
             g_hash_table_insert(by_spelling, *each, (gpointer)form);
     }
+}
+
+static gpointer index_forms(gpointer unused)
+{
+    GHashTable *by_spelling = g_hash_table_new(g_str_hash, g_str_equal);
+    add_forms(by_spelling, forms);
+    add_forms(by_spelling, ptx_approximate_vector_forms);
+    add_forms(by_spelling, ptx_half_vector_forms);
     return by_spelling;
 }
 
@@ -302,6 +300,21 @@ void ptx_choose_vector_form(PtxInstruction *instruction, const char *spelling)
         if (instruction->operands[i].lane_bytes != form->widths[i] - '0')
             return;
     instruction->execute = form->execute;
+}
+
+gboolean ptx_choose_nan_variant(PtxInstruction *instruction)
+{
+    static const VectorForm variants[] = {{.spellings = "neg", .execute = flip_sign_f32},
+                                          {.spellings = "abs", .execute = clear_sign_f32},
+                                          {.spellings = "sub", .execute = subtract_swapped_f64}};
+    for (gsize i = 0; i < G_N_ELEMENTS(variants); i++) {
+        if (!g_str_equal(instruction->opcode->spelling, variants[i].spellings))
+            continue;
+        if (instruction->execute != ptx_execute_by_lane)
+            instruction->execute = variants[i].execute;
+        return TRUE;
+    }
+    return FALSE;
 }
 
 GList *ptx_list_vector_forms(void)

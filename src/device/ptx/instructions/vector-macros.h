@@ -1,6 +1,7 @@
-/* Private to vector-forms.c: each macro defines a PtxExecute from an expression for one lane. */
+/* Private to the vector forms: each macro defines a PtxExecute from an expression for one lane. */
 #pragma once
 
+#include "device/ptx/instructions/real.h"
 #include "device/ptx/machine/operand.h"
 #include "device/ptx/machine/warp.h"
 
@@ -10,6 +11,21 @@ typedef guint64 u64;
 typedef gint64 s64;
 typedef float f32;
 typedef double f64;
+
+typedef struct {
+    const char *spellings; /* with blanks between; NULL ends a table */
+    const char *widths; /* the bytes in a lane of the result and each source; 0 for a predicate */
+    PtxExecute execute;
+} VectorForm;
+
+extern const VectorForm ptx_approximate_vector_forms[], ptx_half_vector_forms[];
+
+/* A card's NaN in single precision has every bit but the sign. */
+PTX_INLINE f32 card_nan(f32 value)
+{
+    u32 is_nan = -(u32)(value != value);
+    return ptx_f32((ptx_f32_bits(value) & ~is_nan) | is_nan >> 1);
+}
 
 #define FORM(name)                                                                                 \
     PTX_VECTORIZED static void name(PtxWarp *warp, const PtxInstruction *instruction,              \

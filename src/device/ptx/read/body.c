@@ -158,8 +158,6 @@ static void survey(PtxFunction *function)
         if (instruction->opcode == &ptx_stop_for_lack && !function->first_lack)
             function->first_lack = instruction;
     }
-    if (ptx_function_leaves_fusing(function))
-        function->traits |= PTX_TRAIT_MAY_FUSE;
 }
 
 gboolean ptx_definition_decode(PtxDefinition *definition, PtxProgram *program, GError **error)
@@ -189,6 +187,11 @@ gboolean ptx_definition_decode(PtxDefinition *definition, PtxProgram *program, G
         while (decoder.nesting)
             ptx_decoder_leave(&decoder, NULL);
         return FALSE;
+    }
+    /* With -G, ptxas keeps every instruction as it is. */
+    if (!ptx_module_get_debug_info(definition->module, program)) {
+        g_autofree gboolean *first_leaders = find_leaders(code);
+        ptx_decoder_fuse(&decoder, first_leaders);
     }
     g_autofree gboolean *leaders = find_leaders(code);
     ptx_decoder_place_registers(&decoder, leaders);

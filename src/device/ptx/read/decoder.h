@@ -84,7 +84,10 @@ void ptx_decoder_emit(PtxDecoder *decoder, PtxInstruction instruction, const Ptx
 void ptx_decoder_note_lack(PtxDecoder *decoder, const char *lack);
 void ptx_decoder_emit_lack(PtxDecoder *decoder, PtxInstruction instruction);
 
-/* For the last two, `leaders` says of each instruction whether it starts a basic block. */
+/* For the last three, `leaders` says of each instruction whether it starts a basic block. */
+
+/* ptxas/rewrite.c: fuses what ptxas fuses. That moves instructions, and with them the leaders. */
+void ptx_decoder_fuse(PtxDecoder *decoder, const gboolean *leaders);
 
 /* registers.c: turns registers' numbers into offsets in the frame. */
 void ptx_decoder_place_registers(PtxDecoder *decoder, const gboolean *leaders);

@@ -110,6 +110,8 @@ PtxLinkedKernel *ptx_kernel_link(PtxDefinition *kernel, PtxProgram *program, GEr
     for (guint i = 0; i < reached->len; i++) {
         const PtxFunction *function = reached->pdata[i];
         linked->kernel.traits |= function->traits;
+        if (!linked->kernel.guess_at)
+            linked->kernel.guess_at = function->guess_at;
         if (i < certain && function->first_lack && !linked->kernel.lacks) {
             linked->kernel.lacks = function->first_lack->lack;
             linked->kernel.lack_at = function->first_lack->source;

@@ -47,6 +47,7 @@ struct PtxModule {
     GHashTable *files;   /* names by the number that .loc gives */
     PtxDebugSections debug_sections;
     PtxDebugInfo *debug_info; /* once it has been asked for */
+    GArray *machine_lines;    /* from ptx_machine_code_read(), or NULL */
 };
 
 struct PtxProgram {

@@ -2,6 +2,7 @@
 #include "device/ptx/read/module.h"
 
 #include "base/errors.h"
+#include "device/ptx/ptxas/machine-code.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +28,7 @@ static void module_free(gpointer data)
     g_hash_table_unref(module->symbols);
     g_hash_table_unref(module->files);
     g_clear_pointer(&module->debug_info, ptx_debug_info_free);
+    g_clear_pointer(&module->machine_lines, g_array_unref);
     g_free(module);
 }
 
@@ -92,6 +94,17 @@ PtxProgram *ptx_program_read(const char *const *texts, guint count, GError **err
             return NULL;
     }
     return g_steal_pointer(&program);
+}
+
+gboolean ptx_program_add_machine_code(PtxProgram *program, const guint8 *cubin, gsize size)
+{
+    for (guint i = 0; i < program->modules->len; i++) {
+        PtxModule *module = program->modules->pdata[i];
+        if (!module->machine_lines &&
+            (module->machine_lines = ptx_machine_code_read(cubin, size, module->text)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 gpointer ptx_program_allocate(PtxProgram *program, gsize bytes)

@@ -177,6 +177,7 @@ gboolean ptx_decoder_read_instruction(PtxDecoder *decoder, GError **error)
         return FALSE;
     if (lexer->kind != PTX_NAME)
         return ptx_lexer_fail(lexer, "an instruction", error);
+    guint line = lexer->line;
     const char *spelling = decoder->spelling = read_spelling(decoder);
 
     if (has_opcode(spelling, "bra"))
@@ -185,6 +186,7 @@ gboolean ptx_decoder_read_instruction(PtxDecoder *decoder, GError **error)
         return read_table_branch(decoder, instruction, error);
     if (has_opcode(spelling, "call"))
         return read_call(decoder, instruction, error);
+    instruction.line = line;
     if ((instruction.opcode = ptx_opcode_find(spelling, &instruction.form)))
         return ptx_decoder_read_operands(decoder, &instruction, error);
     ptx_decoder_note_lack(decoder, NULL);
