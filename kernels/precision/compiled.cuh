@@ -1,4 +1,4 @@
-// What the source that is generated for NVRTC builds on: the types that C lacks, and ways into
+// What the source that is generated for a compiler builds on: the types that C lacks, and ways into
 // and out of a Slot that no compiler option can change.
 #pragma once
 

@@ -1,6 +1,7 @@
 core_sources += files(
   'device-report.c',
   'device.c',
+  'emulated-module.c',
   'fault.c',
   'launch.c',
   'queue.c',

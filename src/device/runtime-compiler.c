@@ -12,6 +12,7 @@ void runtime_program_free(RuntimeProgram *program)
     if (!program)
         return;
     g_clear_pointer(&program->image, g_bytes_unref);
+    g_free(program->ptx);
     g_strfreev(program->symbols);
     g_free(program->log);
     g_free(program);
@@ -40,6 +41,8 @@ static gpointer refuse_without_nvrtc(GError **error)
     X(nvrtcGetProgramLog)                                                                          \
     X(nvrtcGetCUBINSize)                                                                           \
     X(nvrtcGetCUBIN)                                                                               \
+    X(nvrtcGetPTXSize)                                                                             \
+    X(nvrtcGetPTX)                                                                                 \
     X(nvrtcGetErrorString)
 
 static struct {
@@ -55,7 +58,9 @@ struct RuntimeModule {
 static gpointer load_nvrtc(gpointer unused)
 {
     static const char *const names[] = {NVRTC_FUNCTIONS(SHARED_LIBRARY_NAME) NULL};
-    return shared_library_load("libnvrtc.so." CUDA_MAJOR, names, &nvrtc) ? &nvrtc : NULL;
+    const char *named = g_getenv("LOCKSTEP_NVRTC");
+    return shared_library_load(named ? named : "libnvrtc.so." CUDA_MAJOR, names, &nvrtc) ? &nvrtc
+                                                                                         : NULL;
 }
 
 static int count(const char *const *list)
@@ -88,6 +93,8 @@ static nvrtcResult collect(nvrtcProgram handle, const RuntimeSource *source,
     program->image = g_bytes_new_take(image, size);
     if (!status)
         status = nvrtc.nvrtcGetCUBIN(handle, image);
+    if (!status && source->wants_ptx && !(status = nvrtc.nvrtcGetPTXSize(handle, &size)))
+        status = nvrtc.nvrtcGetPTX(handle, program->ptx = g_malloc(size));
 
     program->symbols = g_new0(char *, count(source->kernels) + 1);
     for (int i = 0; i < count(source->kernels) && !status; i++) {

@@ -1,5 +1,6 @@
 /* Compiles CUDA source with NVRTC and loads the result. Worker threads only.
- * Without NVRTC, compiling fails with LOCKSTEP_ERROR_UNAVAILABLE. */
+ * $LOCKSTEP_NVRTC may name the library. Without it, compiling fails with
+ * LOCKSTEP_ERROR_UNAVAILABLE. */
 #pragma once
 
 #include "device/queue.h"
@@ -11,10 +12,12 @@ typedef struct {
     const char *const *options;
     const char *const *header_names, *const *header_texts;
     const char *const *kernels; /* as C++ names them: "multiply<16>" */
+    gboolean wants_ptx;
 } RuntimeSource;
 
 typedef struct {
     GBytes *image;
+    char *ptx;      /* NULL unless it was wanted */
     char **symbols; /* one for each of `kernels` */
     char *log;      /* warnings */
 } RuntimeProgram;

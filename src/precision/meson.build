@@ -4,6 +4,7 @@ core_sources += files(
   'compare/log-reader.c',
   'compare/outputs.c',
   'examples.c',
+  'expression/compiled.c',
   'expression/cuda-source.c',
   'expression/enclose.c',
   'expression/eval-report.c',

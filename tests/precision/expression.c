@@ -3,6 +3,7 @@
 #include "base/float-format.h"
 #include "base/seeded.h"
 #include "precision/examples.h"
+#include "precision/expression/compiled.h"
 #include "precision/expression/cuda-source.h"
 #include "precision/expression/eval.h"
 #include "precision/expression/operation.h"
@@ -254,6 +255,14 @@ static void test_rewrites(void)
 /* Any text either parses and is explained, or is refused at a place within it. */
 static void test_mangled(void)
 {
+    /* A compiler would take minutes over them, and only a new process can be without one. */
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_setenv("LOCKSTEP_NVRTC", "/missing", TRUE);
+    g_setenv("LOCKSTEP_NVCC", "/missing", TRUE);
     for (guint i = 0; i < 600; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
         append_random(text, i, 2);
@@ -296,7 +305,8 @@ static void test_wrong_digits(void)
 static void assert_compiles(const char *source, EvalBuild build)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) image = cuda_source_compile(source, build, HOPPER, &error);
+    const Device card = {.kind = DEVICE_GPU, .capability = HOPPER};
+    g_autoptr(RuntimeProgram) image = compiled_source_get(source, build, &card, &error);
     if (g_error_matches(error, LOCKSTEP_ERROR, LOCKSTEP_ERROR_UNAVAILABLE))
         g_test_skip("needs NVRTC");
     else if (!image)

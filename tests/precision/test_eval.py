@@ -3,7 +3,7 @@
 import platform
 import unittest
 
-from support.cli import CliTest, decimal_comma_locale, needs_gpu
+from support.cli import NO_COMPILER, CliTest, decimal_comma_locale, needs_compiler
 
 FUSED = ["a*a + b", "a=bits(3F800001)", "b=bits(BF800002)"]
 DOT = [
@@ -90,7 +90,8 @@ class Verdicts(CliTest):
             ("amplification", "exp(88.1)", "--device", "cpu"),
         ]:
             with self.subTest(arguments):
-                self.assertEqual(self.cli_json("eval", *arguments)["cause"], cause)
+                report = self.cli_json("eval", "--device=emulator", *arguments, env=NO_COMPILER)
+                self.assertEqual(report["cause"], cause)
 
     @unittest.skipUnless(platform.machine() == "x86_64", "needs an x87")
     def test_x87(self):
@@ -112,13 +113,22 @@ class Verdicts(CliTest):
             again = self.cli_json("eval", *text, "--type", remedy["type"], *builds)
             self.assertEqual(again["verdict"], "identical")
 
-    def test_the_emulator_claims_no_library(self):
-        report = self.cli_json("eval", "sin(1)", "--device", "emulator")
+    def test_with_no_compiler_the_emulator_claims_no_library(self):
+        report = self.cli_json("eval", "sin(1)", "--device", "emulator", env=NO_COMPILER)
         self.assertIsNone(report["verdict"])
-        self.assertEqual(result(report, "f32", "default")["unavailable"], "needs a GPU")
+        self.assertEqual(result(report, "f32", "default")["unavailable"], "needs a compiler")
         self.assertEqual(result(report, "f32", "plain")["bits"], "3F576AA4")
+        report = self.cli_json("eval", *FUSED, "--device", "emulator", env=NO_COMPILER)
+        self.assertTrue(result(report, "f32", "default")["modelled"])
+        self.assertIn("no compiler", report["caveat"])
 
-    @needs_gpu
+    @needs_compiler
+    def test_nvcc_serves_where_nvrtc_is_missing(self):
+        environment = {"LOCKSTEP_NVRTC": "/missing", "XDG_CACHE_HOME": str(self.folder)}
+        report = self.cli_json("eval", "__sinf(1)", "--device", "emulator", env=environment)
+        self.assertEqual(result(report, "f32", "default")["bits"], "3F576AA3")
+
+    @needs_compiler
     def test_library_and_intrinsic(self):
         arguments = ["eval", "sin(x) + exp(y)", "x=0x1.8f5c76p+21", "y=-0x1.bcc73p+3"]
         report = self.cli_json(*arguments)
@@ -145,5 +155,8 @@ class Faults(CliTest):
 
     def test_device_faults(self):
         self.assert_every_call_can_fail("sweep", "x*x", "--from=1", "--to=1", "--device=emulator")
-        failing = {"LOCKSTEP_FAIL_CALL": "cudaMalloc:30"}
-        self.assertEqual(self.cli("eval", *FUSED, env=failing, status=3).stdout, "")
+        for failing in (
+            {"LOCKSTEP_FAIL_CALL": "cudaLaunchKernel:10"},
+            {"LOCKSTEP_FAIL_CALL": "cudaMalloc:30", **NO_COMPILER},
+        ):
+            self.assertEqual(self.cli("eval", *FUSED, env=failing, status=3).stdout, "")

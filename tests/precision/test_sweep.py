@@ -2,7 +2,7 @@
 
 import numpy
 
-from support.cli import CliTest, needs_gpu
+from support.cli import CliTest, needs_compiler, needs_gpu
 
 
 class Sweep(CliTest):
@@ -52,6 +52,18 @@ class Sweep(CliTest):
             ("Narrow the range", "x", "--type=f64", "--exhaustive"),
         ]:
             self.assertIn(expected, self.cli("sweep", *arguments, status=2).stderr)
+
+    @needs_compiler
+    def test_the_emulator_finds_a_cards_worst_inputs(self):
+        for function, start, end, error, place in [
+            ("sin", 3.2e6, 3.3e6, 1.4994, "0x1.8f5c76p+21"),
+            ("exp", -14, -13.8, 1.9310, "-0x1.bcc73p+3"),
+        ]:
+            ends = [f"--from={start}", f"--to={end}"]
+            side = self.cli_json("sweep", f"{function}(x)", *ends, "--device=emulator")["gpu"]
+            self.assertTrue(side["exhaustive"])
+            self.assertAlmostEqual(side["worst"]["error_ulp"], error, 4)
+            self.assertEqual(side["worst"]["input_hex"], place)
 
     @needs_gpu
     def test_every_float(self):

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CLI = os.environ.get("LOCKSTEP_CLI") or shutil.which("lockstep-cli") or ROOT / "build/lockstep-cli"
 # Only a run that would never end takes this long, even sanitized and on a busy machine.
 HUNG_SECONDS = 1200
+NO_COMPILER = {"LOCKSTEP_NVRTC": "/missing", "LOCKSTEP_NVCC": "/missing"}
 INJECTED = "Injected a failure"
 
 
@@ -29,6 +30,11 @@ def is_sanitized():
 
 def needs_gpu(test):
     return unittest.skipUnless(has_gpu(), "needs a GPU")(test)
+
+
+def needs_compiler(test):
+    nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+    return unittest.skipUnless(nvcc, "needs nvcc")(test)
 
 
 @functools.cache

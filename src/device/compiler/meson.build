@@ -4,6 +4,7 @@ core_sources += files(
   'compilation.c',
   'diagnostics.c',
   'fetch.c',
+  'generated.c',
   'header-search.c',
   'host-lines.c',
   'libraries.c',

@@ -1,11 +1,8 @@
-/* Spells formulas as CUDA kernels, and compiles them with NVRTC. */
+/* Spells formulas as CUDA kernels. */
 #include "precision/expression/cuda-source.h"
 
-#include "base/errors.h"
 #include "precision/expression/operation.h"
 
-/* Compiled sources that are kept, so that going back to an expression is quick. */
-#define MAX_REMEMBERED 64
 #define PRELUDE "#include \"compiled.cuh\"\n"
 
 static const char *const cuda_types[] = {"Half", "BFloat16", "Tf32",     "float",    "double",
@@ -195,66 +192,19 @@ char *cuda_source_for_scan(const Formula *formula, const Formula *reference)
     return g_string_free(source, FALSE);
 }
 
-static GBytes *compile(const char *source, EvalBuild build, int capability, GError **error)
+char *cuda_source_for_values(const Formula *formula)
 {
-    const char *names[] = {"compiled.cuh", "double-single.h", "portable.h",
-                           "scan.h",       "step.h",          NULL};
-    const char *texts[G_N_ELEMENTS(names)] = {NULL};
-    for (int i = 0; names[i]; i++) {
-        g_autofree char *path = g_strconcat("kernels/precision/", names[i], NULL);
-        texts[i] = text_from_resource(path);
-    }
-    const char *options[] = {"--std=c++17", build == BUILD_GPU ? NULL : build_title(build), NULL};
-    /* With a driver, NVRTC keeps a cache of its own, and can answer a request for fast maths with
-     * the same source built without it. An empty kernel makes each build's source its own. */
-    g_autofree char *marked =
-        g_strdup_printf("%sextern \"C\" __global__ void build_%d() {}\n", source, build);
-    RuntimeSource whole = {.name = "expression.cu",
-                           .text = marked,
-                           .options = options,
-                           .header_names = names,
-                           .header_texts = texts};
-    g_autoptr(RuntimeProgram) formula = runtime_compile(&whole, capability, error);
-    return formula ? g_bytes_ref(formula->image) : NULL;
-}
-
-GBytes *cuda_source_compile(const char *source, EvalBuild build, int capability, GError **error)
-{
-    static GMutex lock;
-    static GHashTable *remembered;
-    g_autofree char *key = g_strdup_printf("%d %d %s", build, capability, source);
-
-    g_mutex_lock(&lock);
-    if (!remembered)
-        remembered =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    GBytes *image = g_hash_table_lookup(remembered, key);
-    if (image)
-        g_bytes_ref(image);
-    g_mutex_unlock(&lock);
-    if (image || !(image = compile(source, build, capability, error)))
-        return image;
-
-    g_mutex_lock(&lock);
-    if (g_hash_table_size(remembered) == MAX_REMEMBERED)
-        g_hash_table_remove_all(remembered);
-    g_hash_table_replace(remembered, g_steal_pointer(&key), g_bytes_ref(image));
-    g_mutex_unlock(&lock);
-    return image;
-}
-
-gboolean cuda_source_load(Queue *queue, const char *source, EvalBuild build, RuntimeModule **module,
-                          GError **error)
-{
-    const Device *device = queue_get_device(queue);
-    *module = NULL;
-    if (device->kind != DEVICE_GPU)
-        return TRUE;
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GBytes) image = cuda_source_compile(source, build, device->capability, &failure);
-    if (g_error_matches(failure, LOCKSTEP_ERROR, LOCKSTEP_ERROR_UNAVAILABLE))
-        return TRUE;
-    if (!image)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    return image && (*module = runtime_module_load(queue, image, error));
+    GString *source = g_string_new(
+        PRELUDE "extern \"C\" __global__ void values(const Slot *inputs, const ScanPiece *pieces, "
+                "float *results)\n{\n"
+                "    unsigned index = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                "    ScanPiece piece = pieces[blockIdx.y];\n"
+                "    if (index >= piece.count)\n        return;\n"
+                "    int ordinal = (int)(piece.first + index * piece.stride);\n"
+                "    Slot argument = store(__uint_as_float(bits_of_ordinal(ordinal)));\n");
+    append_steps(source, formula, FALSE);
+    g_string_append_printf(source,
+                           "    results[blockIdx.y * gridDim.x * blockDim.x + index] = t%u;\n}\n",
+                           formula->count - 1);
+    return g_string_free(source, FALSE);
 }

@@ -2,7 +2,6 @@
  * is in it, and every number arrives at run time, so the compiler can fold nothing away. */
 #pragma once
 
-#include "device/runtime-compiler.h"
 #include "precision/expression/run.h"
 
 /* The compiler cannot be cancelled, and takes tenths of a second for each of these. */
@@ -16,9 +15,6 @@ char *cuda_source_for_runs(const FormulaRun *runs, guint count);
  * formula whose argument is a float. `reference` is the same expression in double. */
 char *cuda_source_for_scan(const Formula *formula, const Formula *reference);
 
-/* Compiles as nvcc would with the build's options, and remembers recent results. Any worker. */
-GBytes *cuda_source_compile(const char *source, EvalBuild build, int capability, GError **error);
-
-/* Succeeds and leaves `*module` NULL on the emulator, and where NVRTC is missing. */
-gboolean cuda_source_load(Queue *queue, const char *source, EvalBuild build, RuntimeModule **module,
-                          GError **error);
+/* The kernel values(const Slot *inputs, const ScanPiece *, float *), for the same kind of formula.
+ * A row of the grid takes a piece, and gives it as many places as the row has threads. */
+char *cuda_source_for_values(const Formula *formula);

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "precision/expression/compiled.h"
 #include "precision/expression/cuda-source.h"
 #include "precision/expression/explain.h"
 #include "precision/expression/operation.h"
@@ -96,9 +97,8 @@ static void describe_exact(Evaluation *evaluation)
 static void compile_ahead(gsize index, gpointer data)
 {
     const Evaluation *evaluation = data;
-    GBytes *image = cuda_source_compile(evaluation->source, BUILD_GPU + index,
-                                        evaluation->result->device->capability, NULL);
-    g_clear_pointer(&image, g_bytes_unref);
+    runtime_program_free(compiled_source_get(evaluation->source, BUILD_GPU + index,
+                                             evaluation->result->device, NULL));
 }
 
 static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **error)
@@ -108,7 +108,7 @@ static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **
     FormulaRun runs[ROW_COUNT];
     for (EvalRow row = 0; row < ROW_COUNT; row++)
         runs[row] = (FormulaRun){.formula = evaluation->formulas[row], .results = &results[row]};
-    if (result->device->kind == DEVICE_GPU && cuda_source_is_quick(runs[0].formula)) {
+    if (result->device->kind != DEVICE_CPU && cuda_source_is_quick(runs[0].formula)) {
         evaluation->source = cuda_source_for_runs(runs, ROW_COUNT);
         parallel_for(BUILD_COUNT - BUILD_GPU, compile_ahead, evaluation);
     }
@@ -118,7 +118,9 @@ static gboolean run_builds(Evaluation *evaluation, Progress *progress, GError **
             return FALSE;
         for (EvalRow row = 0; row < ROW_COUNT; row++) {
             EvalOutcome *outcome = &result->outcomes[row][build];
-            *outcome = (EvalOutcome){.missing = runs[row].missing, .modelled = runs[row].modelled};
+            *outcome = (EvalOutcome){.missing = runs[row].missing,
+                                     .modelled = runs[row].modelled,
+                                     .guessed = runs[row].guessed};
             /* A card computes something all the same, but it means nothing. */
             if (!outcome->missing &&
                 (results[row].undefined || result->outcomes[row][BUILD_CPU].missing))
@@ -375,10 +377,14 @@ static char *find_caveat(const EvalResult *result)
         result->outcomes[result->focus.row][BUILD_CPU].missing)
         return NULL;
     if (gpu->missing)
-        return g_strdup(result->device->kind == DEVICE_GPU
-                            ? _("Fast intrinsics have to be compiled. NVRTC is missing, or the "
-                                "expression is too long.")
-                            : _("CUDA’s maths library and fast intrinsics need a GPU."));
+        return g_strdup(
+            result->device->kind == DEVICE_GPU
+                ? _("Fast intrinsics have to be compiled. NVRTC is missing, or the "
+                    "expression is too long.")
+                : _("CUDA’s maths library and fast intrinsics have to be compiled. There is no "
+                    "compiler, or the expression is too long. The Program tab can fetch one."));
+    if (gpu->guessed)
+        return g_strdup(_("The emulator had to guess what a card fuses here."));
     if (!gpu->modelled ||
         slot_same(gpu->reading.slot,
                   result->outcomes[result->focus.row][BUILD_GPU_NO_FMA].reading.slot))
@@ -387,7 +393,8 @@ static char *find_caveat(const EvalResult *result)
         result->device->kind == DEVICE_GPU
             ? _("NVRTC is missing or the expression too long, so products are fused as nvcc "
                 "usually does.")
-            : _("The emulator fuses as nvcc usually does. A card may fuse differently."));
+            : _("There is no compiler or the expression is too long, so products are fused as nvcc "
+                "usually does. A card may fuse differently."));
 }
 
 EvalResult *eval_run(const Expression *expression, EvalFocus focus, gboolean find_remedies,

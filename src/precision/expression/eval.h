@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
     const char *missing; /* see FormulaRun */
-    gboolean modelled;
+    gboolean modelled, guessed;
     NumberReading reading;
 } EvalOutcome;
 

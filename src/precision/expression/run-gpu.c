@@ -1,5 +1,6 @@
 /* Runs a formula on a card or the emulator: compiled if it can be, and else interpreted. */
 #include "base/errors.h"
+#include "precision/expression/compiled.h"
 #include "precision/expression/cuda-source.h"
 #include "precision/expression/operation.h"
 #include "precision/expression/run.h"
@@ -9,6 +10,8 @@
 #define THREADS 64
 /* The interpreter keeps every step of every thread, so it takes arguments a batch at a time. */
 #define MAX_WORK_SLOTS (1 << 20)
+/* Few enough that a turn at the emulator is short. */
+#define EMULATED_AT_ONCE 65536
 
 extern const KernelCode precision_evaluate;
 
@@ -28,7 +31,7 @@ static const char *find_missing(const Device *device, const Formula *formula, Ev
         if (!needs_hardware(step, build))
             continue;
         if (device->kind != DEVICE_GPU)
-            return _("needs a GPU");
+            return cuda_source_is_quick(formula) ? _("needs a compiler") : _("too long to compile");
         if (step->flags & STEP_INTRINSIC || (build == BUILD_GPU_FAST && step->type != TYPE_F64))
             return cuda_source_is_quick(formula) ? _("needs NVRTC") : _("too long to compile");
     }
@@ -122,16 +125,45 @@ static gboolean run_compiled(Queue *queue, RuntimeModule *module, guint index, F
            buffers_close(&buffers, queue, buffers.results, run, error);
 }
 
+static gboolean run_emulated(Queue *queue, EmulatedModule *module, guint index, FormulaRun *run,
+                             GError **error)
+{
+    g_autofree char *symbol = g_strdup_printf("run_%u", index);
+    const Formula *formula = run->formula;
+    int count = (int)MAX(run->count, 1);
+    run->missing = NULL;
+    run->modelled = FALSE;
+    for (int first = 0; first < count; first += EMULATED_AT_ONCE) {
+        int batch = MIN(count - first, EMULATED_AT_ONCE);
+        EmulatedArgument arguments[] = {
+            {.data = formula->inputs, .bytes = formula->count * sizeof(Slot), .is_array = TRUE},
+            {.data = run->count ? run->arguments + first : &(double){0},
+             .bytes = batch * sizeof(double),
+             .is_array = TRUE},
+            {.data = &batch},
+            {.data = run->results + first,
+             .bytes = (run->traced ? formula->count : (guint)batch) * sizeof(Slot),
+             .is_array = TRUE},
+        };
+        if (!emulated_module_run(module, queue, symbol,
+                                 launch_covering(batch, 1, (Dim3){THREADS, 1, 1}), arguments,
+                                 &run->guessed, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean run_on_gpu(Queue *queue, FormulaRun *runs, guint count, EvalBuild build, GError **error)
 {
     g_autofree char *source = cuda_source_for_runs(runs, count);
-    g_autoptr(RuntimeModule) module = NULL;
+    g_auto(CompiledModule) module = {0};
     if (cuda_source_is_quick(runs[0].formula) &&
-        !cuda_source_load(queue, source, build, &module, error))
+        !compiled_module_load(&module, queue, source, build, error))
         return FALSE;
     for (guint i = 0; i < count; i++)
-        if (!(module ? run_compiled(queue, module, i, &runs[i], error)
-                     : run_interpreted(queue, &runs[i], build, error)))
+        if (!(module.on_card    ? run_compiled(queue, module.on_card, i, &runs[i], error)
+              : module.emulated ? run_emulated(queue, module.emulated, i, &runs[i], error)
+                                : run_interpreted(queue, &runs[i], build, error)))
             return FALSE;
     return TRUE;
 }

@@ -16,12 +16,12 @@ typedef struct {
     /* Filled in. */
     const char *missing; /* why there are no results, translated; NULL if there are */
     gboolean modelled;   /* Lockstep, and no compiler, chose what to fuse and flush */
+    gboolean guessed;    /* it was compiled, but the emulator had to guess what was fused */
 } FormulaRun;
 
 void run_on_cpu(FormulaRun *run, EvalBuild build);
 
-/* On a card, as NVRTC compiles them; without either, or if that would take long, by
- * interpreting them. */
+/* Compiled; or with no compiler, or if that would take long, by interpreting them. */
 gboolean run_on_gpu(Queue *queue, FormulaRun *runs, guint count, EvalBuild build, GError **error);
 
 /* The second of those ways, whatever is at hand. */

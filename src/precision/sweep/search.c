@@ -1,8 +1,10 @@
-/* Cuts a range into pieces, and has the CPU's threads or the card find the worst error in each. */
+/* Cuts a range into pieces, and has the CPU's threads or the card find the worst error in each.
+ * The emulator only computes the values, and leaves judging them to the CPU's threads. */
 #include "precision/sweep/search.h"
 
 #include "base/parallel.h"
 #include "base/stopwatch.h"
+#include "precision/expression/compiled.h"
 #include "precision/expression/cuda-source.h"
 #include "precision/expression/operation.h"
 #include "precision/interpreter.h"
@@ -27,7 +29,9 @@ typedef struct {
     guint first; /* of the pieces now being scanned */
 
     Queue *queue;
-    RuntimeModule *module;
+    CompiledModule module;
+    float *emulated; /* the values of the pieces now being scanned, `room` apart */
+    guint room;
     KernelCode kernel;
     gpointer inputs_there, truths_there, pieces_there, results_there;
 } Scanner;
@@ -40,7 +44,8 @@ static void scanner_clear(Scanner *scanner)
     g_array_unref(scanner->pieces);
     g_array_unref(scanner->bins);
     g_free(scanner->results);
-    runtime_module_free(scanner->module);
+    g_free(scanner->emulated);
+    compiled_module_clear(&scanner->module);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scanner, scanner_clear)
 
@@ -105,7 +110,10 @@ static void scan_on_cpu(gsize index, gpointer data)
         guint32 bits = bits_of_ordinal(ordinal);
         float x;
         memcpy(&x, &bits, sizeof x);
-        steps_run(scanner->steps, count, slots, slot_of(x));
+        if (scanner->emulated)
+            slots[count - 1].high = scanner->emulated[index * scanner->room + i];
+        else
+            steps_run(scanner->steps, count, slots, slot_of(x));
         for (int k = 0; k < count; k++) {
             const FormulaStep *step = &scanner->reference->steps[k];
             const short *from = step->operands;
@@ -137,6 +145,27 @@ static gboolean scan_on_gpu(Scanner *scanner, guint count, double *seconds, GErr
                           count * sizeof(ScanResult), error);
 }
 
+static gboolean emulate_pieces(Scanner *scanner, guint count, GError **error)
+{
+    const Formula *formula = scanner->search->formula;
+    const ScanPiece *pieces = &g_array_index(scanner->pieces, ScanPiece, scanner->first);
+    guint longest = 0;
+    for (guint i = 0; i < count; i++)
+        longest = MAX(longest, pieces[i].count);
+    Launch launch = launch_covering(longest, count, (Dim3){SCAN_THREADS, 1, 1});
+    scanner->room = launch.grid.x * SCAN_THREADS;
+    scanner->emulated = g_renew(float, scanner->emulated, (gsize)count * scanner->room);
+    EmulatedArgument arguments[] = {
+        {.data = formula->inputs, .bytes = formula->count * sizeof(Slot), .is_array = TRUE},
+        {.data = pieces, .bytes = count * sizeof *pieces, .is_array = TRUE},
+        {.data = scanner->emulated,
+         .bytes = sizeof(float) * count * scanner->room,
+         .is_array = TRUE},
+    };
+    return emulated_module_run(scanner->module.emulated, scanner->queue, "values", launch,
+                               arguments, &(gboolean){FALSE}, error);
+}
+
 /* `at_once` pieces go between two looks at Cancel. Adds a card's own time to `*busy`. */
 static gboolean scan(Scanner *scanner, gboolean exhaustive, guint at_once, double *busy,
                      Progress *progress, GError **error)
@@ -149,7 +178,9 @@ static gboolean scan(Scanner *scanner, gboolean exhaustive, guint at_once, doubl
         guint count = MIN(at_once, total - scanner->first);
         if (!progress_step(progress, (double)scanner->first / total, error))
             return FALSE;
-        if (!scanner->module)
+        if (scanner->module.emulated && !emulate_pieces(scanner, count, error))
+            return FALSE;
+        if (!scanner->module.on_card)
             parallel_for(count, scan_on_cpu, scanner);
         else if (!scan_on_gpu(scanner, count, busy, error))
             return FALSE;
@@ -169,12 +200,12 @@ static gboolean search_on_gpu(Scanner *scanner, Progress *progress, GError **err
     Queue *queue = scanner->queue;
     gsize steps = search->formula->count;
     g_autofree char *source = cuda_source_for_scan(search->formula, scanner->reference);
-    if (!cuda_source_load(queue, source, search->build, &scanner->module, error))
+    if (!compiled_module_load(&scanner->module, queue, source, search->build, error))
         return FALSE;
-    if (!scanner->module)
+    if (!scanner->module.on_card)
         return TRUE;
     double busy = 0;
-    if (!runtime_module_find(scanner->module, "scan", &scanner->kernel, error) ||
+    if (!runtime_module_find(scanner->module.on_card, "scan", &scanner->kernel, error) ||
         !(scanner->inputs_there = queue_alloc(queue, steps * sizeof(Slot), error)) ||
         !(scanner->truths_there = queue_alloc(queue, steps * sizeof(Ball), error)) ||
         !(scanner->pieces_there =
@@ -205,11 +236,18 @@ gboolean search_run(SweepSearch *search, Queue *queue, Progress *progress, GErro
                                .bins = g_array_new(FALSE, FALSE, sizeof(int)),
                                .queue = queue};
     scanner.truths = new_truths(search->expression, scanner.reference);
-    if (search->build >= BUILD_GPU)
-        return !queue || !cuda_source_is_quick(search->formula) ||
-               search_on_gpu(&scanner, progress, error);
-    if (search->build == BUILD_CPU_X87)
+    if (search->build == BUILD_CPU_X87 ||
+        (search->build >= BUILD_GPU && (!queue || !cuda_source_is_quick(search->formula))))
         return TRUE;
+    if (search->build >= BUILD_GPU) {
+        if (queue_get_device(queue)->kind == DEVICE_GPU)
+            return search_on_gpu(&scanner, progress, error);
+        g_autofree char *source = cuda_source_for_values(search->formula);
+        if (!compiled_module_load(&scanner.module, queue, source, search->build, error))
+            return FALSE;
+        if (!scanner.module.emulated)
+            return TRUE;
+    }
     double steps = (double)sweep_range_count(search->range, 0, SWEEP_BINS) * search->formula->count;
     return scan(&scanner, search->must_be_exhaustive || steps <= CPU_EXHAUSTIVE_STEPS,
                 parallel_thread_count() * CPU_PIECES_PER_THREAD, NULL, progress, error);

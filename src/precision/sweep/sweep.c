@@ -27,7 +27,7 @@ typedef struct {
     Queue *queue;
     Progress *progress;
     SweepSearch searches[2];
-    gboolean takes_all;
+    gboolean takes_all, is_guessed;
     GArray *arguments, *bins; /* the samples come first, then what was nominated */
     guint samples, first;
     Slot *results[2];
@@ -152,6 +152,7 @@ static gboolean run_and_measure(Sweeping *sweeping, GError **error)
         if (!run_on_side(sweeping->queue, &run, 1, build_of(sweeping, side), error))
             return FALSE;
         sweeping->result->sides[side].missing = run.missing;
+        sweeping->is_guessed |= run.guessed;
     }
     for (sweeping->first = 0; sweeping->first < count; sweeping->first += at_once) {
         parallel_for(divide_up(MIN(at_once, count - sweeping->first), SHARE), measure_share,
@@ -257,7 +258,10 @@ static void describe(Sweeping *sweeping)
                     *differing = text_count(result->differing);
     if (result->compared)
         result->comparison = g_strdup_printf(
-            _("The sides differ at %s of %s inputs spread over the range."), differing, compared);
+            sweeping->is_guessed ? _("The sides differ at %s of %s inputs spread over the range. "
+                                     "The emulator had to guess what a card fuses here.")
+                                 : _("The sides differ at %s of %s inputs spread over the range."),
+            differing, compared);
 
     g_autofree char *on_cpu = describe_worst(cpu), *on_gpu = describe_worst(gpu);
     gboolean has_cpu = !isnan(cpu->worst.error) || cpu->lost_count,
