@@ -21,12 +21,14 @@ class ProgramTest(CliTest):
     keeps_leaks = False
     # Trying a fix compiles the program again.
     tries_fixes = False
+    # Builds that are tested side by side may name one cache, since nvcc does the same for each.
+    shared_cache = os.environ.get("LOCKSTEP_TEST_CACHE")
 
     @classmethod
     def setUpClass(cls):
         cache = tempfile.TemporaryDirectory(prefix="lockstep-cache-")
         cls.addClassCleanup(cache.cleanup)
-        cls.environment = {"XDG_CACHE_HOME": cache.name}
+        cls.environment = {"XDG_CACHE_HOME": cls.shared_cache or cache.name}
 
     def command(self, *arguments, device="emulator"):
         """Options that come later win."""

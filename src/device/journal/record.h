@@ -152,9 +152,9 @@ typedef struct {
     JournalPlace place; /* where that first did */
     JournalSite site;   /* of the copy to the host, if there is one */
     guint element_bytes;
-    guint64 entries, missing; /* in the copy or the buffer, and how many of those were left out */
-    guint64 first;            /* the index of the first that was */
-    gboolean is_tail;         /* they are the last ones */
+    guint64 entries, missing;  /* in the copy or the buffer, and how many of those were left out */
+    guint64 first;             /* the index of the first that was */
+    gboolean is_tail;          /* they are the last ones */
     guint64 written_by_launch; /* entries, by that launch alone */
 } JournalUsage;
 
