@@ -27,8 +27,9 @@ endif
 
 here = meson.current_source_dir()
 add_test_setup('strict', is_default: true, env: {
-  # CUDA maps memory where AddressSanitizer would keep a gap.
-  'ASAN_OPTIONS': 'protect_shadow_gap=0:allocator_may_return_null=1:quarantine_size_mb=16',
+  # CUDA maps memory where AddressSanitizer would keep a gap. Its guess at where a loaded library
+  # keeps thread-local storage, as NVRTC does, is sometimes wrong, and the leak check then crashes.
+  'ASAN_OPTIONS': 'protect_shadow_gap=0:allocator_may_return_null=1:quarantine_size_mb=16:intercept_tls_get_addr=0',
   'LSAN_OPTIONS': f'suppressions="@here@/leaks.txt":print_suppressions=0',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
   'TSAN_OPTIONS': f'suppressions="@here@/races.txt":halt_on_error=1',
