@@ -12,5 +12,6 @@ int main(int argc, char **argv)
     add_recorded_tests();
     add_machine_code_tests();
     add_machine_tests();
+    add_shadow_tests();
     return g_test_run();
 }

@@ -1,5 +1,5 @@
 ptx_test = executable('test-ptx', 'main.c', 'bounds.c', 'byte-set.c', 'card.c', 'harness.c',
-  'instructions.c', 'machine-code.c', 'machine.c', 'probe.c', 'recorded.c',
+  'instructions.c', 'machine-code.c', 'machine.c', 'probe.c', 'recorded.c', 'shadow.c',
   '../../src/base/errors.c', '../../src/base/parallel.c',
   include_directories: [core_includes, '..'], link_with: ptx_library,
   dependencies: [dependency('gio-2.0', include_type: 'system'), dependency('dl'), sanitizer_support])

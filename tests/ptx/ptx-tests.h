@@ -7,3 +7,4 @@ void add_instruction_tests(void);
 void add_recorded_tests(void);
 void add_machine_code_tests(void);
 void add_machine_tests(void);
+void add_shadow_tests(void);

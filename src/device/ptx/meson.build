@@ -77,6 +77,7 @@ ptx_sources = files(
 )
 
 subdir('ptxas')
+subdir('shadow')
 subdir('traffic')
 
 ptx_library = static_library('ptx', ptx_sources,
