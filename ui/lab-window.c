@@ -127,6 +127,17 @@ static void switch_tab(GtkWidget *widget, const char *name, GVariant *tab)
     show_page(self, self->pages[CLAMP(g_variant_get_int32(tab), 0, TAB_COUNT - 1)]);
 }
 
+/* Matrices and boards have an Undo of their own. */
+static void finish_replacing(LabWindow *self, LabTab tab, Lab *before, const char *news)
+{
+    lab_window_focus_page(self);
+    g_autoptr(Lab) last = g_steal_pointer(&self->last_examples[tab]);
+    g_autoptr(Lab) after = lab_window_gather(self);
+    self->last_examples[tab] = lab_copy_texts(after);
+    if (lab_loses_text(before, after, last))
+        lab_window_offer_undo(self, before, self->pages[tab], news);
+}
+
 static void load_example(GtkWidget *widget, const char *name, GVariant *example)
 {
     LabWindow *self = LAB_WINDOW(widget);
@@ -136,14 +147,14 @@ static void load_example(GtkWidget *widget, const char *name, GVariant *example)
     LabTab tab = tab_of_type(self, type_name);
     LabPage *page = show_page(self, self->pages[tab]);
     LAB_PAGE_GET_CLASS(page)->load_example(page, id);
-    lab_window_focus_page(self);
+    finish_replacing(self, tab, before, _("The example replaced your text"));
+}
 
-    /* Matrices and boards have an Undo of their own. */
-    g_autoptr(Lab) last = g_steal_pointer(&self->last_examples[tab]);
-    g_autoptr(Lab) after = lab_window_gather(self);
-    self->last_examples[tab] = lab_copy_texts(after);
-    if (lab_loses_text(before, after, last))
-        lab_window_offer_undo(self, before, page, _("The example replaced your text"));
+void lab_window_show_in_tab(LabWindow *self, LabTab tab, const Lab *lab, const char *news)
+{
+    g_autoptr(Lab) before = lab_window_gather(self);
+    lab_page_restore(show_page(self, self->pages[tab]), lab, TRUE);
+    finish_replacing(self, tab, before, news);
 }
 
 static void open_in_tab(GtkWidget *widget, const char *name, GVariant *parameter)

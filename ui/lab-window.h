@@ -22,5 +22,9 @@ void lab_window_expect_files(LabWindow *self, const char *const *paths);
 /* A toast whose Undo brings `replaced` back: into one tab, or with NULL into all. */
 void lab_window_offer_undo(LabWindow *self, Lab *replaced, LabPage *only, const char *text);
 
+/* Turns to a tab, and gives it its part of `lab`. If that replaces text, `news` offers to undo it.
+ */
+void lab_window_show_in_tab(LabWindow *self, LabTab tab, const Lab *lab, const char *news);
+
 /* Keeps what can be kept and closes, asking nothing. */
 void lab_window_quit(LabWindow *self);

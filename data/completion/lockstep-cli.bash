@@ -36,7 +36,7 @@ _lockstep_cli_value() {
     'life --kernel') _lockstep_cli_offer "$(_lockstep_cli_ask --list-kernels life)" ;;
     'bench --kernel')
       if [[ $(_lockstep_cli_bench_job) == emulator ]]; then
-        _lockstep_cli_offer 'small unchecked checked auto'
+        _lockstep_cli_offer 'small unchecked checked shadows auto'
       else
         _lockstep_cli_offer "$(_lockstep_cli_ask --list-kernels "$(_lockstep_cli_bench_job)")"
       fi

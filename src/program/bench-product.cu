@@ -27,8 +27,8 @@ int main()
 {
     std::vector<float> a(N * N), b(N * N), c(N * N);
     for (int i = 0; i < N * N; i++) {
-        a[i] = i % 7 - 3;
-        b[i] = i % 11 - 5;
+        a[i] = (i % 7 - 3) / 3.0f;
+        b[i] = (i % 11 - 5) / 7.0f;
     }
     size_t bytes = a.size() * sizeof(float);
     float *d_a, *d_b, *d_c;
@@ -46,7 +46,7 @@ int main()
         float sum = 0;
         for (int k = 0; k < N; k++)
             sum += a[i * N + k] * b[k * N + i];
-        misses += sum != c[i * N + i];
+        misses += fabsf(sum - c[i * N + i]) > 0.01f;
     }
     return misses != 0;
 }

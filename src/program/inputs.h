@@ -22,12 +22,15 @@ typedef struct {
     gboolean keeps_buffers;      /* fills ProgramResult.buffers */
     gboolean is_compiled_afresh; /* leaves the cache out, for timing */
     gboolean skips_fixes;        /* tries none on a copy */
+    gboolean skips_rounding;     /* does not study that, even if it fails */
+    gboolean studies_rounding;   /* even if it does not fail */
 
     /* For an experiment. */
     gboolean is_run_once;        /* it leads to no other */
     const char *phase;           /* what its progress is called from start to end; not owned */
     char *scratch_folder;        /* it works there, and may only read its own folder */
     guint64 poisoned_allocation; /* as JournalSettings has it */
+    JournalStudy study;
 } ProgramInputs;
 
 ProgramInputs program_inputs_copy(const ProgramInputs *inputs);

@@ -29,6 +29,7 @@ core_sources += files(
   'notes.c',
   'program.c',
   'report.c',
+  'rerun/recording.c',
   'rerun/rerun.c',
   'rerun/scratch.c',
   'result.c',
@@ -43,4 +44,5 @@ core_sources += files(
 core_resources += files('program.gresource.xml')
 
 subdir('host')
+subdir('rounding')
 subdir('traffic')

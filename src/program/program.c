@@ -55,6 +55,7 @@ static gboolean run_and_judge(const Job *job, const Compilation *compilation, Pr
         return FALSE;
     program_gather_findings(&run);
     result->traffic = traffic_new(&run);
+    result->rounding = rounding_study(&run);
     program_judge(&run);
     program_add_notes(&run);
     program_try_fixes(&run);

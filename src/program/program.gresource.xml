@@ -11,6 +11,7 @@
     <file>data/examples/programs/freed-too-soon.cu</file>
     <file>data/examples/programs/grid-rounded-down.cu</file>
     <file>data/examples/programs/heat.cu</file>
+    <file>data/examples/programs/variance.cu</file>
     <file>data/examples/programs/host-overrun.cu</file>
     <file>data/examples/programs/host-pointer.cu</file>
     <file>data/examples/programs/leak.cu</file>

@@ -149,6 +149,7 @@ Report *program_report_new(const ProgramResult *result, const ProgramInputs *inp
     add_fix(body, result->fix);
     add_messages(body, result);
     traffic_report(body, result->traffic);
+    rounding_report(body, result->rounding, result->sources->len > 1);
     ReportPart *notes = report_list(body, "notes", _("About this run"));
     for (guint i = 0; i < result->notes->len; i++)
         report_paragraph(notes, "note", result->notes->pdata[i]);

@@ -84,6 +84,7 @@ void program_result_free(ProgramResult *result)
     g_free(result->sentence);
     report_unref(result->report);
     traffic_free(result->traffic);
+    rounding_free(result->rounding);
     g_clear_pointer(&result->fix, fix_free);
     GPtrArray *lists[] = {result->notes,  result->findings, result->messages, result->sources,
                           result->events, result->buffers,  result->ptx};

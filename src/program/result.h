@@ -4,6 +4,7 @@
 #include "check/finding.h"
 #include "device/compiler/source.h"
 #include "device/journal/record.h"
+#include "program/rounding/rounding.h"
 #include "program/traffic/traffic.h"
 #include "report/report.h"
 #include "report/tone.h"
@@ -82,6 +83,7 @@ typedef struct {
     guint64 launch_count, copy_count; /* of all, listed or not */
     GPtrArray *buffers;               /* of ProgramBuffer, in the order of launches */
     Traffic *traffic;                 /* NULL if it never ran */
+    Rounding *rounding;               /* NULL unless that was studied */
 
     GString *output, *errors; /* its stdout and stderr, which need not be UTF-8 */
     gboolean has_status;      /* it exited, and was not ended by a signal or a limit */

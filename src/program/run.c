@@ -2,6 +2,8 @@
 #include "program/run.h"
 
 #include "program/events.h"
+#include "program/host/code.h"
+#include "program/rerun/recording.h"
 
 #include <signal.h>
 
@@ -58,6 +60,7 @@ static GStrv make_environment(const ProgramRun *run)
             MIN(MOST_DEVICE_BYTES, run->limits.memory_bytes / MEMORY_FOR_EACH_DEVICE_BYTE),
         .journal_fd = CHILD_CHANNEL_FD,
         .poisoned_allocation = run->inputs->poisoned_allocation,
+        .study = run->inputs->study,
     };
     GStrv environment = journal_settings_export(&settings, g_get_environ());
     environment = g_environ_setenv(environment, "PWD", run->workplace->folder, TRUE);
@@ -74,8 +77,16 @@ static GStrv make_environment(const ProgramRun *run)
     return g_environ_setenv(environment, "CUDA_CACHE_DISABLE", "1", TRUE);
 }
 
+gboolean program_run_uses_up_input(const ProgramRun *run)
+{
+    return run->inputs->inherits_input && run->input_start < 0 &&
+           code_anywhere_matches(run, "\\b(scanf|cin|stdin|getchar|STDIN_FILENO)\\b");
+}
+
 static gboolean run_child(ProgramRun *run, GError **error)
 {
+    /* Recording reads ahead, which must not take away input that is meant for another program. */
+    Recording *recording = program_run_uses_up_input(run) ? recording_start() : NULL;
     g_auto(GStrv) environment = make_environment(run);
     ChildRequest request = {
         .arguments = (const char *const *)run->workplace->command,
@@ -86,6 +97,7 @@ static gboolean run_child(ProgramRun *run, GError **error)
         .limits = run->limits,
         .input = run->inputs->input,
         .inherits_input = run->inputs->inherits_input,
+        .input_fd = recording ? recording_get_fd(recording) : 0,
         .channel_fd = journal_reader_get_fd(run->journal),
         /* The runtime answers it with a JournalCrash, which has the host's line. */
         .last_signal = SIGABRT,
@@ -93,7 +105,9 @@ static gboolean run_child(ProgramRun *run, GError **error)
         .tick = follow,
         .data = run,
     };
-    return child_run(&request, run->progress, &run->outcome, error);
+    gboolean has_run = child_run(&request, run->progress, &run->outcome, error);
+    run->piped_input = recording ? recording_finish(recording) : NULL;
+    return has_run;
 }
 
 gboolean program_run_perform(ProgramRun *run, GError **error)
@@ -106,7 +120,10 @@ gboolean program_run_perform(ProgramRun *run, GError **error)
         .memory_bytes = child_memory_limit(),
         .output_bytes = PROGRAM_MOST_OUTPUT_BYTES,
     };
-    run->journal = journal_reader_new(run->inputs->keeps_buffers ? WINDOW_BYTES : 0, error);
+    guint64 room = run->inputs->study.kind      ? JOURNAL_ROUNDING_BYTES
+                   : run->inputs->keeps_buffers ? WINDOW_BYTES
+                                                : 0;
+    run->journal = journal_reader_new(room, error);
     if (run->journal)
         run->workplace =
             workplace_new(run->inputs, run->compilation, program_run_is_on_card(run), error);
@@ -137,6 +154,7 @@ gboolean program_run_perform(ProgramRun *run, GError **error)
 void program_run_clear(ProgramRun *run)
 {
     g_clear_pointer(&run->workplace, workplace_free);
+    g_clear_pointer(&run->piped_input, g_free);
     g_clear_pointer(&run->lines, host_lines_free);
     g_clear_pointer(&run->journal, journal_reader_free);
     g_clear_pointer(&run->records, g_ptr_array_unref);

@@ -18,6 +18,7 @@ struct ProgramRun {
     /* For a rerun; program_run() sets them. */
     gint64 started_at; /* in seconds of the real time */
     off_t input_start; /* in Lockstep's own standard input; −1 if that cannot be read again */
+    char *piped_input; /* what it was given from there instead, or NULL */
 
     Workplace *workplace;
     gboolean has_left_files; /* in a folder that was set aside */
@@ -37,6 +38,9 @@ struct ProgramRun {
  * caller's members at first, and is to be cleared even on failure. */
 gboolean program_run_perform(ProgramRun *run, GError **error);
 void program_run_clear(ProgramRun *run);
+
+/* Whether it may read standard input that cannot be gone back in. */
+gboolean program_run_uses_up_input(const ProgramRun *run);
 
 /* The first record of this kind, or NULL. */
 const JournalRecord *program_run_find(const ProgramRun *run, JournalKind kind);

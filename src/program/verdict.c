@@ -1,5 +1,5 @@
-/* Chooses the verdict. Only a fault makes it wrong; a failure that nothing explains is undecided.
- */
+/* Chooses the verdict. Only a fault makes it wrong, and only an experiment makes it rounding. A
+ * failure that nothing explains is undecided. */
 #include "program/verdict.h"
 
 #include <glib/gi18n.h>
@@ -96,9 +96,38 @@ static char *word_doubt(const ProgramResult *result, const Finding *doubt)
     if (result->ending == PROGRAM_STOPPED)
         return g_strdup_printf(_("%s, so it was stopped."), heading);
     const Finding *hint = find_hint(result);
-    if (hint)
-        return g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title);
-    return g_strdup_printf(_("%s, and the checks found no fault that would explain it."), heading);
+    g_autofree char *unexplained =
+        hint ? g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title)
+             : g_strdup_printf(_("%s, and the checks found no fault that would explain it."),
+                               heading);
+    const Rounding *rounding = result->rounding;
+    gboolean is_studied =
+        rounding && rounding->has_verdict && rounding->verdict == VERDICT_UNDECIDED;
+    return g_strjoin(" ", unexplained, is_studied ? rounding->sentence : NULL, NULL);
+}
+
+/* A study speaks only to the program's own check, and to --expect. */
+static gboolean is_settled_by_study(const ProgramResult *result, const Finding *doubt)
+{
+    const Rounding *rounding = result->rounding;
+    if (!rounding || !rounding->has_verdict)
+        return FALSE;
+    for (guint i = 0; i < result->findings->len; i++) {
+        const Finding *finding = result->findings->pdata[i];
+        if (finding->severity == SEVERITY_WARNING &&
+            (finding->kind == FINDING_CARD_DIFFERS || finding->kind == FINDING_CRASH))
+            return FALSE;
+    }
+    return !doubt || rounding->verdict != VERDICT_UNDECIDED;
+}
+
+/* A slip has no line of its own, but a hint may point to it. */
+static char *word_study(const ProgramResult *result)
+{
+    const Finding *hint = result->rounding->verdict == VERDICT_WRONG ? find_hint(result) : NULL;
+    g_autofree char *heading = hint ? locate_finding(result, hint) : NULL;
+    g_autofree char *pointer = hint ? g_strdup_printf(C_("verdict", "%s."), heading) : NULL;
+    return g_strjoin(" ", result->rounding->sentence, pointer, NULL);
 }
 
 static char *word_card_failure(const ProgramResult *result)
@@ -133,6 +162,8 @@ void program_judge(const ProgramRun *run)
     const Finding *doubt = find_doubt(result);
     if (result->ending == PROGRAM_CARD_FAILED)
         result->sentence = word_card_failure(result);
+    else if (is_settled_by_study(result, doubt))
+        decide(result, result->rounding->verdict, word_study(result));
     else if (findings_first_fault(result->findings))
         decide(result, VERDICT_WRONG, word_faults(result));
     else if (result->ending == PROGRAM_UNSUPPORTED)

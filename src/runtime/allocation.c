@@ -7,6 +7,7 @@
 #include "runtime/host/order.h"
 #include "runtime/host/results.h"
 #include "runtime/profile.h"
+#include "runtime/rounding/rounding.h"
 
 #include <sys/mman.h>
 
@@ -206,6 +207,7 @@ CudaError allocation_new(JournalAllocation about, guint flags, Allocation **made
     *made = keep(&placed);
     hazards_note_allocation(*made);
     access_note_allocation(*made);
+    rounding_note_allocation(*made);
     (*made)->about.number = ++recorder_status()->allocations;
     if ((*made)->about.number <= JOURNAL_LISTED)
         allocation_mention(*made);
@@ -258,6 +260,7 @@ void allocation_free(Allocation *allocation)
         recorder_add((JournalRecord){.kind = JOURNAL_RELEASE, .release = release});
     }
     hazards_note_release(allocation);
+    rounding_note_release(allocation);
     set_reachable(allocation, FALSE);
     count_bytes(allocation, -1);
     g_tree_remove(by_address, pointer_to(allocation->about.address));

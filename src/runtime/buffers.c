@@ -3,6 +3,8 @@
 
 #include "runtime/checking/hazards.h"
 
+#include <math.h>
+
 typedef struct {
     Allocation *allocation;
     guint parameter;
@@ -47,6 +49,39 @@ JournalElement buffers_find_element(const Running *running, const Allocation *al
     const Buffer *buffer = look_up(buffers, allocation);
     return buffer && allocation->about.bytes % buffer->element.bytes == 0 ? buffer->element
                                                                           : unknown;
+}
+
+static double half_value(guint bits)
+{
+    guint exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
+                       : exponent == 0 ? ldexp(fraction, -24)
+                                       : ldexp(fraction + 1024, (int)exponent - 25);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+double buffers_read_number(const guint8 *bytes, JournalElement element)
+{
+    union {
+        guint64 bits;
+        float as_float;
+        double as_double;
+    } value = {.bits = 0};
+    memcpy(&value, bytes, element.bytes);
+    guint unused_bits = 64 - 8 * element.bytes;
+    switch (element.kind) {
+    case JOURNAL_ELEMENT_SIGNED:
+        return (gint64)(value.bits << unused_bits) >> unused_bits;
+    case JOURNAL_ELEMENT_BFLOAT:
+        value.bits <<= 16;
+        return value.as_float;
+    case JOURNAL_ELEMENT_FLOAT:
+        return element.bytes == 2   ? half_value(value.bits)
+               : element.bytes == 4 ? value.as_float
+                                    : value.as_double;
+    default:
+        return value.bits;
+    }
 }
 
 GPtrArray *buffers_list(const Running *running)

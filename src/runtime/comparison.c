@@ -49,48 +49,15 @@ PtxOutcome comparison_emulate(Running *running)
     return outcome;
 }
 
-static double half_value(guint bits)
-{
-    guint exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
-                       : exponent == 0 ? ldexp(fraction, -24)
-                                       : ldexp(fraction + 1024, (int)exponent - 25);
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
-static double value_at(const guint8 *bytes, JournalElement element)
-{
-    union {
-        guint64 bits;
-        float as_float;
-        double as_double;
-    } value = {.bits = 0};
-    memcpy(&value, bytes, element.bytes);
-    guint unused_bits = 64 - 8 * element.bytes;
-    switch (element.kind) {
-    case JOURNAL_ELEMENT_SIGNED:
-        return (gint64)(value.bits << unused_bits) >> unused_bits;
-    case JOURNAL_ELEMENT_BFLOAT:
-        value.bits <<= 16;
-        return value.as_float;
-    case JOURNAL_ELEMENT_FLOAT:
-        return element.bytes == 2   ? half_value(value.bits)
-               : element.bytes == 4 ? value.as_float
-                                    : value.as_double;
-    default:
-        return value.bits;
-    }
-}
-
 static void measure(const guint8 *on_card, const guint8 *emulated, JournalDifference *difference)
 {
     guint bytes = difference->element.bytes;
     for (guint64 i = 0; i < difference->compared; i++) {
-        double real = value_at(on_card + i * bytes, difference->element);
+        double real = buffers_read_number(on_card + i * bytes, difference->element);
         difference->largest_value = fmax(difference->largest_value, fabs(real));
         if (memcmp(on_card + i * bytes, emulated + i * bytes, bytes) == 0)
             continue;
-        double other = value_at(emulated + i * bytes, difference->element);
+        double other = buffers_read_number(emulated + i * bytes, difference->element);
         if (difference->differing++ == 0) {
             difference->first = i;
             difference->on_card = real;

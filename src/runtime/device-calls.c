@@ -7,6 +7,7 @@
 #include "runtime/heap.h"
 #include "runtime/module.h"
 #include "runtime/profile.h"
+#include "runtime/rounding/rounding.h"
 
 #define GREATEST_PRIORITY (-5) /* an H200's */
 #define DEVICE_FLAGS 0xff
@@ -145,6 +146,7 @@ CudaError cudaDeviceReset(void)
     heap_release_all();
     allocation_free_all();
     memset(&chosen, 0, sizeof chosen);
+    rounding_note_reset();
     module_unload_all();
     return SUCCESS;
 }

@@ -14,6 +14,7 @@
 #include "runtime/kernel-calls.h"
 #include "runtime/profile.h"
 #include "runtime/repeat.h"
+#include "runtime/rounding/rounding.h"
 #include "runtime/site.h"
 #include "runtime/stream.h"
 #include "runtime/traffic/traffic.h"
@@ -138,12 +139,14 @@ static CudaError error_of_ending(PtxEnding ending)
 static void run_on_emulator(Running *running)
 {
     running->bounds = BOUNDS_OF_GLOBAL_AND_SHARED;
-    if (repeat_recall(running))
+    if (repeat_recall(running) && rounding_is_settled(running))
         return;
     check_launch(running);
     traffic_measure(running);
     double start = stopwatch_now();
-    Emulation real = {.code = running->work->kernel->code, .kind = EMULATION_REAL};
+    Emulation real = {.code = running->work->kernel->code,
+                      .kind = EMULATION_REAL,
+                      .observers = rounding_get_observers()};
     g_auto(PtxOutcome) outcome = emulation_run(running, real);
     running->record.seconds = stopwatch_now() - start;
     running->record.error = error_of_ending(outcome.ending);
@@ -223,6 +226,7 @@ CudaError launch_perform(const Work *work, guint stream)
                    .site = work->site},
     };
     recorder_begin_launch(&running.record);
+    rounding_begin_launch(&running);
     CudaError refusal = SUCCESS;
     if (running.record.is_on_card)
         refusal = run_on_card(&running);
@@ -236,6 +240,7 @@ CudaError launch_perform(const Work *work, guint stream)
     if (refusal == SUCCESS && !running.record.error) {
         hazards_end_launch(&running);
         buffers_record_snapshots(&running);
+        rounding_end_launch(&running);
     }
     allocation_forget_old();
     event_leave_out(stopwatch_now() - start - running.record.seconds);

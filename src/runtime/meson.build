@@ -74,6 +74,7 @@ runtime_options = {
 runtime_sources = []
 subdir('checking')
 subdir('host')
+subdir('rounding')
 subdir('traffic')
 
 runtime_library = shared_library('lockstep-runtime', recorder_sources, runtime_sources,

@@ -6,6 +6,7 @@
 #include "runtime/checking/usage.h"
 #include "runtime/host/access.h"
 #include "runtime/module.h"
+#include "runtime/rounding/rounding.h"
 
 static CudaError check_pitch(guint64 row_bytes, guint64 pitch, CudaError error)
 {
@@ -232,6 +233,7 @@ CudaError transfer_perform(const Work *work, guint stream)
     TRY(refuse(move_rows(work)));
     double seconds = stopwatch_now() - start;
     usage_end_copy();
+    rounding_note_transfer(work);
 
     Allocation *target = allocation_find(transfer->to.address);
     if (target)

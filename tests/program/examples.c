@@ -89,7 +89,8 @@ static void test_examples(gconstpointer are_cured)
         g_auto(ProgramInputs) inputs = {.source.folder = g_strdup(folder),
                                         .arguments = g_strdupv((char *[]){number, NULL}),
                                         .seconds = LONG_ENOUGH_SECONDS,
-                                        .skips_fixes = TRUE};
+                                        .skips_fixes = TRUE,
+                                        .skips_rounding = TRUE};
         gboolean is_alone = !are_cured && is_found_by_compiling(i);
         source_add_file(&inputs.source, "examples.cu",
                         is_alone ? program_example_text(find_example(lessons[i].file)) : text);

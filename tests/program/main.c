@@ -29,6 +29,7 @@ int main(int argc, char **argv)
     add_fetch_tests();
     add_mend_tests();
     add_result_tests();
+    add_rounding_tests();
     add_self_check_tests();
     add_tree_tests();
     add_viewing_tests();

@@ -9,6 +9,7 @@ void add_example_tests(void);
 void add_fetch_tests(void);
 void add_mend_tests(void);
 void add_result_tests(void);
+void add_rounding_tests(void);
 void add_self_check_tests(void);
 void add_tree_tests(void);
 void add_viewing_tests(void);

@@ -19,8 +19,9 @@ class ProgramTest(CliTest):
 
     # Few of the small programs free their memory, so the note of that is left out of reports.
     keeps_leaks = False
-    # Trying a fix compiles the program again.
+    # Trying a fix compiles the program again, and so does each experiment on rounding.
     tries_fixes = False
+    studies_rounding = False
     # Builds that are tested side by side may name one cache, since nvcc does the same for each.
     shared_cache = os.environ.get("LOCKSTEP_TEST_CACHE")
 
@@ -33,6 +34,7 @@ class ProgramTest(CliTest):
     def command(self, *arguments, device="emulator"):
         """Options that come later win."""
         options = ["--device", device, "--timeout", str(HUNG_SECONDS // 2)]
+        options += [] if self.studies_rounding else ["--no-rounding"]
         return ["run", *options, *([] if self.tries_fixes else ["--no-fixes"]), *arguments]
 
     def run_text(self, *arguments, device="emulator", env=None, **options):

@@ -88,10 +88,3 @@ class Cases(ProgramTest):
         seen = [(f["kind"], f["line"], f["array"], f["index"]) for f in report["findings"]]
         self.assertEqual(seen, [(READ, 8, "df", -1), (READ, 9, "df", 64)])
         self.assertEqual([place["line"] for place in report["findings"][0]["also"]], [16, 19])
-
-    def test_rounding_and_slips_that_break_no_rule_are_never_wrong(self):
-        for name in ("grey", "ramp-sum", "stride"):
-            with self.subTest(name):
-                report = self.run_case(name, status=1)
-                self.assertEqual(report["verdict"], "undecided")
-                self.assertEqual(report["output"], (HERE / f"printed/{name}.txt").read_text())

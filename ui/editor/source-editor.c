@@ -3,6 +3,7 @@
 
 #include "config.h"
 #include "editor/find-bar.h"
+#include "editor/share-margin.h"
 #include "palette.h"
 #include "scroll-frame.h"
 
@@ -23,6 +24,7 @@ struct _SourceEditor {
     AdwBin parent_instance;
     GtkSourceView *view;
     FindBar *find_bar;
+    ShareMargin *shares;
     GtkSourceBuffer *own, *read_only;
     gboolean is_setting; /* the text is being replaced, not typed */
 };
@@ -132,8 +134,15 @@ void source_editor_mark_finding(SourceEditor *self, const Finding *finding)
         finding->severity == SEVERITY_FAULT ? SOURCE_MARK_FAULT : SOURCE_MARK_WARNING, heading);
 }
 
+void source_editor_mark_share(SourceEditor *self, guint line, double share, const char *label,
+                              const char *message)
+{
+    share_margin_add(self->shares, line, share, label, message);
+}
+
 void source_editor_clear_marks(SourceEditor *self)
 {
+    share_margin_clear(self->shares);
     GtkTextIter start, end;
     gtk_text_buffer_get_bounds(shown_buffer(self), &start, &end);
     gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(shown_buffer(self)), &start, &end,
@@ -272,6 +281,7 @@ static void source_editor_init(SourceEditor *self)
     gtk_widget_add_css_class(GTK_WIDGET(self->view), "source-editor");
     GtkWidget *frame = GTK_WIDGET(scroll_frame_new_for_text(GTK_TEXT_VIEW(self->view)));
     gtk_widget_set_vexpand(frame, TRUE);
+    self->shares = share_margin_new(self->view);
     self->find_bar = find_bar_new(self->view);
     /* Its owner says whether the editor expands. */
     GtkBox *pane = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow",

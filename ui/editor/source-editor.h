@@ -37,6 +37,10 @@ void source_editor_mark(SourceEditor *self, guint line, SourceMarkKind kind, con
 
 /* Marks the line of a fault or a warning, whatever file it names. A note gets no mark. */
 void source_editor_mark_finding(SourceEditor *self, const Finding *finding);
+
+/* Shows a share, from 0 to 1, in the margin. It is cleared with the marks. */
+void source_editor_mark_share(SourceEditor *self, guint line, double share, const char *label,
+                              const char *message);
 void source_editor_clear_marks(SourceEditor *self);
 
 /* Scrolls to the line. Only with `take_focus` does the cursor move. */

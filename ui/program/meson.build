@@ -10,6 +10,8 @@ ui_sources += files(
   'program-page.c',
   'program-runner.c',
   'ptx-view.c',
+  'rounding/rounding-pane.c',
+  'rounding/rounding-parts.c',
   'run-findings.c',
   'run-form.c',
   'run-notice.c',

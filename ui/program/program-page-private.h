@@ -18,7 +18,8 @@ struct _ProgramPage {
     Lab *ran; /* the inputs of the last run */
     gboolean ran_unconfined;
     gboolean is_outdated;
-    Lab *previous; /* the last program that was replaced with work in it unsaved */
+    gboolean studies_rounding; /* in every run, until another program comes */
+    Lab *previous;             /* the last program that was replaced with work in it unsaved */
 };
 
 Lab *program_page_gather_inputs(ProgramPage *self);

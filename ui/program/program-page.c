@@ -169,6 +169,7 @@ void program_page_start_run(ProgramPage *self, gboolean may_fetch)
     RunRequest request = {.draft = &self->ran->program,
                           .is_unconfined = self->ran_unconfined,
                           .may_fetch = may_fetch,
+                          .studies_rounding = self->studies_rounding,
                           .has_own_fix = program_draft_find_example(&self->ran->program) != NULL};
     program_runner_start(self->runner, request);
 }
@@ -191,7 +192,7 @@ static void on_discarding(ProgramPage *self, const char *news)
 static void end_program(ProgramPage *self, const ProgramDraft *next)
 {
     program_runner_stop(self->runner);
-    self->is_outdated = FALSE;
+    self->is_outdated = self->studies_rounding = FALSE;
     invite(self, next);
     run_form_confine(self->form);
 }
@@ -276,6 +277,13 @@ static void run(GtkWidget *widget, const char *name, GVariant *parameter)
     program_files_refresh(PROGRAM_PAGE(widget)->files, run_refreshed);
 }
 
+static void study_rounding(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    PROGRAM_PAGE(widget)->studies_rounding = TRUE;
+    take_focus(LAB_PAGE(widget));
+    run(widget, name, parameter);
+}
+
 static void fetch_and_run(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     take_focus(LAB_PAGE(widget));
@@ -339,6 +347,7 @@ static void on_realized(ProgramPage *self)
 static void install_actions(GtkWidgetClass *widget)
 {
     gtk_widget_class_install_action(widget, "program.run", NULL, run);
+    gtk_widget_class_install_action(widget, "program.study-rounding", NULL, study_rounding);
     gtk_widget_class_install_action(widget, "program.fetch-and-run", NULL, fetch_and_run);
     gtk_widget_class_install_action(widget, "program.new", NULL, new_program);
     gtk_widget_class_install_action(widget, "program.bring-back", NULL, bring_back);

@@ -202,6 +202,7 @@ void program_runner_start(ProgramRunner *runner, RunRequest request)
     program_runner_stop(runner);
     ProgramInputs inputs = {.is_unconfined = request.is_unconfined,
                             .keeps_buffers = TRUE,
+                            .studies_rounding = request.studies_rounding,
                             .skips_fixes = request.has_own_fix};
     g_autoptr(GError) error = NULL;
     if (!program_draft_read(request.draft, &inputs, &error)) {

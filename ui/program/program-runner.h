@@ -14,7 +14,7 @@ void program_runner_free(ProgramRunner *runner);
 
 typedef struct {
     const ProgramDraft *draft; /* copied */
-    gboolean is_unconfined, may_fetch;
+    gboolean is_unconfined, may_fetch, studies_rounding;
     gboolean has_own_fix; /* it is an example, so none need be tried */
 } RunRequest;
 

@@ -86,6 +86,10 @@ static void list_finding(FindingList *list, const ProgramResult *result, const F
     FindingRow *row = finding_list_add_with_places(list, finding, result->sources->len > 1);
     if (result->fix && result->fix->finding == finding && !is_lesson)
         finding_row_add_button(row, _("Apply the Fix"), "program.apply-fix");
+    if (result->rounding && result->rounding->sides &&
+        (finding->kind == FINDING_WRONG_RESULT || finding->kind == FINDING_REPORTED_FAILURE ||
+         finding->kind == FINDING_UNEXPECTED_OUTPUT))
+        finding_row_add_button(row, _("Show the Numbers"), "run.show-rounding");
     guint position;
     if (subjects_find_finding(result->traffic, finding, &position)) {
         g_autofree char *action = g_strdup_printf("run.show-diagram(%u)", position);
@@ -176,6 +180,20 @@ static void mark_cure(const Marking *marking)
          _("Changed by the fix"));
 }
 
+static void mark_shares(const Marking *marking)
+{
+    const Rounding *rounding = marking->is_outdated ? NULL : marking->result->rounding;
+    for (guint i = 0; rounding && i < rounding->lines->len; i++) {
+        const RoundingLine *line = rounding->lines->pdata[i];
+        SourceEditor *editor = program_files_get_editor(marking->files, line->file);
+        g_autofree char *share = rounding_format_share(line->share);
+        g_autofree char *words = g_strdup_printf(
+            _("This line’s rounding caused %s of the results’ error. %s"), share, line->remarks);
+        if (editor)
+            source_editor_mark_share(editor, line->line, line->share, share, g_strchomp(words));
+    }
+}
+
 void run_findings_mark(ProgramFiles *files, const ProgramResult *result, gboolean is_outdated)
 {
     Marking marking = {.files = files, .result = result, .is_outdated = is_outdated};
@@ -190,6 +208,7 @@ void run_findings_mark(ProgramFiles *files, const ProgramResult *result, gboolea
                  message->text);
     }
     mark_cure(&marking);
+    mark_shares(&marking);
 }
 
 gboolean run_findings_find_worst(const ProgramResult *result, const char **file, guint *line)

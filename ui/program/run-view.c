@@ -8,6 +8,7 @@
 #include "program/event-list.h"
 #include "program/output-view.h"
 #include "program/ptx-view.h"
+#include "program/rounding/rounding-pane.h"
 #include "program/run-findings.h"
 #include "program/traffic/diagram-pane.h"
 
@@ -27,6 +28,7 @@ struct _RunView {
     OutputView *output;
     EventList *events;
     DataView *data;
+    RoundingPane *rounding;
     PtxView *ptx;
 
     ProgramResult *result;
@@ -94,6 +96,7 @@ static void clear(RunView *self)
     event_list_clear(self->events);
     data_view_show(self->data, NULL);
     diagram_pane_show(self->diagrams, NULL, NULL, 0);
+    rounding_pane_show(self->rounding, NULL);
     g_clear_pointer(&self->result, program_result_free);
     show_ptx(self);
     self->is_outdated = FALSE;
@@ -166,6 +169,7 @@ void run_view_finish(RunView *self, ProgramResult *result)
     output_view_finish(self->output, result);
     event_list_finish(self->events, result);
     data_view_show(self->data, result);
+    rounding_pane_show(self->rounding, result);
     diagram_pane_show(self->diagrams, result, self->file, self->line);
     show_ptx(self);
 
@@ -175,6 +179,8 @@ void run_view_finish(RunView *self, ProgramResult *result)
                                        result->findings->len + result->messages->len > 0);
     if (!result->has_verdict)
         gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->findings));
+    else if (result->verdict == VERDICT_ROUNDING)
+        turn_unless_chosen(self, self->rounding);
     else if (!is_good || !has_printed)
         turn_unless_chosen(self, self->findings);
 }
@@ -204,6 +210,11 @@ static void show_data(GtkWidget *widget, const char *action, GVariant *launch)
     RunView *self = RUN_VIEW(widget);
     data_view_choose_launch(self->data, g_variant_get_uint64(launch));
     gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->data));
+}
+
+static void show_rounding(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gtk_stack_set_visible_child(RUN_VIEW(widget)->panes, GTK_WIDGET(RUN_VIEW(widget)->rounding));
 }
 
 static void show_diagram(GtkWidget *widget, const char *action, GVariant *position)
@@ -239,6 +250,7 @@ static void run_view_class_init(RunViewClass *klass)
                  G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_STRING);
     gtk_widget_class_install_action(widget, "run.show-data", "t", show_data);
     gtk_widget_class_install_action(widget, "run.show-diagram", "i", show_diagram);
+    gtk_widget_class_install_action(widget, "run.show-rounding", NULL, show_rounding);
 
     g_type_ensure(DATA_TYPE_VIEW);
     g_type_ensure(DIAGRAM_TYPE_PANE);
@@ -246,6 +258,7 @@ static void run_view_class_init(RunViewClass *klass)
     g_type_ensure(FINDING_TYPE_LIST);
     g_type_ensure(OUTPUT_TYPE_VIEW);
     g_type_ensure(PTX_TYPE_VIEW);
+    g_type_ensure(ROUNDING_TYPE_PANE);
     g_type_ensure(RUN_TYPE_NOTICE);
     g_type_ensure(VERDICT_TYPE_BANNER);
     gtk_widget_class_set_template_from_resource(widget, RESOURCE_PREFIX "/ui/program/run-view.ui");
@@ -259,6 +272,7 @@ static void run_view_class_init(RunViewClass *klass)
     gtk_widget_class_bind_template_child(widget, RunView, output);
     gtk_widget_class_bind_template_child(widget, RunView, events);
     gtk_widget_class_bind_template_child(widget, RunView, data);
+    gtk_widget_class_bind_template_child(widget, RunView, rounding);
     gtk_widget_class_bind_template_child(widget, RunView, ptx);
     gtk_widget_class_bind_template_callback(widget, on_line_activated);
 }

@@ -17,13 +17,14 @@ typedef struct {
     const char *name;
     guint side;
     JournalCheck check;
-    gboolean is_against_loop;
+    gboolean is_against_loop, studies_rounding;
 } Measure;
 
 static const Measure measures[] = {
     {.name = "small", .side = 32, .check = JOURNAL_CHECK_AUTO},
     {.name = "unchecked", .side = 512, .check = JOURNAL_CHECK_NONE, .is_against_loop = TRUE},
     {.name = "checked", .side = 512, .check = JOURNAL_CHECK_ALL, .is_against_loop = TRUE},
+    {.name = "shadows", .side = 512, .check = JOURNAL_CHECK_NONE, .studies_rounding = TRUE},
     {.name = "auto", .side = 1024, .check = JOURNAL_CHECK_AUTO},
 };
 
@@ -59,6 +60,7 @@ static ProgramResult *run_product(const Measure *measure, Progress *progress, GE
                    .folder = g_strdup(g_get_tmp_dir())},
         .check = measure->check,
         .seconds = MOST_SECONDS,
+        .studies_rounding = measure->studies_rounding,
         .is_compiled_afresh = TRUE,
     };
     source_add_file(&inputs.source, "product.cu", text_from_resource(PRODUCT_SOURCE));
@@ -128,6 +130,7 @@ gboolean program_bench_emulator(Bench *bench, GError **error)
         if (!cli_provide_compiler(bench->progress, error) || !take_measure(bench, &measure, error))
             return FALSE;
     }
-    return is_known || fail(error, LOCKSTEP_ERROR_INPUT,
-                            _("The emulator’s benchmark has small, unchecked, checked and auto."));
+    return is_known ||
+           fail(error, LOCKSTEP_ERROR_INPUT,
+                _("The emulator’s benchmark has small, unchecked, checked, shadows and auto."));
 }

@@ -97,6 +97,10 @@ static gboolean read_command_line(ProgramInputs *inputs, Invocation *invocation,
          N_("Which blocks to check: auto (as many as is quick), all or none"), N_("WHICH")},
         {"expect", 0, 0, G_OPTION_ARG_FILENAME, &expect,
          N_("Compare the program’s output with this file"), N_("FILE")},
+        {"rounding", 0, 0, G_OPTION_ARG_NONE, &inputs->studies_rounding,
+         N_("Show where the digits go, even if the program reports no failure"), NULL},
+        {"no-rounding", 0, 0, G_OPTION_ARG_NONE, &inputs->skips_rounding,
+         N_("Make no experiments on rounding, even if the program fails"), NULL},
         {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &inputs->skips_fixes,
          N_("Do not try a fix on a copy of the program"), NULL},
         {"unconfined", 0, 0, G_OPTION_ARG_NONE, &inputs->is_unconfined,
@@ -105,6 +109,9 @@ static gboolean read_command_line(ProgramInputs *inputs, Invocation *invocation,
     };
     g_auto(GStrv) own = split_arguments(arguments, &inputs->arguments);
     return invocation_parse(invocation, command, own, entries, 1, G_MAXUINT, error) &&
+           (!(inputs->studies_rounding && inputs->skips_rounding) ||
+            fail(error, LOCKSTEP_ERROR_INPUT,
+                 _("Give --rounding or --no-rounding, and not both."))) &&
            (!timeout || read_seconds(timeout, &inputs->seconds, error)) &&
            (!check || program_check_parse(check, &inputs->check, error)) &&
            (!expect || (inputs->expected = read_text(expect, error))) &&

@@ -86,7 +86,7 @@ static gboolean fail_to_start(const ChildRequest *request, int code, GError **er
 static gboolean start(Child *child, GError **error)
 {
     const ChildRequest *request = child->request;
-    int input = request->inherits_input ? dup(STDIN_FILENO) : -1;
+    int input = request->inherits_input ? dup(request->input_fd) : -1;
     if (input < 0)
         input = open_input(request->input ? request->input : "");
     int lifeline[2];

@@ -20,6 +20,7 @@ typedef struct {
 
     const char *input; /* its standard input; NULL for an empty one */
     gboolean inherits_input;
+    int input_fd;   /* that it then inherits; 0 is Lockstep's own */
     int channel_fd; /* becomes its CHILD_CHANNEL_FD; 0 for none */
     /* Sent a moment before a limit ends it, so that it can record where it was; 0 for none. */
     int last_signal;

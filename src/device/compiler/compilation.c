@@ -302,8 +302,8 @@ static gboolean has_own_allocator(const Compilation *compilation)
 /* The options are GCC's, and do not go together with a sanitizer of the user's. */
 static gboolean can_check_host(const Compilation *compilation)
 {
-    return compilation->settings.wants_debug_ptx && journal_can_check_host() &&
-           !compilation_has_option(compilation, "-fsanitize") &&
+    return (compilation->settings.wants_debug_ptx || compilation->settings.wants_host_checks) &&
+           journal_can_check_host() && !compilation_has_option(compilation, "-fsanitize") &&
            !compilation_has_option(compilation, "clang") && !has_own_allocator(compilation);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     int capability; /* the card's, or EMULATED_CAPABILITY */
     gboolean is_for_card;
     gboolean wants_debug_ptx;
+    gboolean wants_host_checks; /* even without that */
     gboolean is_unconfined;
     gboolean skips_cache;
 } CompileSettings;

@@ -79,6 +79,10 @@ guint journal_record_find_strings(JournalRecord *record, const char **strings[JO
     case JOURNAL_TRAFFIC:
         count = journal_traffic_find_strings(&record->traffic, strings);
         break;
+    case JOURNAL_ROUNDING:
+        strings[count++] = &record->rounding.line.file;
+        strings[count++] = &record->rounding.name;
+        break;
     default:
         break;
     }
@@ -94,6 +98,9 @@ const guint8 **journal_record_find_bytes(JournalRecord *record, guint64 *size)
     case JOURNAL_TRAFFIC:
         *size = record->traffic.size;
         return &record->traffic.bytes;
+    case JOURNAL_ROUNDING:
+        *size = record->rounding.size;
+        return &record->rounding.bytes;
     default:
         *size = 0;
         return NULL;

@@ -72,7 +72,7 @@ char *journal_host_check_link_options(void)
     static const char wrapped[] =
         "malloc calloc realloc posix_memalign aligned_alloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm "
         "_ZdaPvm memcpy memmove memset memcmp strcpy puts fread fwrite clock clock_gettime "
-        "gettimeofday omp_get_wtime _ZNSt6chrono3_V212steady_clock3nowEv "
+        "time gettimeofday omp_get_wtime _ZNSt6chrono3_V212steady_clock3nowEv "
         "_ZNSt6chrono3_V212system_clock3nowEv __sanitizer_annotate_contiguous_container "
         "__asan_register_globals __asan_unregister_globals __asan_before_dynamic_init "
         "__asan_after_dynamic_init __asan_alloca_poison __asan_allocas_unpoison "

@@ -98,6 +98,8 @@ static gboolean is_in_range(const JournalRecord *record)
         return journal_on_host_is_valid(&record->on_host);
     case JOURNAL_TRAFFIC:
         return journal_traffic_is_valid(&record->traffic);
+    case JOURNAL_ROUNDING:
+        return (guint)record->rounding.kind < JOURNAL_ROUNDING_KINDS;
     default:
         return (guint)record->kind < JOURNAL_KINDS;
     }

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "device/journal/host-record.h"
+#include "device/journal/rounding-record.h"
 #include "device/journal/traffic-record.h"
 #include "device/ptx/checks.h"
 
@@ -298,6 +299,7 @@ typedef enum {
     JOURNAL_CRASH,
     JOURNAL_ON_HOST,
     JOURNAL_TRAFFIC,
+    JOURNAL_ROUNDING,
     JOURNAL_KINDS,
 } JournalKind;
 
@@ -323,6 +325,7 @@ typedef struct {
         JournalCrash crash;
         JournalOnHost on_host;
         JournalTraffic traffic;
+        JournalRounding rounding;
     };
 } JournalRecord;
 
@@ -335,6 +338,7 @@ typedef struct {
     guint64 unprinted_bytes; /* of kernels' printf, never waited for, which a card may lose */
     guint64 records_dropped; /* for want of room */
     guint64 snapshots_dropped;
+    gboolean has_misread_result; /* in a study: the host read floats as doubles, or the reverse */
     gboolean has_forgotten_accesses; /* a launch was too large for the checks to remember it all */
 
     /* The latest launch, whose number is `launches`. */

@@ -10,6 +10,10 @@
 #define SNAPSHOT_BYTES "LOCKSTEP_RUN_SNAPSHOT_BYTES"
 #define DEVICE_BYTES "LOCKSTEP_RUN_DEVICE_BYTES"
 #define POISONED "LOCKSTEP_RUN_POISONED"
+#define STUDY "LOCKSTEP_RUN_STUDY"
+#define START_TIME "LOCKSTEP_RUN_START_TIME"
+#define FLOAT_BYTES "LOCKSTEP_RUN_FLOAT_BYTES"
+#define SWAPS "LOCKSTEP_RUN_SWAPS"
 #define JOURNAL_FD "LOCKSTEP_RUN_JOURNAL_FD"
 
 static GStrv export_number(GStrv environment, const char *name, gint64 value)
@@ -35,6 +39,12 @@ GStrv journal_settings_export(const JournalSettings *settings, GStrv environment
     environment = export_number(environment, SNAPSHOT_BYTES, settings->snapshot_bytes);
     environment = export_number(environment, DEVICE_BYTES, settings->device_bytes);
     environment = export_number(environment, POISONED, settings->poisoned_allocation);
+    environment = export_number(environment, STUDY, settings->study.kind);
+    environment = export_number(environment, START_TIME, settings->study.start_time);
+    environment = export_number(environment, FLOAT_BYTES, settings->study.float_bytes);
+    g_autofree char *swaps =
+        g_base64_encode((const guchar *)settings->study.swaps, sizeof settings->study.swaps);
+    environment = g_environ_setenv(environment, SWAPS, *settings->study.swaps ? swaps : "", TRUE);
     return export_number(environment, JOURNAL_FD, settings->journal_fd);
 }
 
@@ -50,6 +60,18 @@ static GStrv import_paths(const char *name)
     return g_strsplit(text ? text : "", "\n", 0);
 }
 
+static JournalStudy import_study(void)
+{
+    JournalStudy study = {.kind = import_number(STUDY, JOURNAL_STUDY_NOTHING),
+                          .start_time = import_number(START_TIME, 0),
+                          .float_bytes = import_number(FLOAT_BYTES, sizeof(float))};
+    gsize size = 0;
+    g_autofree guchar *swaps = g_getenv(SWAPS) ? g_base64_decode(g_getenv(SWAPS), &size) : NULL;
+    if (swaps && size == sizeof study.swaps)
+        memcpy(study.swaps, swaps, size);
+    return study;
+}
+
 JournalSettings journal_settings_import(void)
 {
     return (JournalSettings){
@@ -62,6 +84,7 @@ JournalSettings journal_settings_import(void)
         .snapshot_bytes = import_number(SNAPSHOT_BYTES, 0),
         .device_bytes = import_number(DEVICE_BYTES, 0),
         .poisoned_allocation = import_number(POISONED, 0),
+        .study = import_study(),
         .journal_fd = import_number(JOURNAL_FD, -1),
     };
 }

@@ -12,6 +12,23 @@ typedef enum {
     JOURNAL_CHECK_NONE,
 } JournalCheck;
 
+/* What a rerun does for a study of rounding. */
+typedef enum {
+    JOURNAL_STUDY_NOTHING,
+    JOURNAL_STUDY_RESULTS, /* records them, and the arrays that the host compares them with */
+    JOURNAL_STUDY_SHADOWS, /* that, and their errors. Only on the emulator */
+    JOURNAL_STUDY_SWAP,    /* puts the host's own array in the place of each result */
+} JournalStudyKind;
+
+#define JOURNAL_MOST_SWAPS 64
+
+typedef struct {
+    JournalStudyKind kind;
+    gint64 start_time; /* what time() gives at first, since programs seed their input with it */
+    guint float_bytes; /* of the floats in a buffer whose type is not known */
+    guint64 swaps[JOURNAL_MOST_SWAPS]; /* the digests of the arrays to swap in, and then zeros */
+} JournalStudy;
+
 typedef struct {
     int card; /* CUDA's number for it, or JOURNAL_NO_CARD */
     JournalCheck check;
@@ -25,6 +42,7 @@ typedef struct {
     /* For an experiment: the allocation of device memory, counting from 1, that starts out full of
      * nonsense. 0 for none. */
     guint64 poisoned_allocation;
+    JournalStudy study;
 } JournalSettings;
 
 /* Takes an environment as g_environ_setenv() does, and returns it with the settings added. */

@@ -26,6 +26,12 @@ static const ProgramExample sound_examples[] = {
                      "open Data to see the board after any of them."),
         .arguments = "100",
     },
+    {
+        .file = "variance.cu",
+        .title = N_("A Variance That Loses Its Digits"),
+        .lesson = N_("This program has no bug, and yet fails its own check. Run it to see which "
+                     "lines lose the digits."),
+    },
     {0},
 };
 

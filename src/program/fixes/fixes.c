@@ -68,25 +68,12 @@ static gboolean is_cure(const ProgramResult *before, const Finding *fault,
     return TRUE;
 }
 
-static void set_text(Source *source, const char *name, const char *text)
-{
-    for (guint i = 0; i < source->files->len; i++) {
-        SourceFile *file = source->files->pdata[i];
-        if (!g_str_equal(file->path, name))
-            continue;
-        g_free(file->text);
-        file->text = g_strdup(text);
-        return;
-    }
-    source_add_file(source, name, text);
-}
-
 static ProgramResult *run_copy(const ProgramRun *run, const char *name, const char *text)
 {
     g_auto(Rerun) rerun = {0};
     if (!rerun_prepare(run, &rerun))
         return NULL;
-    set_text(&rerun.inputs.source, name, text);
+    rerun_set_text(&rerun, name, text);
     rerun.inputs.phase = _("Trying a fix on a copy");
     return program_run(&rerun.inputs, run->result->device, NULL, run->progress, NULL);
 }

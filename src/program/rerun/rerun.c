@@ -11,11 +11,15 @@
 #define QUICK_SHARE (1.0 / 6)
 #define RERUN_SHARE 0.5
 
-gboolean rerun_prepare(const ProgramRun *first, Rerun *rerun)
+gboolean rerun_is_quick(const ProgramRun *first)
+{
+    return first->result->run_seconds <= QUICK_SHARE * first->limits.seconds;
+}
+
+gboolean rerun_prepare_in_full(const ProgramRun *first, Rerun *rerun)
 {
     *rerun = (Rerun){0};
-    if (first->inputs->is_run_once || first->result->ending != PROGRAM_ENDED ||
-        first->result->run_seconds > QUICK_SHARE * first->limits.seconds)
+    if (first->inputs->is_run_once || first->result->ending != PROGRAM_ENDED)
         return FALSE;
     rerun->scratch = scratch_folder_new((ScratchRequest){
         .folder = first->workplace->folder,
@@ -27,13 +31,39 @@ gboolean rerun_prepare(const ProgramRun *first, Rerun *rerun)
     ProgramInputs *inputs = &rerun->inputs;
     *inputs = program_inputs_copy(first->inputs);
     inputs->scratch_folder = g_strdup(rerun->scratch);
-    inputs->seconds = RERUN_SHARE * first->limits.seconds;
     inputs->is_run_once = TRUE;
     inputs->is_unconfined = inputs->keeps_buffers = FALSE;
-    /* What came through a pipe or from the keyboard is gone. */
+    if (first->piped_input) {
+        g_free(inputs->input);
+        inputs->input = g_strdup(first->piped_input);
+    }
+    /* What came from the keyboard is gone. */
     inputs->inherits_input =
         first->input_start >= 0 && lseek(STDIN_FILENO, first->input_start, SEEK_SET) >= 0;
     return TRUE;
+}
+
+gboolean rerun_prepare(const ProgramRun *first, Rerun *rerun)
+{
+    *rerun = (Rerun){0};
+    if (!rerun_is_quick(first) || !rerun_prepare_in_full(first, rerun))
+        return FALSE;
+    rerun->inputs.seconds = RERUN_SHARE * first->limits.seconds;
+    return TRUE;
+}
+
+void rerun_set_text(Rerun *rerun, const char *name, const char *text)
+{
+    Source *source = &rerun->inputs.source;
+    for (guint i = 0; i < source->files->len; i++) {
+        SourceFile *file = source->files->pdata[i];
+        if (!g_str_equal(file->path, name))
+            continue;
+        g_free(file->text);
+        file->text = g_strdup(text);
+        return;
+    }
+    source_add_file(source, name, text);
 }
 
 void rerun_clear(Rerun *rerun)

@@ -13,6 +13,14 @@ typedef struct {
 
 /* The inputs for one more run, for the caller to change. FALSE if none is to be made. */
 gboolean rerun_prepare(const ProgramRun *first, Rerun *rerun);
+gboolean rerun_is_quick(const ProgramRun *first);
+
+/* The same for one that the user asked for. It is made however long the first took, and has the
+ * whole time limit. */
+gboolean rerun_prepare_in_full(const ProgramRun *first, Rerun *rerun);
+
+/* Gives one of the program's files or headers another text. */
+void rerun_set_text(Rerun *rerun, const char *name, const char *text);
 void rerun_clear(Rerun *rerun);
 
 /* Whether the program's result changes with what that allocation holds when it is made. FALSE also

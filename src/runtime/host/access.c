@@ -7,6 +7,7 @@
 #include "runtime/host/shadow.h"
 #include "runtime/host/tripwire.h"
 #include "runtime/host/variables.h"
+#include "runtime/rounding/answers.h"
 #include "runtime/site.h"
 
 #define CUDA_FENCE (ALLOCATION_CARD_GAP / 2)
@@ -114,6 +115,8 @@ static gboolean check(guint64 address, guint64 bytes, PtxUse use, const char *ca
         /* Sending an array to the GPU again is not looking at a result. */
         gboolean is_cuda_call = call && g_str_has_prefix(call, "cu");
         tripwire_note_access(address, bytes, is_cuda_call ? PTX_WRITES : use);
+        if (!is_cuda_call)
+            answers_note_access(address, bytes, use);
         order_check_host_access(address, bytes, use, call);
     }
     return usable == bytes;

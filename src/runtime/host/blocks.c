@@ -6,6 +6,7 @@
 #include "runtime/host/access.h"
 #include "runtime/host/report.h"
 #include "runtime/host/shadow.h"
+#include "runtime/rounding/answers.h"
 #include "runtime/site.h"
 
 #include <dlfcn.h>
@@ -84,14 +85,17 @@ static void *mark(void *block, gsize bytes)
     *shadow_of(address_of(block) - 1) = MARK_BEFORE_BLOCK;
     shadow_fence(address_of(block) + bytes, measure_room(block) - bytes, MARK_AFTER_BLOCK);
     *find_label(block) = (Label){.made = number_site(bytes) ^ SCRAMBLE};
+    answers_note_block(block, bytes);
     return block;
 }
 
 static void unmark(const volatile void *pointer)
 {
     void *block = (void *)pointer;
-    if (is_block(block))
-        shadow_set(address_of(block) - GRANULE, GRANULE + measure_room(block), 0);
+    if (!is_block(block))
+        return;
+    answers_forget_block(block);
+    shadow_set(address_of(block) - GRANULE, GRANULE + measure_room(block), 0);
 }
 
 #ifdef __SANITIZE_ADDRESS__
@@ -173,6 +177,7 @@ static void hold_back(void *block, gsize room)
     } held[HELD_BLOCKS];
     static gsize first, end, held_bytes;
     find_label(block)->freed = number_site(room) ^ SCRAMBLE;
+    answers_forget_block(block);
     shadow_set(address_of(block), room, MARK_FREED);
     HOLD_HOST_LOCK();
     for (held_bytes += room; end - first == HELD_BLOCKS || held_bytes > MOST_HELD_BYTES; first++) {

@@ -136,8 +136,8 @@ void __wrap___asan_allocas_unpoison(guint64 start, guint64 end)
         shadow_set(start, granule_of(end - start), 0);
 }
 
-/* Frames are about to be left without clearing their marks, and nobody knows how many. */
-void __wrap___asan_handle_no_return(void)
+/* How much of this thread's stack is in use, from `here` up. */
+static guint64 measure_stack(guint64 here)
 {
     static _Thread_local void *stack;
     static _Thread_local gsize stack_bytes;
@@ -146,9 +146,45 @@ void __wrap___asan_handle_no_return(void)
         pthread_attr_getstack(&attributes, &stack, &stack_bytes);
         pthread_attr_destroy(&attributes);
     }
-    guint64 here = address_of(__builtin_frame_address(0)), depth = here - address_of(stack);
-    if (depth < stack_bytes)
-        shadow_set(here, stack_bytes - depth, 0);
+    guint64 depth = here - address_of(stack);
+    return depth < stack_bytes ? stack_bytes - depth : 0;
+}
+
+/* Frames are about to be left without clearing their marks, and nobody knows how many. */
+void __wrap___asan_handle_no_return(void)
+{
+    guint64 here = address_of(__builtin_frame_address(0));
+    shadow_set(here, measure_stack(here), 0);
+}
+
+static void visit_frame(const Frame *frame, VariableVisit visit, gpointer data)
+{
+    char *at;
+    for (guint64 left = g_ascii_strtoull(frame->variables, &at, 10); left > 0; left--) {
+        guint64 start = address_of(frame) + g_ascii_strtoull(at, &at, 10);
+        guint64 bytes = g_ascii_strtoull(at, &at, 10), length = g_ascii_strtoull(at, &at, 10);
+        g_autofree char *name = g_strndup(at + 1, MIN(length, strcspn(at + 1, ":")));
+        at += 1 + length;
+        visit(start, bytes, *name == '<' ? "" : name, data);
+    }
+}
+
+void variables_visit(VariableVisit visit, gpointer data)
+{
+    HOLD_HOST_LOCK();
+    for (const GSList *link = globals; link; link = link->next) {
+        const Global *global = link->data;
+        if (*global->name != '*')
+            visit(global->start, global->bytes, global->name, data);
+    }
+    guint64 here = granule_of(address_of(__builtin_frame_address(0)));
+    for (guint64 at = here, end = here + measure_stack(here); at < end; at += GRANULE) {
+        gboolean begins_frame =
+            *shadow_of(at) == MARK_BEFORE_FRAME && *shadow_of(at - GRANULE) != MARK_BEFORE_FRAME;
+        const Frame *frame = begins_frame ? find_frame(at) : NULL;
+        if (frame)
+            visit_frame(frame, visit, data);
+    }
 }
 
 /* The whole process's, since a library throws through the program's frames too. */

@@ -9,3 +9,7 @@
 guint64 variables_describe_local(guint64 address, JournalOnHost *record);
 guint64 variables_describe_sized_local(guint64 address, JournalOnHost *record);
 guint64 variables_describe_global(guint64 address, JournalOnHost *record);
+
+/* Tells of each global, and of each local on this thread's stack that has fences. */
+typedef void (*VariableVisit)(guint64 start, guint64 bytes, const char *name, gpointer data);
+void variables_visit(VariableVisit visit, gpointer data);

@@ -1,0 +1,2 @@
+core_sources += files('advice.c', 'blame.c', 'effect.c', 'experiments.c', 'pairs.c', 'printed.c', 'report.c', 'rounding.c',
+  'sides.c', 'study.c', 'trial.c', 'variants.c', 'wording.c')

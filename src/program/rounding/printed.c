@@ -1,0 +1,312 @@
+/* A number belongs to the side that the words before it name. Only English words are known. */
+#include "program/rounding/printed.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+#define MOST_PAIRS 200000
+#define LONGEST_LABEL 80
+#define MOST_LINES_APART 2
+#define SHORTEST_DOUBT 5e-6 /* of a whole number, which %g may have rounded to six digits */
+#define NO_INDEX G_MAXUINT64
+
+typedef enum { SIDE_NONE, SIDE_CPU, SIDE_GPU, SIDE_EITHER, SIDE_OTHER } Side;
+
+typedef struct {
+    PrintedNumber number;
+    Span before, after; /* the text since the last number, and the rest of the line */
+    gboolean is_index;  /* it is in square brackets */
+} Token;
+
+typedef struct {
+    GRegex *cpu, *gpu, *other, *time, *unit, *against;
+} Words;
+
+/* Numbers that follow each other on one side. */
+typedef struct {
+    Side side;
+    guint line;
+    guint64 label, context, index;
+    GArray *numbers; /* PrintedNumber */
+} Run;
+
+typedef struct {
+    Words words;
+    Run previous, current;
+    GArray *pairs;
+    GHashTable *repeats; /* how often each key has been used */
+} Search;
+
+static Words words_new(void)
+{
+    return (Words){
+        .cpu = g_regex_new("\\b(cpu|host|expect(ed)?|want(ed)?|ref(erence)?|gold(en)?|serial|"
+                           "sequential|should be|instead of)\\b",
+                           0, 0, NULL),
+        .gpu = g_regex_new("\\b(gpu|device|dev|cuda|got|actual|parallel|kernel|computed)\\b", 0, 0,
+                           NULL),
+        .other = g_regex_new("\\b(err|diff|delta|tol|thread|block|size|core|mem|byte|iter|step|"
+                             "version|ulp|ratio)",
+                             0, 0, NULL),
+        .time = g_regex_new("\\b(tim(e|ing)|elapsed|took|speed|[gmt]?flop|bandwidth|cycle|clock|"
+                            "duration|[mun]s\\b|sec(ond)?s?\\b)",
+                            0, 0, NULL),
+        .unit =
+            g_regex_new("^ ?\\(?([mun]?s(ec\\w*)?|µs|(milli|micro)\\w*|[kmgt]i?(b|flop)\\w*)\\b",
+                        G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),
+        .against = g_regex_new("^\\W*(!=|vs\\.?|versus)\\W*$", G_REGEX_RAW, 0, NULL),
+    };
+}
+
+static void words_clear(Words *words)
+{
+    GRegex *all[] = {words->cpu,  words->gpu,  words->other,
+                     words->time, words->unit, words->against};
+    for (gsize i = 0; i < G_N_ELEMENTS(all); i++)
+        g_regex_unref(all[i]);
+}
+
+static guint64 mix(guint64 hash, guint64 more)
+{
+    hash = (hash ^ more) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 29;
+}
+
+static gsize count_digits(const char *at, const char *end)
+{
+    gsize count = 0;
+    while (at + count < end && g_ascii_isdigit(at[count]))
+        count++;
+    return count;
+}
+
+/* The end of the number that begins here, or NULL. */
+static const char *read_number(const char *start, const char *end, PrintedNumber *number)
+{
+    const char *at = start + (*start == '-');
+    gsize whole = count_digits(at, end), decimals = 0;
+    at += whole;
+    if (whole > 0 && at < end && *at == '.' && (decimals = count_digits(at + 1, end)))
+        at += 1 + decimals;
+    double exponent = 0;
+    const char *power = at + 1 + (at + 1 < end && (at[1] == '-' || at[1] == '+'));
+    gsize powers = at < end && g_ascii_tolower(*at) == 'e' ? count_digits(power, end) : 0;
+    if (powers > 0) {
+        number_parse((Span){.start = at + 1, .length = power + powers - at - 1}, FALSE, &exponent);
+        at = power + powers;
+    }
+    if (whole == 0 ||
+        !number_parse((Span){.start = start, .length = at - start}, FALSE, &number->value))
+        return NULL;
+    number->is_whole = decimals + powers == 0;
+    number->doubt = number->is_whole ? fmin(0.5, SHORTEST_DOUBT * fabs(number->value))
+                                     : pow(10, exponent - (double)decimals) / 2;
+    return at;
+}
+
+/* Takes the next number off the front of `rest`. Digits within a name are none. */
+static gboolean next_token(Span *rest, Token *token)
+{
+    const char *end = rest->start + rest->length;
+    for (const char *at = rest->start; at < end; at++) {
+        gboolean is_joined = at > rest->start && (g_ascii_isalnum(at[-1]) || at[-1] == '_');
+        const char *after = is_joined ? NULL : read_number(at, end, &token->number);
+        if (!after)
+            continue;
+        token->before = (Span){.start = rest->start, .length = at - rest->start};
+        token->is_index = token->number.is_whole && at > rest->start && at[-1] == '[';
+        token->after = *rest = (Span){.start = after, .length = end - after};
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* Adds its words in small letters, with "sumGPU" and "cpu_sum" taken apart. */
+static void add_words(GString *label, Span text)
+{
+    for (gsize i = text.length - MIN(text.length, LONGEST_LABEL); i < text.length; i++) {
+        char letter = text.start[i];
+        gboolean begins_word = i == 0 || !g_ascii_isalpha(text.start[i - 1]) ||
+                               (g_ascii_isupper(letter) && g_ascii_islower(text.start[i - 1]));
+        if (g_ascii_isalpha(letter) && begins_word)
+            g_string_append_c(label, ' ');
+        if (g_ascii_isalpha(letter))
+            g_string_append_c(label, g_ascii_tolower(letter));
+    }
+}
+
+static gboolean fits(const GRegex *pattern, Span text)
+{
+    return g_regex_match_full(pattern, text.start, (gssize)text.length, 0, 0, NULL, NULL);
+}
+
+static gboolean is_time(const Words *words, const char *label, const Token *token)
+{
+    return fits(words->time, span_of(label)) || fits(words->unit, token->after);
+}
+
+static Side find_side(const Words *words, const char *label, const Token *token)
+{
+    gboolean is_cpus = fits(words->cpu, span_of(label)), is_gpus = fits(words->gpu, span_of(label));
+    if ((is_cpus && is_gpus) || fits(words->other, span_of(label)) || is_time(words, label, token))
+        return SIDE_OTHER;
+    return is_cpus ? SIDE_CPU : is_gpus ? SIDE_GPU : SIDE_NONE;
+}
+
+static void add_pair(Search *search, PrintedPair pair)
+{
+    gpointer key = GSIZE_TO_POINTER(mix(pair.quantity, pair.key));
+    gsize repeat = GPOINTER_TO_SIZE(g_hash_table_lookup(search->repeats, key));
+    g_hash_table_insert(search->repeats, key, GSIZE_TO_POINTER(repeat + 1));
+    pair.key = mix(pair.key, repeat + 1);
+    g_array_append_val(search->pairs, pair);
+}
+
+static gboolean are_opposite(const Run *first, const Run *second)
+{
+    gboolean have_sides =
+        MIN(first->side, second->side) == SIDE_CPU && MAX(first->side, second->side) == SIDE_GPU;
+    return (have_sides || (second->side == SIDE_EITHER && first->side != SIDE_OTHER)) &&
+           first->numbers->len > 0 && first->numbers->len == second->numbers->len &&
+           second->line - first->line <= MOST_LINES_APART;
+}
+
+static void end_run(Search *search)
+{
+    Run *first = &search->previous, *second = &search->current;
+    if (second->numbers->len == 0)
+        return;
+    if (are_opposite(first, second)) {
+        const Run *cpu = first->side == SIDE_GPU ? second : first,
+                  *gpu = cpu == first ? second : first;
+        for (guint i = 0; i < first->numbers->len; i++)
+            add_pair(search, (PrintedPair){
+                                 .quantity = mix(first->label, second->label + 1),
+                                 .key = first->context,
+                                 .index = first->numbers->len > 1 ? i : first->index,
+                                 .line = gpu->line,
+                                 .cpu = g_array_index(cpu->numbers, PrintedNumber, i),
+                                 .gpu = g_array_index(gpu->numbers, PrintedNumber, i),
+                                 .has_sides = first->side != SIDE_NONE,
+                             });
+        g_array_set_size(second->numbers, 0);
+    }
+    Run spare = *first;
+    *first = *second;
+    *second = spare;
+    g_array_set_size(second->numbers, 0);
+}
+
+static void search_line(Search *search, Span rest, guint line)
+{
+    g_autoptr(GString) label = g_string_new(NULL);
+    guint64 context = 0, index = NO_INDEX;
+    Run *run = &search->current;
+    for (Token token; next_token(&rest, &token);
+         g_string_truncate(label, token.is_index ? label->len : 0)) {
+        add_words(label, token.before);
+        Side side = token.is_index ? SIDE_NONE
+                    : fits(search->words.against, token.before)
+                        ? SIDE_EITHER
+                        : find_side(&search->words, label->str, &token);
+        gboolean goes_on = side == SIDE_NONE && label->len == 0 && run->numbers->len > 0 &&
+                           run->side != SIDE_NONE && run->side != SIDE_OTHER;
+        if (!token.is_index && !goes_on) {
+            end_run(search);
+            *run = (Run){.side = side,
+                         .line = line,
+                         .label = g_str_hash(label->str),
+                         .context = context,
+                         .index = index,
+                         .numbers = run->numbers};
+        }
+        if (!token.is_index)
+            g_array_append_val(run->numbers, token.number);
+        if (token.number.is_whole && !goes_on && (side == SIDE_NONE || side == SIDE_OTHER)) {
+            index = token.number.value >= 0 && token.number.value < 0x1p53
+                        ? (guint64)token.number.value
+                        : NO_INDEX;
+            context = mix(context, index + 1);
+        }
+    }
+    end_run(search);
+}
+
+GArray *printed_find_pairs(Span output)
+{
+    g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(PrintedNumber));
+    g_autoptr(GArray) current = g_array_new(FALSE, FALSE, sizeof(PrintedNumber));
+    g_autoptr(GHashTable) repeats = g_hash_table_new(NULL, NULL);
+    Search search = {.words = words_new(),
+                     .previous.numbers = previous,
+                     .current.numbers = current,
+                     .pairs = g_array_new(FALSE, FALSE, sizeof(PrintedPair)),
+                     .repeats = repeats};
+    Lines lines = lines_of(output);
+    for (Span line;
+         lines.number < MOST_PAIRS && search.pairs->len < MOST_PAIRS && lines_next(&lines, &line);)
+        search_line(&search, line, (guint)lines.number);
+    words_clear(&search.words);
+    return search.pairs;
+}
+
+/* A column of numbers is padded to its width. */
+static gboolean is_same_text(Span first, Span second)
+{
+    first = span_trim(first);
+    second = span_trim(second);
+    return first.length == second.length &&
+           (first.length == 0 || memcmp(first.start, second.start, first.length) == 0);
+}
+
+/* FALSE, with nothing added, if the lines differ in their words or in a time. */
+static gboolean pair_lines(const Words *words, Span printed, Span expected, guint line,
+                           GArray *pairs)
+{
+    g_autoptr(GString) label = g_string_new(NULL);
+    guint64 quantity = 0, index = NO_INDEX;
+    guint before = pairs->len, column = 0;
+    gboolean is_alike = TRUE;
+    for (Token own, wanted; is_alike && next_token(&printed, &own); column++) {
+        is_alike = next_token(&expected, &wanted) && is_same_text(own.before, wanted.before);
+        add_words(g_string_truncate(label, 0), own.before);
+        quantity = label->len > 0 ? mix(quantity, g_str_hash(label->str)) : quantity;
+        if (is_alike && own.number.value != wanted.number.value && is_time(words, label->str, &own))
+            is_alike = FALSE;
+        if (is_alike && own.is_index && own.number.value == wanted.number.value) {
+            index = (guint64)fmin(fabs(own.number.value), 0x1p53);
+        } else if (is_alike) {
+            PrintedPair pair = {.quantity = quantity,
+                                .key = (guint64)line << 32 | column,
+                                .index = index,
+                                .line = line,
+                                .cpu = wanted.number,
+                                .gpu = own.number,
+                                .has_sides = TRUE};
+            g_array_append_val(pairs, pair);
+        }
+    }
+    if (is_alike && is_same_text(printed, expected))
+        return TRUE;
+    g_array_set_size(pairs, before);
+    return FALSE;
+}
+
+GArray *printed_pair_with_expected(Span output, Span expected, gboolean *has_other_differences)
+{
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(PrintedPair));
+    Words words = words_new();
+    Lines printed = lines_of(output), wanted = lines_of(expected);
+    for (guint line = 1;; line++) {
+        Span own = span_of(""), other = span_of("");
+        gboolean has_own = lines_next(&printed, &own), has_other = lines_next(&wanted, &other);
+        if (!has_own && !has_other)
+            break;
+        if (pairs->len >= MOST_PAIRS ? !is_same_text(own, other)
+                                     : !pair_lines(&words, own, other, line, pairs))
+            *has_other_differences = TRUE;
+    }
+    words_clear(&words);
+    return pairs;
+}

@@ -1,0 +1,2 @@
+cli_tests += files('test_rounding.py')
+window_tests += files('test_rounding_window.py')

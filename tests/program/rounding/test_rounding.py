@@ -1,0 +1,124 @@
+"""Bug or rounding, for whole programs. tools/rounding-set.py runs many more."""
+
+from program.programs import HERE, ProgramTest, findings, line_of
+from support.cli import needs_gpu
+
+TRAPS = "rounding/traps.cu"
+
+
+def effects(report):
+    return {each["name"]: each["effect"] for each in report["rounding"]["experiments"]}
+
+
+class Study(ProgramTest):
+    studies_rounding = True
+
+    def trap(self, name, *options, **more):
+        return self.run_json(self.bring(TRAPS), *options, "--", name, **more)
+
+    def from_set(self, name, **options):
+        self.bring("rounding/set/set.h")
+        return self.run_json(self.bring(f"rounding/set/{name}.cu"), **options)
+
+    def case(self, name, **options):
+        report = self.run_json(self.bring(f"cases/{name}.cu"), **options)
+        self.assertEqual(report["output"], (HERE / f"printed/{name}.txt").read_text())
+        return report
+
+    def assert_cpu_is_inexact(self, device):
+        report = self.case("ramp-sum", device=device)
+        self.assertEqual((report["verdict"], report["status"]), ("rounding", 1))
+        self.assertIn("250 of 512 numbers differ", report["sentence"])
+        self.assertIn("are exact, and the CPU’s sum on line 27 is not", report["sentence"])
+        self.assertEqual(effects(report)["doubles"], "removes")
+        self.assertEqual(report["rounding"]["lines"], [])
+        self.assertIn("want (line 26)", report["rounding"]["advice"][0])
+
+    def assert_fma_is_named(self, device):
+        report = self.case("grey", device=device)
+        study = report["rounding"]
+        self.assertEqual((report["verdict"], effects(report)["no-fma"]), ("rounding", "removes"))
+        (line,) = study["lines"]
+        self.assertEqual((line["file"], line["line"], line["share"]), ("grey.cu", 7, 1))
+        self.assertEqual([(p["cpu"], p["gpu"]) for p in study["pairs"]], [(100, 99), (186, 187)])
+        self.assertIn("--fmad=false", study["advice"][0])
+        self.assertNotIn("doubles", " ".join(study["advice"]))
+
+    def assert_slip_is_wrong(self, device):
+        report = self.case("stride", device=device, status=1)
+        self.assertEqual((report["verdict"], effects(report)["doubles"]), ("wrong", "stays"))
+        self.assertEqual(findings(report), [("wrong-result", None)])
+        self.assertIn("Line 6: ", report["sentence"])
+        self.assertIn("compares dP with want", report["rounding"]["sides"])
+
+    def test_the_cpu_may_be_the_inexact_side(self):
+        self.assert_cpu_is_inexact("emulator")
+
+    def test_fma_is_named_with_its_line(self):
+        self.assert_fma_is_named("emulator")
+
+    def test_a_slip_that_breaks_no_rule_is_wrong(self):
+        self.assert_slip_is_wrong("emulator")
+
+    @needs_gpu
+    def test_the_three_cases_on_a_card(self):
+        self.assert_cpu_is_inexact("gpu")
+        self.assert_fma_is_named("gpu")
+        self.assert_slip_is_wrong("gpu")
+
+    def test_a_check_for_equality_fails_in_doubles_too(self):
+        report = self.trap("equality")
+        self.assertEqual((report["verdict"], effects(report)["doubles"]), ("rounding", "shrinks"))
+        self.assertEqual(report["rounding"]["lines"][0]["line"], line_of(TRAPS, "sums"))
+        (advice,) = report["rounding"]["advice"]
+        self.assertIn("fabs(cpu - gpu) <= ", advice)
+
+    def test_what_the_evidence_does_not_settle(self):
+        for name in ("slip-within-the-tolerance", "another-failure", "never-compared"):
+            with self.subTest(name):
+                report = self.trap(name, status=1)
+                self.assertEqual(report["verdict"], "undecided")
+                self.assertIn("To settle it", report["sentence"])
+
+    def test_a_difference_that_the_program_accepts_is_a_warning(self):
+        report = self.trap("accepted", "--rounding")
+        self.assertEqual(report["verdict"], "clean")
+        self.assertIn(("wrong-result", None), findings(report, "warning"))
+
+    def test_an_answer_that_is_far_off_is_found_by_the_check(self):
+        self.assertEqual(self.trap("far-off", status=1)["verdict"], "wrong")
+
+    def test_fast_maths(self):
+        report = self.trap("fast")
+        self.assertEqual(report["verdict"], "rounding")
+        self.assertIn("ordinary maths functions", report["rounding"]["advice"][0])
+
+    def test_doubles_are_tried_in_floats(self):
+        report = self.from_set("sum-doubles")
+        self.assertEqual((report["verdict"], effects(report)["floats"]), ("rounding", "shrinks"))
+
+    def test_expected_output(self):
+        self.write("right.txt", "sum 6.7928234\n")
+        self.write("other.txt", "sum 6.9928234\n")
+        self.assertEqual(self.trap("printed", "--expect", "right.txt")["verdict"], "rounding")
+        report = self.trap("printed", "--expect", "other.txt", status=1)
+        self.assertEqual(report["verdict"], "wrong")
+
+    def test_errors_through_the_maths_library(self):
+        report = self.trap("library", "--rounding")
+        self.assertEqual((report["verdict"], report["rounding"]["experiments"]), ("clean", []))
+        (result,) = report["rounding"]["results"]
+        largest = max(float(error) for error in report["output"].split())
+        self.assertAlmostEqual(result["largest_error"] / largest, 1, delta=0.15)
+
+    def test_reruns_leave_files_alone(self):
+        self.assertEqual(self.trap("file")["verdict"], "rounding")
+        self.assertEqual((self.folder / "log.txt").read_text(), "ran\n")
+
+    def test_reruns_get_what_came_through_a_pipe(self):
+        self.assertEqual(self.trap("input", stdin="7\n")["verdict"], "rounding")
+
+    def test_input_that_is_gone_is_not_made_up(self):
+        report = self.trap("input", stdin="7\n\0", status=1)
+        self.assertEqual((report["verdict"], report["rounding"]["experiments"]), ("undecided", []))
+        self.assertIn("cannot be read again", report["rounding"]["notes"][0])

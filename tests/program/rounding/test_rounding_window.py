@@ -1,0 +1,29 @@
+"""The Rounding pane: its study, its way to Precision, and its button."""
+
+import unittest
+
+from program.program_window import ProgramWindowTest
+from program.programs import NVCC
+
+
+@unittest.skipUnless(NVCC, "needs nvcc")
+class RoundingTest(ProgramWindowTest):
+    def test_from_a_failed_check_to_the_line_and_its_expression(self):
+        self.start_on_tab()
+        self.open_example("A Variance That Loses Its Digits")
+        self.keys("ctrl+Return")
+        self.see("The difference is rounding.")
+        self.see("The program compares d_result with cpu.")
+        self.see("of the error was amplified here")
+        self.find("Error From Launch to Launch")
+        self.press("Open in Precision")
+        self.wait_until(lambda: self.text_in("Expression") == "a + b", "the line’s expression")
+        self.assertRegex(self.text_in("Variables"), r"^a = [\d.]+, b = [\d.]+$")
+
+    def test_a_study_on_request(self):
+        self.start_on_tab()
+        self.keys("ctrl+Return")
+        self.see("No fault was found")
+        self.press("Rounding")
+        self.press("Study the Rounding")
+        self.see("What came back")

@@ -1,0 +1,125 @@
+/* What a study of rounding reads in a program's output, and changes in its source. */
+#include "../program-tests.h"
+#include "program/rounding/printed.h"
+#include "program/rounding/variants.h"
+
+/* Takes `found`, and gives "cpu/gpu" for each. */
+static char *spell(GArray *found)
+{
+    g_autoptr(GArray) pairs = found;
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < pairs->len; i++) {
+        const PrintedPair *pair = &g_array_index(pairs, PrintedPair, i);
+        g_string_append_printf(text, "%s%g%s%g", i ? " " : "", pair->cpu.value,
+                               pair->has_sides ? "/" : "?", pair->gpu.value);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void test_printed_pairs(void)
+{
+    static const char *const cases[][2] = {
+        {"sum[3] cpu 1.5 gpu -2.5e-3", "1.5/-0.0025"},
+        {"GPU sum = 2.5\nCPU sum = 1.5\n", "1.5/2.5"},
+        {"at 7: got 2, expected 1", "1/2"},
+        {"cpuResult[4]=1.5, gpuResult[4]=2.5", "1.5/2.5"},
+        {"host: 1 2 3\ndevice: 4 5 6", "1/4 2/5 3/6"},
+        {"mismatch at 3: 1.5 != 2.5", "1.5?2.5"},
+        {"step 3: cpu 1 gpu 2\nstep 4: cpu 3 gpu 4", "1/2 3/4"},
+        {"CPU time 1.5, GPU time 1.4", ""},
+        {"CPU: 1.5 ms\nGPU: 1.4 ms", ""},
+        {"cpu 10.5 GFLOPS gpu 11.5 GFLOPS", ""},
+        {"CPU threads 8, GPU threads 9", ""},
+        {"CPU error 1e-3, GPU error 2e-3", ""},
+        {"CPU vs GPU: 1.5 2.5", ""},
+        {"cpu 1.5\n\n\n\ngpu 2.5", ""},
+        {"cpu1 gpu2 1e999 -", ""},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *found = spell(printed_find_pairs(span_of(cases[i][0])));
+        g_assert_cmpstr(found, ==, cases[i][1]);
+    }
+}
+
+static void test_expected_numbers(void)
+{
+    static const struct {
+        const char *output, *expected, *pairs;
+        gboolean has_other_differences;
+    } cases[] = {
+        {"x[1] =  1.25\n", "x[1] = 1.5\r\n\n", "1.5/1.25", FALSE},
+        {"sum 1.25\nbad", "sum 1.5\ngood", "1.5/1.25", TRUE},
+        {"took 1.25", "took 1.5", "", TRUE},
+        {"1 2", "1", "", TRUE},
+        {"1", "1\n2", "1/1", TRUE},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        gboolean has_others = FALSE;
+        g_autofree char *found = spell(printed_pair_with_expected(
+            span_of(cases[i].output), span_of(cases[i].expected), &has_others));
+        g_assert_cmpstr(found, ==, cases[i].pairs);
+        g_assert_true(has_others == cases[i].has_other_differences);
+    }
+}
+
+static void assert_changed(char *changed, const char *wanted)
+{
+    g_autofree char *text = changed;
+    const char *start = text ? strstr(text, "#line 1\n") : NULL;
+    g_assert_cmpstr(start ? start + strlen("#line 1\n") : text, ==, wanted);
+}
+
+static void test_doubles_and_floats(void)
+{
+    assert_changed(
+        variant_in_doubles("float4 a = make_float4(.5f, 1e-3F, 2.f, 0x1p-3f), b = 0xff;", FALSE),
+        "double4 a = make_double4(.5, 1e-3, 2., 0x1p-3), b = 0xff;");
+    assert_changed(
+        variant_in_doubles("erff(__expf(erf(modf(x)))) + __fmul_rn(a, b); // float", FALSE),
+        "erf(exp(erf(modf(x)))) + __dmul_rn(a, b); // float");
+    assert_changed(
+        variant_in_doubles("scanf(\"%f %d\", &x); printf(\"%5.2f%% %%f\", x); puts(\"%f\");", TRUE),
+        "scanf(\"%lf %d\", &x); printf(\"%.17g%% %%f\", x); puts(\"%f\");");
+    assert_changed(
+        variant_in_doubles("#include <float.h>\nnormal_distribution<float> d; int f;", TRUE), NULL);
+    assert_changed(
+        variant_in_floats("double x = 1e-3 + 2.5 + 3; long double y; scanf(\"%lf\");", FALSE),
+        "float x = 1e-3f + 2.5f + 3; long double y; scanf(\"%f\");");
+    g_assert_true(variant_needs_own_floats("fread(v, 4, n, file);"));
+    g_assert_false(variant_needs_own_floats("// no fread here"));
+}
+
+static void test_fast_maths(void)
+{
+    assert_changed(variant_without_intrinsics("__sinf(x) + __fdividef(a, b)"),
+                   "sinf(x) + lockstep_divide(a, b)");
+    assert_changed(variant_without_intrinsics("sinf(x)"), NULL);
+    assert_changed(variant_without_fast_options("-O2 --use_fast_math -ftz=true"), "-O2  ");
+    assert_changed(variant_without_fast_options("-O2 -ftz=false"), NULL);
+}
+
+static void test_sums_of_the_host(void)
+{
+    g_autoptr(GArray) sums = g_array_new(FALSE, FALSE, sizeof(VariantSum));
+    assert_changed(variant_with_double_sums("__global__ void k() { float s = 0; s += 1; }\n"
+                                            "int main() { float a = f(1, 2), s = 0;\n"
+                                            "float ms; g(&ms); ms += 1; float *p, t; t += 1;\n"
+                                            "s += a; }",
+                                            sums),
+                   "__global__ void k() { float s = 0; s += 1; }\n"
+                   "int main() { double a = f(1, 2), s = 0;\n"
+                   "float ms; g(&ms); ms += 1; float *p, t; t += 1;\n"
+                   "s += a; }");
+    g_assert_cmpuint(sums->len, ==, 1);
+    const VariantSum *sum = &g_array_index(sums, VariantSum, 0);
+    g_assert_true(g_str_equal(sum->name, "s") && sum->declared_at == 2 && sum->added_at == 4);
+}
+
+void add_rounding_tests(void)
+{
+    g_test_add_func("/rounding/printed-pairs", test_printed_pairs);
+    g_test_add_func("/rounding/expected-numbers", test_expected_numbers);
+    g_test_add_func("/rounding/doubles-and-floats", test_doubles_and_floats);
+    g_test_add_func("/rounding/fast-maths", test_fast_maths);
+    g_test_add_func("/rounding/sums-of-the-host", test_sums_of_the_host);
+}
