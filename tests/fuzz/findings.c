@@ -16,6 +16,8 @@ static const struct {
      KERNEL "int main() { mul<<<1, 1e300 + 1>>>(a, b, c, 4); }", "4 parameters and 0 threads"},
     {"message-with-half-a-character", fuzz_lab, LAB "<matrices><a rows=\"2\"é/>",
      "input:1: the lab is damaged"},
+    {"label-of-half-a-character", fuzz_ptx, ".version 8.0\n.target sm_90\n.entry k() { bra \xc3; }",
+     "there is no label"},
 };
 
 static void test_finding(gconstpointer index)

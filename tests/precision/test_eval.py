@@ -159,4 +159,5 @@ class Faults(CliTest):
             {"LOCKSTEP_FAIL_CALL": "cudaLaunchKernel:10"},
             {"LOCKSTEP_FAIL_CALL": "cudaMalloc:30", **NO_COMPILER},
         ):
-            self.assertEqual(self.cli("eval", *FUSED, env=failing, status=3).stdout, "")
+            done = self.cli("eval", *FUSED, "--device=emulator", env=failing, status=3)
+            self.assertEqual(done.stdout, "")

@@ -297,9 +297,11 @@ static void note_read_of_result(Watch *watch, guint64 index)
             note_meeting(watch, &watch->suspects[i], index);
     gboolean begins_pass = watch->last_read == NO_INDEX || index < watch->last_read;
     watch->last_read = index;
-    if (!begins_pass || watch->distance < FARTHEST || watch->passes++ >= MOST_PASSES)
+    if (!begins_pass || watch->passes++ >= MOST_PASSES)
         return;
-    list_suspects(watch, index);
+    /* The answer is known by now if the check reads the CPU's number first. */
+    if (watch->distance >= FARTHEST)
+        list_suspects(watch, index);
     if (recorder_settings()->study.kind == JOURNAL_STUDY_SWAP)
         swap_in_answer(watch);
 }

@@ -73,6 +73,9 @@ class Study(ProgramTest):
         (advice,) = report["rounding"]["advice"]
         self.assertIn("fabs(cpu - gpu) <= ", advice)
 
+    def test_either_side_may_be_read_first(self):
+        self.assertEqual(self.trap("cpu-first")["verdict"], "rounding")
+
     def test_what_the_evidence_does_not_settle(self):
         for name in ("slip-within-the-tolerance", "another-failure", "never-compared"):
             with self.subTest(name):

@@ -43,6 +43,12 @@ int main(int, char **argv) {
   cudaMemcpy(d_in, input, sizeof input, cudaMemcpyHostToDevice);
 
   if (name == "equality") return sum_both(1), count_beyond(0);
+  if (name == "cpu-first") {
+    sum_both(1);
+    int unequal = 0;
+    for (int i = 0; i < N; i++) unequal += want[i] != got[i];
+    return unequal > 0;
+  }
   if (name == "slip-within-the-tolerance") return sum_both(1 + 2e-7f), count_beyond(3e-7);
   if (name == "another-failure") return sum_both(1), count_beyond(0), 1;
   if (name == "far-off") return sum_both(-1), count_beyond(1e-3);

@@ -120,7 +120,7 @@ gboolean ptx_lexer_take_mark(PtxLexer *lexer, char mark)
 
 const char *ptx_lexer_take_text(PtxLexer *lexer, GStringChunk *strings)
 {
-    g_autofree char *text = g_strndup(lexer->start, lexer->length);
+    g_autofree char *text = g_utf8_make_valid(lexer->start, (gssize)lexer->length);
     ptx_lexer_advance(lexer);
     return g_string_chunk_insert_const(strings, text);
 }
