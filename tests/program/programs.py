@@ -22,14 +22,12 @@ class ProgramTest(CliTest):
     # Trying a fix compiles the program again, and so does each experiment on rounding.
     tries_fixes = False
     studies_rounding = False
-    # Builds that are tested side by side may name one cache, since nvcc does the same for each.
-    shared_cache = os.environ.get("LOCKSTEP_TEST_CACHE")
 
     @classmethod
     def setUpClass(cls):
         cache = tempfile.TemporaryDirectory(prefix="lockstep-cache-")
         cls.addClassCleanup(cache.cleanup)
-        cls.environment = {"XDG_CACHE_HOME": cls.shared_cache or cache.name}
+        cls.environment = {"XDG_CACHE_HOME": cache.name}
 
     def command(self, *arguments, device="emulator"):
         """Options that come later win."""

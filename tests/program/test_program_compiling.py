@@ -19,8 +19,6 @@ int main() {
 
 
 class Compiling(ProgramTest):
-    shared_cache = None
-
     def test_old_program_is_mended_and_left_alone(self):
         report = self.run_json(self.bring("textbook.cu"), "--", "-scale=2")
         self.assertEqual((report["verdict"], report["output"]), ("clean", "1013 1 1\n"))

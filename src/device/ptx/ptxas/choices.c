@@ -79,12 +79,18 @@ static PtxChoice choose_for_approximation(const PtxValues *values, guint index,
                : (PtxChoice){0};
 }
 
+/* A call that launches a kernel has that trait too, among all the others. */
+static gboolean is_approximation(const PtxInstruction *instruction)
+{
+    return instruction->opcode->traits == PTX_TRAIT_APPROXIMATES;
+}
+
 static PtxChoice choose(const PtxValues *values, guint index, const gboolean *is_inverted)
 {
     const PtxInstruction *instruction = &values->code[index];
     if (ptx_may_fuse_as(instruction, PTX_ADDS))
         return ptx_choose_for_sum(values, index);
-    if (instruction->opcode->traits & PTX_TRAIT_APPROXIMATES)
+    if (is_approximation(instruction))
         return choose_for_approximation(values, index, is_inverted);
     if (instruction->form.type != PTX_F32 || instruction->opcode->role != PTX_MULTIPLIES)
         return (PtxChoice){0};
@@ -97,7 +103,7 @@ PtxChoice *ptx_choices_find(const PtxValues *values)
     g_autofree gboolean *is_inverted = g_new0(gboolean, values->register_count);
     for (guint i = 0; i < values->count; i++) {
         const PtxInstruction *instruction = &values->code[i];
-        if (!(instruction->opcode->traits & PTX_TRAIT_APPROXIMATES))
+        if (!is_approximation(instruction))
             continue;
         const PtxOperand *last = &instruction->operands[instruction->operand_count - 1];
         if (!last->constant && (ptx_values_get_made(values, i) & PTX_MADE_RECIPROCAL))
