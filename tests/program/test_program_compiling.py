@@ -8,6 +8,16 @@ from program.programs import HERE, NVCC, ProgramTest, findings, messages
 from support.cli import CliTest, needs_gpu
 
 INCLUDE = Path(NVCC or "").resolve().parent.parent / "include"
+UNNAMED_RACE = """namespace {
+__global__ void pass_on()
+{
+    __shared__ volatile int ring[64];
+    ring[threadIdx.x] = threadIdx.x;
+    ring[(threadIdx.x + 32) % 64] = 100;
+}
+}
+int main() { pass_on<<<1, 64>>>(); return cudaDeviceSynchronize(); }
+"""
 FOURIER = """#include <cstdio>
 #include <cufft.h>
 __global__ void idle() {}
@@ -150,6 +160,19 @@ class Compiling(ProgramTest):
         self.assertEqual(status_and_entries()[0], 12)
         self.write("system/other.h", "#define B 20")
         self.assertEqual(status_and_entries()[0], 22)
+
+    def test_kernels_are_checked_whatever_part_of_the_cache_is_left(self):
+        """As when a run is cancelled half way, or two compile the same file at once."""
+        self.write("a.cu", UNNAMED_RACE)
+        env = {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        first = self.run_json("a.cu", env=env, status=1)
+        self.assertEqual(findings(first), [("race", 5)])
+        entries = (self.folder / "cache/lockstep/compiled").iterdir()
+        with_ptx = [entry for entry in entries if b".entry" in entry.read_bytes()]
+        self.assertTrue(with_ptx)
+        for entry in with_ptx:
+            entry.unlink()
+            self.assertEqual(findings(self.run_json("a.cu", env=env, status=1)), [("race", 5)])
 
     def test_benchmark(self):
         arguments = ("bench", "emulator", "--kernel", "checked", "--size", 20)

@@ -1,4 +1,4 @@
-/* An entry is one file, named by the hash of the workshop's fingerprint and the step's command. */
+/* An entry is one file, named by the hash of the workshop's fingerprint and the steps' commands. */
 #include "device/compiler/cache.h"
 
 #include "device/compiler/diagnostics.h"
@@ -7,8 +7,8 @@
 #include <glib/gstdio.h>
 #include <utime.h>
 
-/* The headers' stamp, the log, and each product. */
-#define ENTRY_TYPE "(sayaay)"
+/* For each step: the headers' stamp, the log, and each product. */
+#define ENTRY_TYPE "a(sayaay)"
 #define MOST_BYTES (256 << 20)
 
 static char *cache_folder(void)
@@ -16,11 +16,14 @@ static char *cache_folder(void)
     return g_build_filename(g_get_user_cache_dir(), "lockstep", "compiled", NULL);
 }
 
-static char *entry_name(const Workshop *workshop, const Step *step)
+static char *entry_name(const Workshop *workshop, const GPtrArray *steps)
 {
-    g_autofree char *command = g_strjoinv("\n", step->command);
-    g_autofree char *key = g_strconcat(workshop->fingerprint, command, NULL);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+    g_autoptr(GString) key = g_string_new(workshop->fingerprint);
+    for (guint i = 0; i < steps->len; i++) {
+        g_autofree char *command = g_strjoinv("\n", ((const Step *)steps->pdata[i])->command);
+        g_string_append_printf(key, "%s\n\n", command);
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, key->str, -1);
 }
 
 GVariant *cache_read(const char *name, const GVariantType *type)
@@ -55,15 +58,11 @@ static char *stamp_headers(const char *log)
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-gboolean step_cache_restore(const Workshop *workshop, Step *step)
+static gboolean restore_step(const Workshop *workshop, const Step *step, GVariant *kept)
 {
-    g_autofree char *name = entry_name(workshop, step);
-    g_autoptr(GVariant) entry = cache_read(name, G_VARIANT_TYPE(ENTRY_TYPE));
-    if (!entry)
-        return FALSE;
     const char *stamp, *log;
     g_autoptr(GVariant) products = NULL;
-    g_variant_get(entry, "(&s^&ay@aay)", &stamp, &log, &products);
+    g_variant_get(kept, "(&s^&ay@aay)", &stamp, &log, &products);
     g_autofree char *stamp_now = stamp_headers(log);
     if (!g_str_equal(stamp, stamp_now) ||
         g_variant_n_children(products) != g_strv_length(step->products))
@@ -78,7 +77,27 @@ gboolean step_cache_restore(const Workshop *workshop, Step *step)
                                       0600, NULL))
             return FALSE;
     }
-    g_string_assign(step->log, log);
+    return TRUE;
+}
+
+gboolean step_cache_restore(const Workshop *workshop, const GPtrArray *steps)
+{
+    g_autofree char *name = entry_name(workshop, steps);
+    g_autoptr(GVariant) entry = cache_read(name, G_VARIANT_TYPE(ENTRY_TYPE));
+    if (!entry || g_variant_n_children(entry) != steps->len)
+        return FALSE;
+    for (guint i = 0; i < steps->len; i++) {
+        g_autoptr(GVariant) kept = g_variant_get_child_value(entry, i);
+        if (!restore_step(workshop, steps->pdata[i], kept))
+            return FALSE;
+    }
+    for (guint i = 0; i < steps->len; i++) {
+        Step *step = steps->pdata[i];
+        const char *log;
+        g_variant_get_child(entry, i, "(&s^&ay@aay)", NULL, &log, NULL);
+        g_string_assign(step->log, log);
+        step->has_succeeded = TRUE;
+    }
     return TRUE;
 }
 
@@ -121,7 +140,7 @@ void cache_write(const char *name, GVariant *floating)
     forget_oldest(folder);
 }
 
-void step_cache_store(const Workshop *workshop, const Step *step)
+static gboolean add_step(GVariantBuilder *entry, const Workshop *workshop, const Step *step)
 {
     g_autoptr(GVariantBuilder) products = g_variant_builder_new(G_VARIANT_TYPE("aay"));
     for (char **made = step->products; *made; made++) {
@@ -129,12 +148,24 @@ void step_cache_store(const Workshop *workshop, const Step *step)
         char *data;
         gsize size;
         if (!g_file_get_contents(product, &data, &size, NULL))
-            return;
+            return FALSE;
         g_variant_builder_add_value(
             products,
             g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, data, size, TRUE, g_free, data));
     }
     g_autofree char *stamp = stamp_headers(step->log->str);
-    g_autofree char *name = entry_name(workshop, step);
-    cache_write(name, g_variant_new("(s^ayaay)", stamp, step->log->str, products));
+    g_variant_builder_add(entry, "(s^ayaay)", stamp, step->log->str, products);
+    return TRUE;
+}
+
+void step_cache_store(const Workshop *workshop, const GPtrArray *steps)
+{
+    g_autoptr(GVariantBuilder) entry = g_variant_builder_new(G_VARIANT_TYPE(ENTRY_TYPE));
+    for (guint i = 0; i < steps->len; i++) {
+        const Step *step = steps->pdata[i];
+        if (!step->has_succeeded || !add_step(entry, workshop, step))
+            return;
+    }
+    g_autofree char *name = entry_name(workshop, steps);
+    cache_write(name, g_variant_builder_end(entry));
 }

@@ -4,9 +4,14 @@
 
 #include "device/compiler/steps.h"
 
-/* Writes the step's products and fills its log, if none of the headers that it read has changed. */
-gboolean step_cache_restore(const Workshop *workshop, Step *step);
-void step_cache_store(const Workshop *workshop, const Step *step);
+/* Steps that ran side by side come back all together or not at all. nvcc puts the build's folder
+ * into file names and into some kernels' names, so a file and its -G twin from two builds do not
+ * match, and the kernels would go unchecked.
+ *
+ * Restoring writes the products and fills the logs, if no header that was read has changed. Storing
+ * does nothing unless every step has succeeded. */
+gboolean step_cache_restore(const Workshop *workshop, const GPtrArray *steps);
+void step_cache_store(const Workshop *workshop, const GPtrArray *steps);
 
 /* Any other entry. Reading gives NULL if there is none, and writing takes a floating value. */
 GVariant *cache_read(const char *name, const GVariantType *type);

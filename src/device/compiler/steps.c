@@ -46,8 +46,6 @@ static void run_step(gsize index, gpointer data)
     const Batch *batch = data;
     const Workshop *workshop = batch->workshop;
     Step *step = batch->steps[index];
-    gboolean is_cached = workshop->fingerprint && step->products;
-    step->has_succeeded = is_cached && step_cache_restore(workshop, step);
     if (step->has_succeeded)
         return;
 
@@ -70,15 +68,20 @@ static void run_step(gsize index, gpointer data)
              _("The compiler was stopped after %d seconds."), STEP_MOST_SECONDS);
     else if (outcome.ending == CHILD_OUT_OF_MEMORY)
         fail(&step->error, LOCKSTEP_ERROR_TOO_LARGE, _("The compiler ran out of memory."));
-    else if (step->has_succeeded && is_cached)
-        step_cache_store(workshop, step);
 }
 
 gboolean steps_run(const Workshop *workshop, Step *const *steps, guint count, Progress *progress,
                    GError **error)
 {
+    g_autoptr(GPtrArray) cached = g_ptr_array_new();
+    for (guint i = 0; i < count && workshop->fingerprint; i++)
+        if (steps[i]->products)
+            g_ptr_array_add(cached, steps[i]);
+    gboolean is_missing = cached->len > 0 && !step_cache_restore(workshop, cached);
     parallel_for(count, run_step,
                  &(Batch){.workshop = workshop, .steps = steps, .progress = progress});
+    if (is_missing)
+        step_cache_store(workshop, cached);
     for (guint i = 0; i < count; i++) {
         if (steps[i]->error) {
             g_propagate_error(error, g_steal_pointer(&steps[i]->error));
