@@ -22,6 +22,10 @@ KERNEL = """__global__ void step(const int *in, int *out, int n)
     out[y * n + x] = count == 3 || (count == 2 && row[1][x + 1]);
 }
 """
+LAB = (
+    f"<lockstep-lab version='3'><life><board>{BOARD}</board></life>"
+    f"<life-kernel><source>{escape(KERNEL)}</source></life-kernel></lockstep-lab>"
+)
 
 
 @needs_compiler
@@ -30,11 +34,7 @@ class OwnKernel(test_life_window.LifeTest):
         return self.view()[2] == (min(self.box(self.canvas)[2:]) - 8) // 16
 
     def test_a_kernel_in_a_lab_waits_and_then_shows_its_mistake(self):
-        lab = (
-            f"<lockstep-lab version='3'><life><board>{BOARD}</board></life>"
-            f"<life-kernel><source>{escape(KERNEL)}</source></life-kernel></lockstep-lab>"
-        )
-        self.start(self.write("lab.lockstep", lab), size=(1024, 600))
+        self.start(self.write("lab.lockstep", LAB), size=(1024, 600))
         self.see("Your kernel has not run on this board yet")
         self.canvas = self.find("CPU Board")
         self.assertGreater(self.box("Life Kernel Source")[3], 350)
@@ -60,6 +60,20 @@ class OwnKernel(test_life_window.LifeTest):
         self.see("Your kernel has changed since it last ran")
         self.keys("ctrl+Return")
         self.see("Your kernel does not compile")
+
+    def test_a_choice_is_kept_before_the_worker_comes_to_it(self):
+        """A compiler that waits holds the worker up, as a card does while it starts."""
+        release = self.folder / "release"
+        nvcc = self.write("nvcc", f"#!/bin/sh\nuntil [ -e {release} ]; do sleep 0.1; done\nexit 1\n")
+        nvcc.chmod(0o700)
+        self.start(self.write("lab.lockstep", LAB), env={"LOCKSTEP_NVCC": str(nvcc)})
+        self.addCleanup(release.touch)
+        self.see("Your kernel has not run on this board yet")
+        self.press("Run")
+        self.find("Pause")
+        self.click("Race")
+        kept = self.folder / "state/lockstep/window-1.lockstep"
+        self.wait_until(lambda: kept.exists() and "<mode>race" in kept.read_text(), "the race kept")
 
     def test_a_copy_of_the_first_rung_is_right(self):
         self.open(BOARD)

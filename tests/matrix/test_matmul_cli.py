@@ -1,6 +1,7 @@
 """The matmul command."""
 
 import io
+import os
 import resource
 import subprocess
 import unittest
@@ -114,7 +115,7 @@ class Matmul(CliTest):
         done = subprocess.run(
             [CLI, "matmul", "tall", "wide", "--device", "emulator"],
             cwd=self.folder,
-            env={"OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "LC_ALL": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"},
             capture_output=True,
             text=True,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30)),

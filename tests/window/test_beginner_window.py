@@ -58,7 +58,8 @@ class Beginner(WindowTest):
 
     def test_keys_reach_the_tab_and_text_grows_in_every_tab(self):
         lab = "<window><tab>precision</tab></window>"
-        self.start(self.write("other.lockstep", f'<lockstep-lab version="1">{lab}</lockstep-lab>'))
+        path = self.write("other.lockstep", f'<lockstep-lab version="1">{lab}</lockstep-lab>')
+        self.start(path, env={"CUDA_VISIBLE_DEVICES": ""})
         self.see_toast("Opened other.lockstep")
         self.click(self.find("Matrices", "page tab"))
         self.click("Matrix A", x=60, y=35)

@@ -29,6 +29,11 @@ struct _LifeDriver {
     LifeBoard *snapshot, *origin;
     double next_snapshot; /* while playing */
 
+    /* What was asked for, and is not in the status yet. A card takes seconds to start. */
+    guint jobs_under_way;
+    const LifeKernel *asked_kernel;
+    OPTIONAL(LifeMode) asked_mode;
+
     LifeView view;
     LifePaneSize sizes[LIFE_SIDES];
     guint frames_under_way;
@@ -170,8 +175,13 @@ static void on_job_done(gpointer owner, gpointer result, const GError *cancelled
 {
     LifeDriver *self = owner;
     LifeJobTask *task = result;
-    if (task) {
+    if (task)
         take_aftermath(self, &task->aftermath);
+    if (--self->jobs_under_way == 0 && self->has_status) {
+        self->asked_kernel = NULL;
+        self->asked_mode.is_given = FALSE;
+    }
+    if (task) {
         show_problems(self, &task->answer, task->job.failure);
         if (task->answer.error && task->job.request.kind == LIFE_REQUEST_BEGIN_RUN)
             stop_ticking(self);
@@ -197,6 +207,11 @@ void life_driver_submit(LifeDriver *self, LifeJob job)
     LifeRequestKind kind = job.request.kind;
     if (kind == LIFE_REQUEST_BEGIN_RUN || kind == LIFE_REQUEST_STEP || kind == LIFE_REQUEST_GO_TO)
         g_signal_emit(self, will_run_signal, 0);
+    if (kind == LIFE_REQUEST_USE_KERNEL && job.request.use.side == LIFE_GPU)
+        self->asked_kernel = job.request.use.kernel;
+    if (kind == LIFE_REQUEST_USE_MODE)
+        OPTIONAL_SET(self->asked_mode, job.request.mode);
+    self->jobs_under_way++;
     LifeJobTask *task = g_atomic_rc_box_new0(LifeJobTask);
     task->engine = self->engine;
     task->job = job;
@@ -222,6 +237,16 @@ void life_driver_use_kernel(LifeDriver *self, LifeSideId side, const LifeKernel 
         .failure = _("Could Not Change the Kernel"),
     };
     life_driver_submit(self, job);
+}
+
+void life_driver_save_choices(LifeDriver *self, LifeInputs *inputs)
+{
+    const LifeKernel *in_use = self->has_status ? self->status.sides[LIFE_GPU].kernel : NULL;
+    if (self->asked_kernel || in_use)
+        OPTIONAL_SET(inputs->kernel, self->asked_kernel ? self->asked_kernel : in_use);
+    if (self->asked_mode.is_given || self->has_status)
+        OPTIONAL_SET(inputs->mode, OPTIONAL_OR(self->asked_mode, self->status.mode));
+    OPTIONAL_SET(inputs->speed, self->speed);
 }
 
 void life_driver_show(LifeDriver *self, LifeView view, const LifePaneSize sizes[LIFE_SIDES])

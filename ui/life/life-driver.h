@@ -3,6 +3,7 @@
 
 #include "lab-page.h"
 #include "life/life-examples.h"
+#include "life/life-inputs.h"
 #include "life/life-view.h"
 #include "life/request.h"
 #include "life/side.h"
@@ -56,6 +57,9 @@ gboolean life_driver_is_playing(LifeDriver *self);
 void life_driver_set_speed(LifeDriver *self, int speed);
 int life_driver_get_speed(LifeDriver *self);
 gboolean life_driver_is_racing(LifeDriver *self);
+
+/* The GPU's kernel, the mode and the speed, as last chosen, even if the worker is not that far. */
+void life_driver_save_choices(LifeDriver *self, LifeInputs *inputs);
 
 /* NULL until there is a board. */
 const LifeStatus *life_driver_get_status(LifeDriver *self);

@@ -213,18 +213,14 @@ static gboolean is_out_of_reach(LifeLoader *self)
 
 void life_loader_save(LifeLoader *self, LifeInputs *inputs)
 {
-    const LifeStatus *status = life_driver_get_status(self->driver);
     inputs->board = life_board_ref(board_at_hand(self));
     inputs->is_playing = life_driver_is_playing(self->driver);
-    OPTIONAL_SET(inputs->speed, life_driver_get_speed(self->driver));
-    if (!status)
-        return;
     if (is_out_of_reach(self))
         inputs->large_board_hash = lab_board_hash(present_census(self));
-    OPTIONAL_SET(inputs->mode, status->mode);
+    life_driver_save_choices(self->driver, inputs);
     /* An example's kernel was not the user's choice. */
-    if (!life_loader_get_lesson(self) && status->sides[LIFE_GPU].kernel)
-        OPTIONAL_SET(inputs->kernel, status->sides[LIFE_GPU].kernel);
+    if (self->lesson && inputs->kernel.value == self->lesson_kernel)
+        inputs->kernel.is_given = FALSE;
 }
 
 /* A board that could not be placed stays what the tab keeps, until another takes its place. */
