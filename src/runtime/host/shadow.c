@@ -87,7 +87,12 @@ guint64 shadow_count_usable(guint64 start, guint64 bytes, gboolean *is_watched)
 
 guint64 shadow_find_start(guint64 address, ShadowMark mark)
 {
-    gsize reach = MIN(address, LARGEST_ARRAY) / GRANULE;
-    const guint8 *found = memrchr(shadow_of(address) - reach, mark, reach);
+    const guint8 *end = shadow_of(address), *found = NULL;
+    const guint8 *first = end - MIN(address, LARGEST_ARRAY) / GRANULE;
+    /* In pieces, since glibc 2.39's memrchr() for AVX-512 can be 4 GiB out on a longer search. */
+    for (gsize piece; !found && end > first; end -= piece) {
+        piece = MIN(end - first, MANY_MARKS);
+        found = memrchr(end - piece, mark, piece);
+    }
     return found ? (found + 1 - shadow_of(0)) * GRANULE : 0;
 }

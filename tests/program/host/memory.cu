@@ -78,6 +78,14 @@ int main(int argc, char **argv)
         for (int i = 0; i < 5; i++) values.push_back(i);
         sink = values[4 + slip]; // vector
     }
+    if (is("page")) {
+        // Its marks lie at the start of a page, where memrchr() takes a path of its own.
+        int *early;
+        do {
+            early = (int *)malloc(5 * sizeof(int));
+        } while ((size_t)early % 32768 / 128 != 1);
+        early[4 + slip] = 1; // page
+    }
     if (is("scoped")) {
         { float wide[N] = {0}; add_up(wide); }
         { float narrow[10] = {0}; sink = narrow[9 + slip]; } // scoped

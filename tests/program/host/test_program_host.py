@@ -22,6 +22,7 @@ MEMORY_SLIPS = {
     "memcpy": (OVERRUN, FAULT, "heap"),
     "new": (OVERRUN, FAULT, "counts"),
     "vector": (OVERRUN, FAULT, "values"),
+    "page": (OVERRUN, FAULT, "early"),
     "scoped": (OVERRUN, FAULT, "narrow"),
     "null": (COPY, FAULT, None),
     "sized": (OVERRUN, FAULT, None),
