@@ -78,6 +78,18 @@ static void test_missing_command(void)
     g_assert_nonnull(strstr(error->message, "no-such-command"));
 }
 
+static void test_errors_follow_output(void)
+{
+    const char *script = "printf 'half a ' >&2; sleep 0.1; echo result; sleep 0.1; echo line >&2";
+    ChildRequest request = {
+        .arguments = (const char *[]){"/bin/bash", "-c", script, NULL},
+        .limits = {.seconds = FAR_OFF_SECONDS, .memory_bytes = 1 << 30, .output_bytes = 100},
+    };
+    g_autoptr(GString) output = g_string_new(NULL);
+    g_assert_true(child_collect(&request, NULL, output, &(ChildOutcome){0}, NULL));
+    g_assert_cmpstr(output->str, ==, "result\nhalf a line\n");
+}
+
 static void test_limits(void)
 {
     static const struct {
@@ -233,6 +245,7 @@ void add_child_tests(void)
 {
     g_test_add_func("/child/streams-and-status", test_streams_and_status);
     g_test_add_func("/child/missing-command", test_missing_command);
+    g_test_add_func("/child/errors-follow-output", test_errors_follow_output);
     g_test_add_func("/child/limits", test_limits);
     g_test_add_func("/child/daemon-ends-with-its-parent", test_daemon_ends_with_its_parent);
     g_test_add_func("/child/cancel", test_cancel);

@@ -152,11 +152,12 @@ static void pass_on(Child *child, int stream)
 /* Returns once the warden has made its report, and the output that came before it has been read. */
 static void attend(Child *child, Progress *progress)
 {
-    for (;;) {
+    /* poll() looks at one after the other, so the last output may show only the next time. */
+    for (gboolean had_report = FALSE;; had_report = child->watched[LIFELINE].revents != 0) {
         if (poll(child->watched, WATCHED, MILLISECONDS_BETWEEN_TICKS) < 0)
             continue;
         gboolean has_output = child->watched[OUTPUT].revents || child->watched[ERRORS].revents;
-        if (child->watched[LIFELINE].revents && (!has_output || child->is_past_limit))
+        if (had_report && (!has_output || child->is_past_limit))
             return;
         for (int stream = OUTPUT; stream <= ERRORS; stream++)
             if (child->watched[stream].revents)
@@ -216,17 +217,22 @@ gboolean child_run(const ChildRequest *request, Progress *progress, ChildOutcome
     return TRUE;
 }
 
-static void append_output(gpointer output, const char *bytes, gsize length, gboolean is_error)
+static void append_output(gpointer data, const char *bytes, gsize length, gboolean is_error)
 {
-    g_string_append_len(output, bytes, (gssize)length);
+    GString **streams = data;
+    g_string_append_len(streams[is_error ? ERRORS : OUTPUT], bytes, (gssize)length);
 }
 
 gboolean child_collect(const ChildRequest *request, Progress *progress, GString *output,
                        ChildOutcome *outcome, GError **error)
 {
+    g_autoptr(GString) errors = g_string_new(NULL);
+    GString *streams[] = {[OUTPUT] = output, [ERRORS] = errors};
     ChildRequest collecting = *request;
     collecting.receive = append_output;
     collecting.tick = NULL;
-    collecting.data = output;
-    return child_run(&collecting, progress, outcome, error);
+    collecting.data = streams;
+    gboolean has_run = child_run(&collecting, progress, outcome, error);
+    g_string_append_len(output, errors->str, (gssize)errors->len);
+    return has_run;
 }

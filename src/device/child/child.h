@@ -53,7 +53,8 @@ typedef struct {
 gboolean child_run(const ChildRequest *request, Progress *progress, ChildOutcome *outcome,
                    GError **error);
 
-/* The same, appending both its streams to `output`. The request needs no `receive`. */
+/* The same, appending its output to `output`, and then its errors, which would otherwise land
+ * anywhere in it. The request needs no `receive`. */
 gboolean child_collect(const ChildRequest *request, Progress *progress, GString *output,
                        ChildOutcome *outcome, GError **error);
 
