@@ -34,13 +34,17 @@ struct RowReader {
         return &ring[index % SLOTS][row][threadIdx.x];
     }
 
+    // A row that has been read is the first to leave the L2 cache. That makes room for the board
+    // that is being written, which the next pass reads.
     __device__ __forceinline__ void request(unsigned index)
     {
+        unsigned long long policy;
+        asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
 #pragma unroll
         for (int row = 0; row < 2; row++)
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+            asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(
                              (unsigned)__cvta_generic_to_shared(place(index, row))),
-                         "l"(next_row())
+                         "l"(next_row()), "l"(policy)
                          : "memory");
         asm volatile("cp.async.commit_group;");
     }
