@@ -3,7 +3,7 @@
 // Each warp cuts floats as it reads them, into halves of the type TF32. Tensor cores take those at
 // half the speed of f16, but they have a float's range, and so need no scales. The few numbers that
 // they cannot hold, near underflow or overflow, send their pair of tiles to the FP32 cores. So does
-// a row or column that is mostly 0, whose sums would round too little to hide the halves' error.
+// a row or column that is half 0, whose sums may round too little to hide the halves' error.
 //
 // A small tile of C has no work for eight warps side by side. So they also stand one behind the
 // other, each with its own 16 terms of every stage, and add up their sums at the end.
@@ -123,7 +123,8 @@ static __device__ __forceinline__ bool suit_tensor_cores(const Quad (&quads)[4],
         are_fit &= !(size > 0 && size < LEAST_FIT);
         filled += size > largest * GAP_RATIO;
     }
-    return are_fit && 2 * filled >= min(terms, 16);
+    // With just half, a row's numbers could all fall in a column's gaps.
+    return are_fit && 2 * filled > min(terms, 16);
 }
 
 // A closer look at a whole stage, shared among the threads. `terms` and `columns` of it exist.
@@ -220,19 +221,25 @@ template <int Rows> struct WarpSums {
         }
     }
 
+    // Four terms at a time. Those past the last are 0.
     template <typename Tiles>
     __device__ __forceinline__ void add_on_fp32_cores(Tiles &tiles, int terms)
     {
 #pragma unroll 1
-        for (unsigned term = first_term; term < first_term + terms; term++) {
-            const Quad *b = &tiles.of_b(term, column + threadIdx.x % 4 * 8);
+        for (unsigned term = first_term; term < first_term + terms; term += 4) {
+            Quad b[4][2];
+#pragma unroll
+            for (int t = 0; t < 8; t++)
+                b[t / 2][t % 2] =
+                    tiles.of_b(term + t / 2, column + threadIdx.x % 4 * 8 + t % 2 * 4);
 #pragma unroll
             for (int i = 0; i < Rows / 8; i++) {
-                float a = tiles.a[term / 16][8 * i + threadIdx.x % 32 / 4][term % 16];
+                Quad a = tiles.of_a(8 * i + threadIdx.x % 32 / 4, term);
 #pragma unroll
-                for (int j = 0; j < 8; j++) {
+                for (int each = 0; each < 32; each++) {
+                    int t = each / 8, j = each % 8;
                     float &sum = sums[i][j / 4].value[j % 4];
-                    sum = fmaf(a, b[j / 4].value[j % 4], sum);
+                    sum = fmaf(a.value[t], b[t][j / 4].value[j % 4], sum);
                 }
             }
         }

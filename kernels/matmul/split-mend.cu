@@ -122,25 +122,29 @@ static __device__ __forceinline__ bool is_sound(const SplitOperand &A, const Spl
     return harm * SCALED_LIMIT * 0x1p24 <= fabsf(entry) && isfinite(entry);
 }
 
-// By the whole block. Only its first thread has the result.
-static __device__ __forceinline__ float compute_entry(const SplitOperand &A, const SplitOperand &B,
-                                                      int row, int column)
+// Computes `count` entries of the tile again, all at once. The block's threads share them evenly.
+static __device__ __forceinline__ void compute_entries(const SplitOperand &A, const SplitOperand &B,
+                                                       float *C, const int *places, int count)
 {
     int N = B.columns, K = A.columns;
+    int sharers = MEND_THREADS / count, entry = threadIdx.x / sharers;
+    int first = threadIdx.x % sharers, place = places[min(entry, count - 1)];
+    size_t row = blockIdx.y * MEND_SIDE + place / MEND_SIDE;
+    size_t column = blockIdx.x * MEND_SIDE + place % MEND_SIDE;
     double sum = 0;
 #pragma unroll 16
-    for (int term = threadIdx.x; term < K; term += MEND_THREADS)
-        sum += (double)A.whole[(size_t)row * K + term] * B.whole[(size_t)term * N + column];
-    for (int distance = 16; distance > 0; distance /= 2)
-        sum += __shfl_xor_sync(0xFFFFFFFF, sum, distance);
-    __shared__ double of_warps[MEND_THREADS / 32];
-    __syncthreads();
-    if (threadIdx.x % 32 == 0)
-        of_warps[threadIdx.x / 32] = sum;
-    __syncthreads();
-    for (int warp = 1; warp < MEND_THREADS / 32; warp++)
-        sum += of_warps[warp];
-    return (float)sum;
+    for (int term = first; term < K; term += sharers)
+        sum += (double)A.whole[row * K + term] * B.whole[(size_t)term * N + column];
+
+    __shared__ double shares[MEND_THREADS];
+    shares[threadIdx.x] = sum;
+    for (int half = MEND_THREADS / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (entry < count && first < half && first + half < sharers)
+            shares[threadIdx.x] = sum += shares[threadIdx.x + half];
+    }
+    if (entry < count && first == 0)
+        C[row * N + column] = (float)sum;
 }
 
 __global__ void __launch_bounds__(MEND_THREADS, 4)
@@ -202,13 +206,9 @@ __global__ void __launch_bounds__(MEND_THREADS, 4)
             spoiled[atomicAdd(&spoiled_count, 1)] = place;
     }
     __syncthreads();
-    for (int i = 0; i < spoiled_count; i++) {
-        int row = top + spoiled[i] / MEND_SIDE, column = left + spoiled[i] % MEND_SIDE;
-        float entry = compute_entry(A, B, row, column);
-        if (threadIdx.x == 0) {
-            C[(size_t)row * N + column] = entry;
-            flags->handed_over = 1;
-        }
+    if (spoiled_count > 0) {
+        flags->handed_over = 1;
+        compute_entries(A, B, C, spoiled, spoiled_count);
     }
 }
 

@@ -129,6 +129,17 @@ static double up_to_diagonal(double number, int line, int term, int diagonal)
     return term <= diagonal ? number : 0;
 }
 
+/* These two meet only on the diagonals. */
+static double even_terms(double number, int line, int term, int diagonal)
+{
+    return term % 2 == 0 || term == diagonal ? number : 0;
+}
+
+static double odd_terms(double number, int line, int term, int diagonal)
+{
+    return term % 2 == 1 || term == diagonal ? number : 0;
+}
+
 static double a_few_zeros(double number, int line, int term, int diagonal)
 {
     return (line + term) % 3 == 0 ? 0 : number;
@@ -147,6 +158,7 @@ static void check_patterns(Subject subject)
         {one_sparse_line, dense, TRUE},
         {dense, one_sparse_line, TRUE},
         {from_diagonal, up_to_diagonal, TRUE},
+        {even_terms, odd_terms, TRUE},
         {a_few_zeros, dense, FALSE},
         {dense, a_few_zeros, FALSE},
     };
