@@ -172,11 +172,16 @@ __global__ void __launch_bounds__(PREPARE_THREADS) matmul_pad(PaddedOperand A, P
     if (row >= (size_t)operand.rows)
         return;
     const uint16_t *from = operand.from + row * operand.columns + column;
+    uint4 *to = reinterpret_cast<uint4 *>(operand.to) + group;
+    if (operand.columns % 8 == 0) {
+        *to = column < operand.columns ? *reinterpret_cast<const uint4 *>(from) : uint4{};
+        return;
+    }
     __align__(16) uint16_t eight[8];
 #pragma unroll
     for (int i = 0; i < 8; i++)
         eight[i] = column + i < operand.columns ? from[i] : 0;
-    reinterpret_cast<uint4 *>(operand.to)[group] = *reinterpret_cast<uint4 *>(eight);
+    *to = *reinterpret_cast<uint4 *>(eight);
 }
 
 #endif

@@ -8,6 +8,7 @@
 /* For one number, on one multiprocessor. */
 #define CYCLES_TO_STORE 0.23
 #define CYCLES_TO_ADD 0.33
+#define CYCLES_TO_COPY 0.36
 #define CYCLES_TO_CUT 0.73
 
 #define LEAST_PART_TERMS 128
@@ -82,16 +83,22 @@ static const double peaks[] = {
     [TILE_SPLIT_HOPPER] = 2048.0 / 3,
 };
 
-/* Cycles that a block takes for each term. The copy engine is slow on rows that begin in the middle
- * of a sector of 32 bytes, and then sets the pace. */
+/* The copy engine is slow on rows of 16-bit numbers that begin in the middle of a sector of 32
+ * bytes. Rows that do not even begin at a multiple of 16 bytes are always copied to better ones. */
+static gboolean has_slow_rows(int columns)
+{
+    return columns % (2 * TENSOR_ROW_MULTIPLE) == TENSOR_ROW_MULTIPLE;
+}
+
+/* Cycles that a block takes for each term. Slow rows may set the pace. */
 static double term_cycles(const MatmulPlan *plan, int n, int k)
 {
     const MatmulTile *tile = plan->tile;
     double multiplying = tile->rows * tile->columns / (peaks[tile->kind] * tile->speed);
     if (tile->kind != TILE_TENSOR_HOPPER)
         return multiplying;
-    int slow_rows = (k % 16 == 8 ? tile->rows : 0) +
-                    (n % 16 == 8 ? tile->columns / (plan->is_paired ? 2 : 1) : 0);
+    int slow_rows = (has_slow_rows(k) && !plan->copies_a ? tile->rows : 0) +
+                    (has_slow_rows(n) ? tile->columns / (plan->is_paired ? 2 : 1) : 0);
     return MAX(multiplying, slow_rows * CYCLES_FOR_SLOW_ROW / HOPPER_BOX);
 }
 
@@ -109,6 +116,8 @@ static double estimate_cycles(const MatmulPlan *plan, const Device *device, int 
     if (tile->kind == TILE_SPLIT_AMPERE || tile->kind == TILE_SPLIT_HOPPER)
         cycles +=
             2 * CYCLES_TO_LAUNCH + ((double)m + n) * k * CYCLES_TO_CUT / device->multiprocessors;
+    if (plan->copies_a)
+        cycles += CYCLES_TO_LAUNCH + (double)m * k * CYCLES_TO_COPY / device->multiprocessors;
     /* Pairs take longer to start, and spare the L2 cache in a long run. */
     if (plan->is_paired)
         cycles = rounds > 1 ? 0.99 * cycles : cycles + CYCLES_TO_PAIR;
@@ -139,9 +148,15 @@ MatmulPlan matmul_plan(guint kinds, const Device *device, int m, int n, int k)
     MatmulPlan best = {0};
     double least = G_MAXDOUBLE;
     for (const MatmulTile *tile = matmul_tiles; tile->code; tile++) {
-        int choices = kinds >> tile->kind & 1 ? 2 * most_parts(tile, device, m, n, k) : 0;
+        int ways = tile->kind == TILE_TENSOR_HOPPER && has_slow_rows(k) ? 4 : 2;
+        int choices = kinds >> tile->kind & 1 ? ways * most_parts(tile, device, m, n, k) : 0;
         for (int choice = 0; choice < choices; choice++) {
-            MatmulPlan plan = {.tile = tile, .parts = 1 + choice / 2, .is_paired = choice % 2};
+            MatmulPlan plan = {
+                .tile = tile,
+                .parts = 1 + choice / ways,
+                .is_paired = choice % 2,
+                .copies_a = choice % ways >= 2,
+            };
             double cycles = estimate_cycles(&plan, device, m, n, k);
             if (cycles < least && is_possible(&plan, device, m, n, k)) {
                 least = cycles;

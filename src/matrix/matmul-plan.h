@@ -48,6 +48,7 @@ typedef struct {
     const MatmulTile *tile;
     int parts;          /* that K is cut into, at most */
     gboolean is_paired; /* on Hopper, two blocks share each tile of B */
+    gboolean copies_a;  /* into rows that each begin a sector, which Hopper fetches faster */
 } MatmulPlan;
 
 /* `kinds` has a bit for each MatmulTileKind that may be used. The plan has no tile if none of them

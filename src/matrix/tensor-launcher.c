@@ -120,10 +120,10 @@ static gboolean multiply(TensorLauncher *self, Job *job, void **arguments, GErro
            (job->target.parts == 1 || add_parts(self, job, error));
 }
 
-/* Whole lines of the cache where that wastes little, and otherwise the least that will do. */
+/* Whole lines of the cache where that wastes little, and otherwise whole sectors. */
 static int pitch_for(int columns)
 {
-    guint64 multiple = columns > 4 * HOPPER_BOX ? HOPPER_BOX : TENSOR_ROW_MULTIPLE;
+    guint64 multiple = columns > 4 * HOPPER_BOX ? HOPPER_BOX : 2 * TENSOR_ROW_MULTIPLE;
     return (int)(divide_up(columns, multiple) * multiple);
 }
 
@@ -134,7 +134,8 @@ static gboolean pad_if_needed(TensorLauncher *self, Job *job, TensorPlane planes
     guint64 threads = 0;
     for (Scratch which = SCRATCH_A; which <= SCRATCH_B; which++) {
         TensorPlane *plane = &planes[which];
-        if (plane->columns % TENSOR_ROW_MULTIPLE == 0)
+        gboolean is_asked_for = which == SCRATCH_A && job->plan->copies_a;
+        if (plane->columns % TENSOR_ROW_MULTIPLE == 0 && !is_asked_for)
             continue;
         plane->pitch = pitch_for(plane->columns);
         gsize numbers = (gsize)plane->rows * plane->pitch;

@@ -99,12 +99,13 @@ static void check_tile(const MatmulTile *tile, const Device *device)
     const struct {
         gsize shape[3];
         int parts;
-        gboolean needs_card;
+        gboolean needs_card, copies_a;
     } cases[] = {
         {{3, 3, 3}, 1},
         {{tile->rows + 2, tile->columns + 4, 72}, 1},
         {{17, 15, 259}, 3},
         {{6, 8, 700}, 11},
+        {{5, 8, 264}, 1, .copies_a = TRUE},
         {{301, 519, 263}, 1, TRUE},
         {{515, 1028, 1000}, 5, TRUE},
         {{2310, 2056, 1100}, 1, TRUE},
@@ -114,6 +115,7 @@ static void check_tile(const MatmulTile *tile, const Device *device)
         if (cases[i].needs_card && device->kind != DEVICE_GPU)
             continue;
         subject.plan.parts = tile->kind == TILE_TUNED ? 1 : cases[i].parts;
+        subject.plan.copies_a = cases[i].copies_a;
         for (int paired = 0; paired <= matmul_tile_is_for_hopper(tile); paired++) {
             subject.plan.is_paired = paired;
             FloatFormat narrow = (i + paired) % 2 ? FLOAT_F16 : FLOAT_BF16;
