@@ -1,6 +1,7 @@
 core_sources += files(
   'finding-report.c',
   'finding.c',
+  'syntax/extremes.c',
   'syntax/statements.c',
 )
 

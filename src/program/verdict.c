@@ -90,23 +90,12 @@ static const Finding *find_doubt(const ProgramResult *result)
     return doubt;
 }
 
-/* The first thing that the run shows, where no rule was broken; or NULL. */
-static const Finding *find_hint(const ProgramResult *result)
-{
-    for (guint i = 0; i < result->findings->len; i++) {
-        const Finding *finding = result->findings->pdata[i];
-        if (finding_is_hint(finding))
-            return finding;
-    }
-    return NULL;
-}
-
 static char *word_doubt(const ProgramResult *result, const Finding *doubt)
 {
     g_autofree char *heading = locate_finding(result, doubt);
     if (result->ending == PROGRAM_STOPPED)
         return g_strdup_printf(_("%s, so it was stopped."), heading);
-    const Finding *hint = find_hint(result);
+    const Finding *hint = findings_first_hint(result->findings);
     g_autofree char *unexplained =
         hint ? g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title)
              : g_strdup_printf(_("%s, and the checks found no fault that would explain it."),
@@ -135,7 +124,7 @@ static gboolean is_settled_by_study(const ProgramResult *result, const Finding *
 /* A slip has no line of its own, but a hint may point to it. NULL if there is none. */
 static char *word_hint(const ProgramResult *result)
 {
-    const Finding *hint = find_hint(result);
+    const Finding *hint = findings_first_hint(result->findings);
     g_autofree char *heading = hint ? locate_finding(result, hint) : NULL;
     return hint ? g_strdup_printf(C_("verdict", "%s."), heading) : NULL;
 }

@@ -70,6 +70,21 @@ __global__ void padded(int *data, int count)
             data[0] += part[k];
 }
 
+__global__ void largest(int *out)
+{
+    int mine = blockIdx.x * blockDim.x + threadIdx.x;
+    if (mine > out[COUNT - 1]) {
+        out[COUNT - 1] = mine;
+    }
+}
+
+__global__ void count_ones(const int *ones, int *out, int count)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        atomicAdd(&out[COUNT - 1], ones[i]);
+}
+
 // Every thread stores to one place, which no barrier or atomic mends.
 __global__ void collide(int *out)
 {
@@ -101,9 +116,19 @@ int main(int argc, char **argv)
         add<<<1, COUNT>>>(fresh);
     if (is("grid"))
         guarded<<<COUNT / 32, 32>>>(fresh, COUNT);
+    if (is("largest"))
+        largest<<<2, 64>>>(out);
+    if (is("ceil")) {
+        for (int &one : host)
+            one = 1;
+        cudaMemcpy(fresh, host, sizeof host, cudaMemcpyHostToDevice);
+        int blocks = ceil(COUNT / 16);
+        count_ones<<<blocks, 16>>>(fresh, out, COUNT);
+    }
     cudaMemcpy(host, is("memset") || is("grid") ? fresh : out, sizeof host, cudaMemcpyDeviceToHost);
     printf("%d\n", host[COUNT - 1]);
     FILE *log = fopen("log.txt", "a");
     fprintf(log, "%d\n", host[COUNT - 1]);
     fclose(log);
+    return is("ceil") && host[COUNT - 1] != COUNT;
 }

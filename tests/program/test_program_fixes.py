@@ -11,6 +11,8 @@ FIXES = {
     "grid": "(COUNT + 32 - 1) / 32",
     "warp": "if (t < 32) part[t] += part[t + 32];",
     "padding": "part[t] = i < count ? data[i] : 0;",
+    "largest": "atomicMax(&out[COUNT - 1], mine);",
+    "ceil": "int blocks = (COUNT + 16 - 1) / 16;",
 }
 
 
@@ -25,7 +27,8 @@ class Fixes(ProgramTest):
                 fix = report["tried_fix"]
                 self.assertEqual((fix["file"], fix["verdict"]), ("fixable.cu", "clean"))
                 self.assertIn(change, fix["text"].splitlines()[fix["line"] - 1])
-                self.assertIn("tried that on a copy", report["findings"][0]["fix"])
+                advice = [finding["fix"] for finding in report["findings"] if finding.get("fix")]
+                self.assertIn("tried that on a copy", advice[0])
                 self.assertEqual((self.folder / "fixable.cu").read_text(), original)
                 self.assertEqual(len((self.folder / "log.txt").read_text().split()), runs)
 
@@ -41,5 +44,8 @@ class Fixes(ProgramTest):
             return report["findings"][0]
 
         self.assertIn("__syncthreads() cannot be used", finding("warp")["fix"])
+        self.assertIn("no barrier prevents that", finding("largest")["fix"])
+        failing = self.run_json(self.bring("fixable.cu"), "--no-fixes", "--", "ceil", status=1)
+        self.assertIn("only 96 threads for 100 entries", failing["findings"][-1]["fix"])
         self.assertIn("The kernel knows out as data.", finding("padding")["detail"])
         self.assertNotIn("The kernel knows", finding("guard")["detail"])

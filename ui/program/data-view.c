@@ -247,6 +247,11 @@ void data_view_show(DataView *self, const ProgramResult *result)
         number_grid_set_content(self->grid, &(GridContent){.placeholder = nothing});
 }
 
+gboolean data_view_is_empty(DataView *self)
+{
+    return self->launches->len == 0;
+}
+
 void data_view_choose_launch(DataView *self, guint64 number)
 {
     for (guint i = 0; i < self->launches->len; i++)

@@ -11,5 +11,7 @@ G_DECLARE_FINAL_TYPE(DataView, data_view, DATA, VIEW, GtkBox)
 /* Borrows `result` until the next call, and opens on its last launch. NULL empties the view. */
 void data_view_show(DataView *self, const ProgramResult *result);
 
+gboolean data_view_is_empty(DataView *self);
+
 /* By ProgramEvent.number. */
 void data_view_choose_launch(DataView *self, guint64 number);

@@ -184,15 +184,17 @@ static void mark_cure(const Marking *marking)
          _("Changed by the fix"));
 }
 
+/* Beside a bug, a share of the rounding would seem to point at it. */
 static void mark_shares(const Marking *marking)
 {
-    const Rounding *rounding = marking->is_outdated ? NULL : marking->result->rounding;
+    gboolean is_wrong = marking->result->has_verdict && marking->result->verdict == VERDICT_WRONG;
+    const Rounding *rounding = marking->is_outdated || is_wrong ? NULL : marking->result->rounding;
     for (guint i = 0; rounding && i < rounding->lines->len; i++) {
         const RoundingLine *line = rounding->lines->pdata[i];
         SourceEditor *editor = program_files_get_editor(marking->files, line->file);
         g_autofree char *share = rounding_format_share(line->share);
         g_autofree char *words = g_strdup_printf(
-            _("This line’s rounding caused %s of the results’ error. %s"), share, line->remarks);
+            _("This line causes %s of the GPU’s rounding error. %s"), share, line->remarks);
         if (editor)
             source_editor_mark_share(editor, line->line, line->share, share, g_strchomp(words));
     }

@@ -35,18 +35,24 @@ static char *describe_threshold(const Comparison *comparison)
     if (column_at(quantity->owner, index)->nature == COLUMN_WHOLE &&
         !comparison->options.has_tolerance)
         return g_strdup(_("Threshold: none, since whole numbers are compared exactly."));
+    /* A ULP is the same size all the way from one power of two to the next. */
+    double least_ulps = quantity->tolerance / epsilon_of(quantity->judged);
     GString *text = g_string_new(NULL);
     g_string_append_printf(
         text,
         comparison->options.has_tolerance
-            ? _("Threshold: a gap passes up to %s of the entry’s size (%s %s ULP). An entry that "
-                "is smaller than most is allowed as much as they are.")
-            : _("Threshold: a gap passes as rounding up to %s of the entry’s size (%s %s ULP). An "
-                "entry that seems left over from subtracting larger ones is allowed as much as "
-                "they are."),
-        NUMBER_DIGITS(3, quantity->tolerance),
-        ULPS_TEXT(quantity->tolerance / epsilon_of(quantity->judged)),
+            ? _("Threshold: a gap passes up to %s of the entry’s size (%s to %s %s ULP).")
+            : _("Threshold: a gap passes as rounding up to %s of the entry’s size (%s to %s %s "
+                "ULP)."),
+        NUMBER_DIGITS(3, quantity->tolerance), ULPS_TEXT(least_ulps), ULPS_TEXT(2 * least_ulps),
         float_type_name(quantity->judged));
+    if (comparison->entries > 1)
+        g_string_append_printf(
+            text, " %s",
+            comparison->options.has_tolerance
+                ? _("An entry that is smaller than most is allowed as much as they are.")
+                : _("A small entry may be what is left when large numbers cancel, and is then "
+                    "allowed as large a gap as they are."));
     double unit = fmax(compare_unit(quantity->owner, SHEET_FIRST, index),
                        compare_unit(quantity->owner, SHEET_SECOND, index));
     if (unit > 0) {

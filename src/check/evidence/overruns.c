@@ -41,7 +41,7 @@ static char *tell_where(const Evidence *evidence, const JournalAccess *access, c
 static char *tell_effect(guint64 count)
 {
     if (count == 0)
-        return g_strdup(_("That is so far out that the kernel was stopped."));
+        return g_strdup(_("The kernel may not use that address, so it was stopped."));
     if (count == 1)
         return g_strdup(_("A card often lets that pass, so the result may be right by luck."));
     g_autofree char *times = text_count(count);

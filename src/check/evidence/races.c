@@ -1,7 +1,7 @@
 /* Findings about how a kernel's threads work together: races, barriers and masks. */
 #include "check/evidence/findings.h"
 
-#include "check/syntax/statements.h"
+#include "check/syntax/extremes.h"
 
 #include <glib/gi18n.h>
 
@@ -19,7 +19,13 @@ static char *word_use(PtxUse use, const JournalPlace *place)
                            thread);
 }
 
-typedef enum { ON_TWO_LINES, ON_ONE_LINE, ON_ONE_LINE_OF_A_LOOP, IN_ONE_WARPS_BRANCH } RaceLines;
+typedef enum {
+    ON_TWO_LINES,
+    ON_ONE_LINE,
+    ON_ONE_LINE_OF_A_LOOP,
+    IN_ONE_WARPS_BRANCH,
+    KEEPING_AN_EXTREME
+} RaceLines;
 
 static const char *advise_on_race(const JournalHazard *race, RaceLines lines)
 {
@@ -27,9 +33,15 @@ static const char *advise_on_race(const JournalHazard *race, RaceLines lines)
     if (race->use == PTX_UPDATES_ATOMICALLY && race->other_use == PTX_UPDATES_ATOMICALLY)
         return _("An atomic whose name ends in _block only works among the threads of one block. "
                  "Use the one without.");
+    if (lines == KEEPING_AN_EXTREME)
+        return _("Another thread may store between this one’s comparing and its storing, and no "
+                 "barrier prevents that. Use atomicMax or atomicMin. Those take only whole "
+                 "numbers, so with floats let each block write a result of its own, and combine "
+                 "those afterwards.");
     if (race->use == PTX_WRITES && race->other_use == PTX_WRITES && lines != ON_TWO_LINES &&
         lines != IN_ONE_WARPS_BRANCH)
-        return _("Give each thread a place of its own to write, or let just one of them write.");
+        return _("Give each thread a place of its own to write, or let just one of them write. To "
+                 "gather a sum or a largest value in one place, use an atomic.");
     if (!in_one_block)
         return _(
             "__syncthreads() does not hold back other blocks. If the threads add to one total, "
@@ -48,6 +60,10 @@ static const char *advise_on_race(const JournalHazard *race, RaceLines lines)
     if (lines != ON_TWO_LINES)
         return _("If the threads add to one total, use atomicAdd. Otherwise they need a "
                  "__syncthreads() between one step’s writing and the next step’s reading.");
+    if (race->access.kind != PTX_IN_SHARED || race->access.array_bytes == race->access.bytes)
+        return _("If several threads read this place and then change it, use an atomic, such as "
+                 "atomicAdd. Otherwise put __syncthreads() between the two lines, where every "
+                 "thread of the block reaches it.");
     return _("Put __syncthreads() between the two lines, where every thread of the block reaches "
              "it.");
 }
@@ -130,6 +146,8 @@ static RaceLines relate_lines(const Evidence *evidence, SourceLine here, SourceL
         return ON_TWO_LINES;
     const TreeFile *file = evidence_find_file(evidence, here.file);
     g_autoptr(Syntax) syntax = file ? syntax_new(file->copy) : NULL;
+    if (syntax && extreme_find(syntax, here.line, there.line, &(Extreme){0}))
+        return KEEPING_AN_EXTREME;
     const Statement *statement = syntax ? syntax_find_at_line(syntax, here.line, NULL) : NULL;
     const Statement *other = syntax ? syntax_find_at_line(syntax, there.line, NULL) : NULL;
     const Statement *branch = statement ? syntax_find_one_warps_branch(syntax, statement) : NULL;

@@ -14,6 +14,9 @@ static inline gboolean finding_is_hint(const Finding *finding)
     return finding->kind >= FINDING_NEVER_WRITTEN && finding->kind <= FINDING_SAME_INPUT;
 }
 
+/* The first thing that the run shows, where no rule was broken; or NULL. */
+const Finding *findings_first_hint(const GPtrArray *findings);
+
 /* The rest is for the families. */
 
 /* "d_out[992]", or "number 992". */

@@ -18,6 +18,30 @@ static char *title_of_usage(const JournalUsage *usage, const char *array)
                            missing, entries, array);
 }
 
+/* The entries that are left out are just those that would have had a last block of threads. */
+static gboolean lacks_last_block(const JournalLaunch *launch, const JournalUsage *usage)
+{
+    guint64 block = dim3_volume(launch->block);
+    return usage->is_tail && usage->missing < block &&
+           dim3_volume(launch->grid) * block == usage->first;
+}
+
+static char *advise_on_entries(const ProgramRun *run, const JournalUsage *usage)
+{
+    if (usage->missing == usage->entries)
+        return g_strdup(_("Unless that is meant, check which buffers the launch is given, and "
+                          "which the kernel uses."));
+    const JournalLaunch *launch = evidence_find_launch(&run->evidence, usage->launch);
+    if (!launch || !lacks_last_block(launch, usage))
+        return g_strdup(_("Unless that is meant, check the index, the loop’s bounds and the size "
+                          "of the launch. In a matrix, check the length of a row too."));
+    g_autofree char *threads = text_count(usage->first), *entries = text_count(usage->entries);
+    return g_strdup_printf(_("The launch has only %s threads for %s entries. Round the number of "
+                             "blocks up, as in (n + threads - 1) / threads. Dividing whole numbers "
+                             "rounds down, even inside ceil()."),
+                           threads, entries);
+}
+
 static void hint_at_entries(const ProgramRun *run, const JournalUsage *usage,
                             const KnownAllocation *allocation)
 {
@@ -28,10 +52,7 @@ static void hint_at_entries(const ProgramRun *run, const JournalUsage *usage,
         .severity = SEVERITY_WARNING,
         .title = title_of_usage(usage, allocation->label),
         .detail = is_all ? NULL : g_strdup_printf(_("The first to be left out is %s."), first),
-        .fix = g_strdup(is_all ? _("Unless that is meant, check which buffers the launch is given, "
-                                   "and which the kernel uses.")
-                               : _("Unless that is meant, check the index, the length of a row in "
-                                   "it, the loop’s bounds and the size of the launch.")),
+        .fix = advise_on_entries(run, usage),
         .array = g_strdup(allocation->name),
         .index = (gint64)usage->first,
     };
@@ -111,4 +132,12 @@ void find_hints(const ProgramRun *run)
         given++;
     }
     hint_at_usage(run, JOURNAL_SAME_INPUT);
+}
+
+const Finding *findings_first_hint(const GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++)
+        if (finding_is_hint(findings->pdata[i]))
+            return findings->pdata[i];
+    return NULL;
 }

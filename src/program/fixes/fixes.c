@@ -14,6 +14,7 @@ static void propose(const Proposing *proposing)
     case FINDING_RACE:
         propose_warp_steps(proposing);
         propose_atomic(proposing);
+        propose_atomic_extreme(proposing);
         propose_barriers(proposing);
         break;
     case FINDING_OUT_OF_BOUNDS_READ:
@@ -24,6 +25,7 @@ static void propose(const Proposing *proposing)
         propose_zero(proposing);
         break;
     case FINDING_NEVER_WRITTEN:
+    case FINDING_NEVER_READ:
         propose_more_blocks(proposing);
         break;
     default:
@@ -121,6 +123,9 @@ static gboolean try_proposal(const ProgramRun *run, Finding *fault, const TreeFi
 void program_try_fixes(const ProgramRun *run)
 {
     Finding *fault = (Finding *)findings_first_fault(run->result->findings);
+    /* A wrong result has no line of its own, but a hint may have. */
+    if (!fault || fault->kind == FINDING_WRONG_RESULT)
+        fault = (Finding *)findings_first_hint(run->result->findings);
     const TreeFile *file = fault ? evidence_find_file(&run->evidence, fault->file) : NULL;
     if (!file || run->inputs->skips_fixes || run->inputs->is_run_once ||
         !g_utf8_validate(file->text, -1, NULL))

@@ -224,17 +224,32 @@ void propose_guards(const Proposing *proposing)
     }
 }
 
-/* "n / threads", in the launch or where its grid is declared. */
+/* At the finding's own line, or at one that it mentions. */
+static const Statement *find_launch(const Proposing *proposing)
+{
+    const Finding *finding = proposing->finding;
+    const Statement *launch = syntax_find_at_line(proposing->syntax, finding->line, "< < <");
+    for (guint i = 0; !launch && finding->also && i < finding->also->len; i++) {
+        const FindingPlace *place = &g_array_index(finding->also, FindingPlace, i);
+        if (g_strcmp0(place->file, finding->file) == 0)
+            launch = syntax_find_at_line(proposing->syntax, place->line, "< < <");
+    }
+    return launch;
+}
+
+/* "n / threads" or "ceil(n / threads)", in the launch or where its grid is declared. */
 void propose_more_blocks(const Proposing *proposing)
 {
     const Syntax *syntax = proposing->syntax;
-    const Statement *launch = syntax_find_at_line(syntax, proposing->finding->line, "< < <");
+    const Statement *launch = find_launch(proposing);
     if (!launch)
         return;
-    gssize grid = syntax_find(syntax, launch->first, launch->last, "< < <") + 3;
-    g_autofree char *name = proposing_quote(proposing, grid, grid);
-    if (lexemes_match(syntax->lexemes, grid + 1, ","))
-        grid = syntax_find(syntax, statement_get_body(launch)->first, grid, name) + 2;
+    gssize first = syntax_find(syntax, launch->first, launch->last, "< < <") + 3;
+    g_autofree char *name = proposing_quote(proposing, first, first);
+    if (lexemes_match(syntax->lexemes, first + 1, ","))
+        first = syntax_find(syntax, statement_get_body(launch)->first, first, name) + 2;
+    gboolean is_in_ceil = lexemes_match(syntax->lexemes, first, "ceil (");
+    gssize grid = first + (is_in_ceil ? 2 : 0);
     if (lexemes_at(syntax->lexemes, grid)->kind == LEXEME_MARK ||
         !lexemes_match(syntax->lexemes, grid + 1, "/"))
         return;
@@ -242,5 +257,5 @@ void propose_more_blocks(const Proposing *proposing)
     g_autofree char *count = proposing_quote(proposing, grid, grid);
     g_autofree char *threads = proposing_quote(proposing, grid + 2, last);
     g_autofree char *rounded = g_strdup_printf("(%s + %s - 1) / %s", count, threads, threads);
-    propose_replacement(proposing, grid, last, rounded);
+    propose_replacement(proposing, first, last + is_in_ceil, rounded);
 }

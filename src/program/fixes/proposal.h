@@ -46,6 +46,7 @@ char *proposing_quote(const Proposing *proposing, gssize first, gssize last);
 guint proposing_line_of(const Proposing *proposing, gssize lexeme);
 
 void propose_atomic(const Proposing *proposing);
+void propose_atomic_extreme(const Proposing *proposing);
 void propose_barriers(const Proposing *proposing);
 void propose_warp_steps(const Proposing *proposing);
 void propose_guards(const Proposing *proposing);

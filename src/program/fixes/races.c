@@ -1,6 +1,8 @@
 /* Proposals for a race: an atomic, or a barrier. */
 #include "program/fixes/proposal.h"
 
+#include "check/syntax/extremes.h"
+
 #include <glib/gi18n.h>
 
 #define BARRIER "__syncthreads();"
@@ -69,9 +71,8 @@ static gboolean read_addition(const Proposing *proposing, const Statement *state
     return sum->target_first <= sum->target_last;
 }
 
-static char *address_of_target(const Proposing *proposing, Addition sum)
+static char *address_of_target(const Proposing *proposing, gssize first, gssize last)
 {
-    gssize first = sum.target_first, last = sum.target_last;
     if (matches(proposing, first, "(") && syntax_find_closing(proposing->syntax, first) == last) {
         first++;
         last--;
@@ -104,7 +105,7 @@ void propose_atomic(const Proposing *proposing)
         if (statement->kind != STATEMENT_PLAIN || !read_addition(proposing, statement, &sum) ||
             reads_own_array(proposing, sum))
             continue;
-        g_autofree char *address = address_of_target(proposing, sum);
+        g_autofree char *address = address_of_target(proposing, sum.target_first, sum.target_last);
         g_autofree char *amount =
             sum.amount_first ? proposing_quote(proposing, sum.amount_first, sum.amount_last)
                              : g_strdup("1");
@@ -117,6 +118,28 @@ void propose_atomic(const Proposing *proposing)
                                           proposing_line_of(proposing, statement->first));
         proposal_replace(proposal, proposing->syntax, statement->first, statement->last - 1, call);
     }
+}
+
+void propose_atomic_extreme(const Proposing *proposing)
+{
+    const JournalHazard *race = proposing_find_hazard(proposing, PTX_RACE, PTX_RACE);
+    Extreme extreme;
+    if (!race ||
+        !extreme_find(proposing->syntax, proposing->finding->line,
+                      evidence_locate_thread(&proposing->run->evidence, &race->other, 0).line,
+                      &extreme))
+        return;
+    g_autofree char *address =
+        address_of_target(proposing, extreme.target.first, extreme.target.last);
+    g_autofree char *value = proposing_quote(proposing, extreme.value.first, extreme.value.last);
+    g_autofree char *call = g_strdup_printf(
+        "%s(%s, %s)", extreme.is_largest ? "atomicMax" : "atomicMin", address, value);
+    g_autofree char *statement = g_strconcat(call, ";", NULL);
+    Proposal *proposal =
+        proposal_add(proposing, _("Write %s in place of the statement that begins on line %u."),
+                     call, proposing_line_of(proposing, extreme.whole->first));
+    proposal_replace(proposal, proposing->syntax, extreme.whole->first, extreme.whole->last,
+                     statement);
 }
 
 static gboolean holds(const Statement *outer, const Statement *inner)

@@ -45,6 +45,12 @@ static void advise_tolerance(Study *study)
                           SIZE_TEXT(gap)));
         return;
     }
+    /* On a card, atomics may come in another order the next time. */
+    if (!are_whole && study->order_share < LOOSEST_SOUND && of_size > 0) {
+        gap += study->order_share * gap / of_size;
+        relative += study->order_share;
+        of_size += study->order_share;
+    }
     if (are_whole)
         test = g_strdup_printf("abs(cpu - gpu) <= %s", NUMBER_DIGITS(DBL_DIG, gap));
     else if (is_partial || relative > NEAR_ZERO * of_size)

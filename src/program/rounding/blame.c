@@ -119,6 +119,8 @@ static void add_line(Study *study, const TrialLine *own, const PtxBlame *blame, 
     if (!(line.share >= LEAST_SHARE) && line.amplified == 0 && line.flips == 0 &&
         !(line.order_spread > 0))
         return;
+    if (line.order_spread > 0)
+        study->order_share = fmax(study->order_share, line.order_spread / fabs(facts->order_sum));
     line.file = g_strdup(own->file);
     line.remarks = word_remarks(&line, facts);
     if (is_plain && *facts->expression) {

@@ -32,7 +32,7 @@ static void add_line_data(ReportPart *item, const RoundingLine *line)
 static void add_lines(ReportPart *part, const Rounding *rounding, gboolean names_files)
 {
     ReportPart *data = report_only_in(report_list(part, "lines", NULL), REPORT_JSON);
-    ReportPart *words = report_list(part, NULL, _("Where the GPU’s error comes from"));
+    ReportPart *words = report_list(part, NULL, _("Where the GPU’s rounding error comes from"));
     for (guint i = 0; i < rounding->lines->len; i++) {
         const RoundingLine *line = rounding->lines->pdata[i];
         add_line_data(report_section(data, "line", NULL), line);

@@ -34,6 +34,7 @@ typedef struct {
 
     const Pairs *worst; /* of the baseline's, the first that needs explaining or stays; or NULL */
     enum { NEARER_UNKNOWN, NEARER_NEITHER, NEARER_CPU, NEARER_GPU, NEARER_GPU_IS_EXACT } nearer;
+    double order_share; /* the most that a sum of atomics varied in other orders, over that sum */
     gboolean is_beyond_errors; /* the difference is far larger than the errors that shadows show */
 } Study;
 

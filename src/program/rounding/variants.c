@@ -208,26 +208,39 @@ static guint find_addition(const GArray *lexemes, gssize name)
     return line;
 }
 
-/* Of the declaration that begins here. It has none if it also declares an array or a pointer. */
-static gboolean find_sums(const GArray *lexemes, gssize type, GArray *sums)
+/* Adds the variable that is declared here to `sums`, if it is one. */
+static gboolean note_sum(const GArray *lexemes, gssize index, GArray *sums)
 {
-    guint before = sums->len;
+    static const char *const followers[] = {"=", ",", ";", NULL};
+    const Lexeme *name = lexemes_at(lexemes, index);
+    if (name->kind != LEXEME_WORD || !lexeme_is_any(lexemes_at(lexemes, index + 1), followers))
+        return FALSE;
+    VariantSum sum = {.declared_at = name->line, .added_at = find_addition(lexemes, index)};
+    g_snprintf(sum.name, sizeof sum.name, "%.*s", (int)name->text.length, name->text.start);
+    if (!sum.added_at || !g_str_is_ascii(sum.name))
+        return FALSE;
+    g_array_append_val(sums, sum);
+    return TRUE;
+}
+
+/* Whatever else it declares stays a float, since the GPU's result may be copied into that. */
+static void widen_declaration(SourceEditor *editor, gssize type, GArray *sums)
+{
+    const GArray *lexemes = editor->lexemes;
+    gboolean was_sum = FALSE;
     for (gssize i = type, depth = 0; i < lexemes->len && !lexemes_match(lexemes, i, ";"); i++) {
-        const Lexeme *lexeme = lexemes_at(lexemes, i), *name = lexemes_at(lexemes, i + 1);
+        const Lexeme *lexeme = lexemes_at(lexemes, i);
         depth += nesting_of(lexeme, "(", ")") + nesting_of(lexeme, "{", "}");
         if (i > type && !(depth == 0 && lexeme_is(lexeme, ",")))
             continue;
-        static const char *const followers[] = {"=", ",", ";", NULL};
-        if (name->kind != LEXEME_WORD || !lexeme_is_any(lexemes_at(lexemes, i + 2), followers)) {
-            g_array_set_size(sums, before);
-            break;
-        }
-        VariantSum sum = {.declared_at = name->line, .added_at = find_addition(lexemes, i + 1)};
-        g_snprintf(sum.name, sizeof sum.name, "%.*s", (int)name->text.length, name->text.start);
-        if (sum.added_at && g_str_is_ascii(sum.name))
-            g_array_append_val(sums, sum);
+        gboolean is_sum = note_sum(lexemes, i + 1, sums);
+        if (is_sum != was_sum)
+            source_editor_replace(editor, lexeme->text,
+                                  i == type ? "double"
+                                  : is_sum  ? "; double "
+                                            : "; float ");
+        was_sum = is_sum;
     }
-    return sums->len > before;
 }
 
 static void widen_sums(char **text, GArray *sums)
@@ -244,9 +257,8 @@ static void widen_sums(char **text, GArray *sums)
         else if (depth == device_depth && lexeme_is_any(lexeme, separators))
             device_depth = -1;
         else if (device_depth < 0 && depth > 0 && lexeme_is(lexeme, "float") &&
-                 lexeme_is_any(lexemes_at(editor.lexemes, i - 1), separators) &&
-                 find_sums(editor.lexemes, i, sums))
-            source_editor_replace(&editor, lexeme->text, "double");
+                 lexeme_is_any(lexemes_at(editor.lexemes, i - 1), separators))
+            widen_declaration(&editor, i, sums);
     }
 }
 

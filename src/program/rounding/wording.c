@@ -1,6 +1,7 @@
 /* The sentences of a study: what each experiment did, and what the verdict rests on. */
 #include "program/rounding/study.h"
 
+#include "program/findings/findings.h"
 #include "program/verdict.h"
 
 #include <glib/gi18n.h>
@@ -10,7 +11,7 @@ static const char *const conditions[] = {
     [EXPERIMENT_NO_FMA] = N_("Without FMA"),
     [EXPERIMENT_NO_FAST_MATHS] = N_("Without fast maths"),
     [EXPERIMENT_DOUBLES] = N_("In doubles"),
-    [EXPERIMENT_FLOATS] = N_("In floats"),
+    [EXPERIMENT_FLOATS] = N_("In a copy that uses floats"),
     [EXPERIMENT_EXACT] = N_("With no rounding on the GPU"),
     [EXPERIMENT_HOST_SUMS] = N_("With the host’s sums in doubles"),
 };
@@ -231,13 +232,24 @@ char *study_word_doubt(const Study *study)
                 choose_next_step(study, &study->experiments[kind]));
 }
 
+static char *advise_on_staying(const Study *study)
+{
+    const Finding *hint = findings_first_hint(study->run->result->findings);
+    if (!hint || !hint->line)
+        return g_strdup(_("The two sides compute different things. Compare their starting values, "
+                          "indices, loop bounds and constants; the bug may be on either."));
+    g_autofree char *line = study_name_line(study, hint->file, hint->line);
+    return g_strdup_printf(
+        _("The two sides compute different things. Begin with the warning about %s."), line);
+}
+
 Finding study_describe_staying(const Study *study, ExperimentKind proof)
 {
     g_autofree char *evidence = NULL, *excess = NULL;
     if (proof < EXPERIMENT_KINDS)
         evidence = study_word_experiment(study, proof);
     if (proof < EXPERIMENT_KINDS && !study->worst->are_whole) {
-        excess = g_strdup_printf(_("That is %s times the rounding that was measured."),
+        excess = g_strdup_printf(_("That is %s times as much as rounding would explain."),
                                  SIZE_TEXT(study->experiments[proof].effect.excess));
     }
     gboolean is_expected = study->worst->kind == PAIRS_EXPECTED;
@@ -249,8 +261,7 @@ Finding study_describe_staying(const Study *study, ExperimentKind proof)
         .detail = join(study->rounding->sides,
                        evidence ? evidence : _("The program has no floating-point arithmetic."),
                        excess, NULL),
-        .fix = g_strdup(_("The two sides compute different things. Compare their indices, loop "
-                          "bounds and constants; the bug may be on either.")),
+        .fix = advise_on_staying(study),
     };
 }
 

@@ -67,7 +67,7 @@ static void add_errors(RoundingPane *self, GtkBox *column, const Rounding *round
         add_words(column, ((const RoundingResult *)rounding->results->pdata[i])->words, NULL);
     if (rounding->lines->len == 0)
         return;
-    add_heading(column, _("Where the GPU’s error comes from"));
+    add_heading(column, _("Where the GPU’s rounding error comes from"));
     GtkListBox *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
     for (guint i = 0; i < MIN(rounding->lines->len, MOST_LINES); i++)
         gtk_list_box_append(list, rounding_line_row_new(self->result, i));
