@@ -16,10 +16,10 @@
 
 /* split-direct's: a name, the rows, a block's warps side by side, and the stages. */
 #define DIRECT_SHAPES(X)                                                                           \
-    X(32x32, 32, 1, 2, 0.2)                                                                        \
-    X(32x64, 32, 2, 3, 0.24)                                                                       \
-    X(64x64, 64, 2, 3, 0.3)                                                                        \
-    X(64x128, 64, 4, 3, 0.32)
+    X(32x32, 32, 1, 2, 0.19)                                                                       \
+    X(32x64, 32, 2, 3, 0.22)                                                                       \
+    X(64x64, 64, 2, 3, 0.29)                                                                       \
+    X(64x128, 64, 4, 3, 0.33)
 #define DIRECT_STAGE_BYTES(rows, columns, depth)                                                   \
     (sizeof(float) * (depth) * ((rows) + 1 + (columns) + 8))
 

@@ -280,7 +280,8 @@ template <bool Aligned, typename Tiles> struct DirectFetcher {
     const float *from_a[Tiles::A_COPIES], *from_b;
     int N, terms_left, columns_left;
 
-    // Rows past the edge repeat the last one. Their sums are never stored.
+    // Rows past the edge begin again from the first, and their sums are never stored. If they all
+    // repeated one row, its reads would queue up at the L2 cache.
     __device__ __forceinline__ DirectFetcher(const float *A, const float *B,
                                              const MatmulTarget &target, Part part)
         : N(target.N), terms_left(part.end - part.first)
@@ -288,7 +289,7 @@ template <bool Aligned, typename Tiles> struct DirectFetcher {
 #pragma unroll
         for (int i = 0; i < Tiles::A_COPIES; i++) {
             typename Tiles::OwnOfA own(i);
-            size_t row = min(blockIdx.y * Tiles::ROWS + own.y, target.M - 1u);
+            size_t row = (blockIdx.y * Tiles::ROWS + own.y) % target.M;
             from_a[i] = A + row * target.K + part.first + own.x;
         }
         typename Tiles::OwnOfB own(0);

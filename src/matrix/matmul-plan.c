@@ -4,6 +4,7 @@
 /* Fitted to an H100's times. They only have to put plans in the right order. */
 #define CYCLES_TO_LAUNCH 2000.0
 #define CYCLES_TO_PAIR 500.0
+#define CYCLES_TO_START_DIRECT 1000.0 /* nothing hides a block's first reads */
 #define CYCLES_FOR_SLOW_ROW 5.0
 /* For one number, on one multiprocessor. */
 #define CYCLES_TO_STORE 0.23
@@ -107,9 +108,12 @@ static double estimate_cycles(const MatmulPlan *plan, const Device *device, int 
     const MatmulTile *tile = plan->tile;
     Dim3 blocks = count_blocks(plan, m, n, k);
     double rounds = (double)divide_up(dim3_volume(blocks), device->multiprocessors);
-    double terms = MIN(matmul_plan_part_terms(plan, k), k);
+    int depth = MAX(tile->depth, 1);
+    double terms = (double)divide_up(MIN(matmul_plan_part_terms(plan, k), k), depth) * depth;
     double cycles =
         rounds * (terms * term_cycles(plan, n, k) + tile->rows * tile->columns * CYCLES_TO_STORE);
+    if (tile->kind == TILE_SPLIT_DIRECT)
+        cycles += rounds * CYCLES_TO_START_DIRECT;
     if (blocks.z > 1)
         cycles +=
             CYCLES_TO_LAUNCH + (double)m * n * blocks.z * CYCLES_TO_ADD / device->multiprocessors;

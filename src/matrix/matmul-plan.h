@@ -22,6 +22,7 @@ typedef struct {
     MatmulTileKind kind;
     const KernelCode *code, *bf16_code;
     int rows, columns; /* of C, for one block */
+    int depth;         /* for split, the terms of a stage, which costs as much if it is not full */
     guint threads;
     gsize shared_bytes; /* on Hopper, of one stage */
     double speed;       /* the share of a multiprocessor's peak that it reaches */

@@ -33,6 +33,7 @@ extern const KernelCode matmul_tuned_f32, matmul_tensor_f16, matmul_tensor_bf16,
         .code = &matmul_direct_##name##_f32,                                                       \
         .rows = (height),                                                                          \
         .columns = 32 * (across),                                                                  \
+        .depth = DIRECT_THREADS / 2 / (across),                                                    \
         .threads = DIRECT_THREADS,                                                                 \
         .shared_bytes =                                                                            \
             (stages)*DIRECT_STAGE_BYTES((height), 32 * (across), DIRECT_THREADS / 2 / (across)),   \
@@ -54,6 +55,7 @@ extern const KernelCode matmul_tuned_f32, matmul_tensor_f16, matmul_tensor_bf16,
     {                                                                                              \
         .kind = TILE_SPLIT_HOPPER,                                                                 \
         .code = &matmul_split_##height##x##width##_f32,                                            \
+        .depth = SPLIT_SPAN,                                                                       \
         .rows = (height),                                                                          \
         .columns = (width),                                                                        \
         .threads = 128 + 2 * (height),                                                             \
