@@ -64,7 +64,7 @@ class OwnKernel(test_life_window.LifeTest):
     def test_a_choice_is_kept_before_the_worker_comes_to_it(self):
         """A compiler that waits holds the worker up, as a card does while it starts."""
         release = self.folder / "release"
-        nvcc = self.write("nvcc", f"#!/bin/sh\nuntil [ -e {release} ]; do sleep 0.1; done\nexit 1\n")
+        nvcc = self.write("nvcc", f"#!/bin/sh\nuntil [ -e {release} ]; do sleep 0.1; done\nfalse\n")
         nvcc.chmod(0o700)
         self.start(self.write("lab.lockstep", LAB), env={"LOCKSTEP_NVCC": str(nvcc)})
         self.addCleanup(release.touch)

@@ -26,6 +26,7 @@ int main(int argc, char **argv)
     add_child_tests();
     add_editing_tests();
     add_example_tests();
+    add_extreme_tests();
     add_fetch_tests();
     add_mend_tests();
     add_result_tests();

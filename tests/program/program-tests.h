@@ -6,6 +6,7 @@
 void add_child_tests(void);
 void add_editing_tests(void);
 void add_example_tests(void);
+void add_extreme_tests(void);
 void add_fetch_tests(void);
 void add_mend_tests(void);
 void add_result_tests(void);

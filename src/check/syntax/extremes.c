@@ -8,13 +8,7 @@ static gssize length_of(LexemeRange range)
 
 static gboolean is_repeated_at(const Syntax *syntax, LexemeRange range, gssize again)
 {
-    for (gssize i = 0; i < length_of(range); i++) {
-        Span one = lexemes_at(syntax->lexemes, range.first + i)->text;
-        Span other = lexemes_at(syntax->lexemes, again + i)->text;
-        if (one.length != other.length || memcmp(one.start, other.start, one.length) != 0)
-            return FALSE;
-    }
-    return TRUE;
+    return syntax_repeats(syntax, range.first, range.last, again);
 }
 
 /* The value is at first the whole call. */
@@ -70,7 +64,7 @@ static gboolean reads_own_array(const Syntax *syntax, const Extreme *found)
 {
     gssize name = found->target.first + lexemes_match(syntax->lexemes, found->target.first, "*");
     for (gssize i = found->value.first; i <= found->value.last; i++)
-        if (is_repeated_at(syntax, (LexemeRange){.first = name, .last = name}, i))
+        if (syntax_repeats(syntax, name, name, i))
             return TRUE;
     return FALSE;
 }

@@ -173,6 +173,17 @@ gssize syntax_find(const Syntax *syntax, gssize first, gssize last, const char *
     return -1;
 }
 
+gboolean syntax_repeats(const Syntax *syntax, gssize first, gssize last, gssize again)
+{
+    for (gssize i = first; i <= last; i++) {
+        Span one = lexemes_at(syntax->lexemes, i)->text;
+        Span other = lexemes_at(syntax->lexemes, again + i - first)->text;
+        if (one.length != other.length || strncmp(one.start, other.start, one.length) != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 Span syntax_get_span(const Syntax *syntax, gssize first, gssize last)
 {
     Span start = at(syntax, first)->text, end = at(syntax, last)->text;

@@ -38,6 +38,9 @@ const Statement *syntax_find_at_line(const Syntax *syntax, guint line, const cha
 /* The first lexeme from `first` to `last` that begins this pattern of lexemes_match(), or −1. */
 gssize syntax_find(const Syntax *syntax, gssize first, gssize last, const char *pattern);
 
+/* Whether the lexemes from `first` to `last` come once more, from `again` on. */
+gboolean syntax_repeats(const Syntax *syntax, gssize first, gssize last, gssize again);
+
 /* The bracket that closes the one at `opening`, or the end of the file. */
 gssize syntax_find_closing(const Syntax *syntax, gssize opening);
 

@@ -31,16 +31,6 @@ static gssize find_assignment(const Proposing *proposing, const Statement *state
     return -1;
 }
 
-static gboolean repeats(const Proposing *proposing, gssize first, gssize last, gssize again)
-{
-    for (gssize i = first; i <= last; i++) {
-        g_autofree char *text = proposing_quote(proposing, i, i);
-        if (!lexeme_is(lexemes_at(proposing->syntax->lexemes, again + i - first), text))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static gboolean read_addition(const Proposing *proposing, const Statement *statement, Addition *sum)
 {
     gssize first = statement->first, last = statement->last - 1;
@@ -60,7 +50,7 @@ static gboolean read_addition(const Proposing *proposing, const Statement *state
                           .amount_first = equals + 1,
                           .amount_last = last,
                           .subtracts = matches(proposing, equals - 1, "-")};
-    else if (equals > 0 && repeats(proposing, first, equals - 1, equals + 1) &&
+    else if (equals > 0 && syntax_repeats(proposing->syntax, first, equals - 1, equals + 1) &&
              matches(proposing, equals + 1 + length, "+"))
         *sum = (Addition){.target_first = first,
                           .target_last = equals - 1,

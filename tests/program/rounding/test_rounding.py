@@ -1,9 +1,26 @@
 """Bug or rounding, for whole programs. tools/rounding-set.py runs many more."""
 
+import re
+
 from program.programs import HERE, ProgramTest, findings, line_of
 from support.cli import needs_gpu
 
 TRAPS = "rounding/traps.cu"
+ATOMIC_SUM = r"""#include <cstdio>
+__global__ void add(float *total) { atomicAdd(total, 1 + (blockIdx.x * 7919 % 1000) / 3.0f); }
+int main()
+{
+    double cpu = 0;
+    for (int i = 0; i < 400; i++) cpu += 1 + (i * 7919 % 1000) / 3.0f;
+    float gpu = 0, *total;
+    cudaMalloc(&total, sizeof gpu);
+    cudaMemset(total, 0, sizeof gpu);
+    add<<<400, 1>>>(total);
+    cudaMemcpy(&gpu, total, sizeof gpu, cudaMemcpyDeviceToHost);
+    printf("cpu %f gpu %f\n", cpu, gpu);
+    return fabs(cpu - gpu) > 1e-6;
+}
+"""
 
 
 def effects(report):
@@ -24,6 +41,13 @@ class Study(ProgramTest):
         report = self.run_json(self.bring(f"cases/{name}.cu"), **options)
         self.assertEqual(report["output"], (HERE / f"printed/{name}.txt").read_text())
         return report
+
+    def test_a_tolerance_has_room_for_other_orders_of_atomics(self):
+        study = self.run_json(self.write("a.cu", ATOMIC_SUM).name)["rounding"]
+        tolerance = re.search(r"<= (\S+) \* fabs", study["advice"][-1])[1]
+        spread = max(line["order_spread"] for line in study["lines"])
+        self.assertGreater(spread, 0)
+        self.assertGreater(float(tolerance) * study["pairs"][0]["cpu"], spread)
 
     def assert_cpu_is_inexact(self, device):
         report = self.case("ramp-sum", device=device)
