@@ -47,5 +47,5 @@ class Fixes(ProgramTest):
         self.assertIn("no barrier prevents that", finding("largest")["fix"])
         failing = self.run_json(self.bring("fixable.cu"), "--no-fixes", "--", "ceil", status=1)
         self.assertIn("only 96 threads for 100 entries", failing["findings"][-1]["fix"])
-        self.assertIn("The kernel knows out as data.", finding("padding")["detail"])
-        self.assertNotIn("The kernel knows", finding("guard")["detail"])
+        self.assertIn("In the kernel, out is called data.", finding("padding")["detail"])
+        self.assertNotIn("is called", finding("guard")["detail"])

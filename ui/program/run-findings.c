@@ -82,6 +82,14 @@ static void list_notes(FindingList *list, const ProgramResult *result)
                                 (Remark){.heading = _("About this run"), .detail = notes->str});
 }
 
+/* It ends with the step that would settle the matter, for which the banner may have no room. */
+static void list_doubt(FindingList *list, const Rounding *rounding)
+{
+    if (rounding && rounding->has_verdict && rounding->verdict == VERDICT_UNDECIDED)
+        finding_list_add_remark(
+            list, (Remark){.heading = _("Bug or rounding?"), .detail = rounding->sentence});
+}
+
 static void list_finding(FindingList *list, const ProgramResult *result, const Finding *finding)
 {
     gboolean is_cured, is_lesson = find_lesson(result, &is_cured) != NULL;
@@ -107,6 +115,7 @@ void run_findings_list(FindingList *list, const ProgramResult *result)
     list_messages(list, result, TRUE);
     for (guint i = 0; i < result->findings->len; i++)
         list_finding(list, result, result->findings->pdata[i]);
+    list_doubt(list, result->rounding);
     list_lesson(list, result);
     list_messages(list, result, FALSE);
     if (result->messages->len > MOST_MESSAGES) {

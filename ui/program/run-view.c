@@ -57,12 +57,17 @@ void run_view_set_line(RunView *self, const char *file, guint line)
     diagram_pane_follow_line(self->diagrams, file, line);
 }
 
-/* A compiler's message can fill a page, and Findings has all of it. */
+/* A compiler's message or a study's doubts can fill a page, and Findings has all of either. */
 static char *shorten(const char *sentence)
 {
     g_autofree char *start =
         g_utf8_substring(sentence, 0, MIN(g_utf8_strlen(sentence, -1), LONGEST_VERDICT));
-    return g_strconcat(start, strlen(start) < strlen(sentence) ? "…" : "", NULL);
+    if (g_str_equal(start, sentence))
+        return g_steal_pointer(&start);
+    char *last_stop = g_strrstr(start, ". ");
+    if (last_stop)
+        last_stop[strlen(". ")] = '\0';
+    return g_strconcat(start, "…", NULL);
 }
 
 static void show_verdict(RunView *self)

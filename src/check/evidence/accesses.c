@@ -61,8 +61,8 @@ void finding_set_array(const Evidence *evidence, Finding *finding, const Journal
     if (finding->detail && finding->array && *access->parameter &&
         !g_str_match_string(access->parameter, finding->array, FALSE)) {
         g_autofree char *detail = finding->detail;
-        g_autofree char *other_name =
-            g_strdup_printf(_("The kernel knows %s as %s."), finding->array, access->parameter);
+        g_autofree char *other_name = g_strdup_printf(_("In the kernel, %s is called %s."),
+                                                      finding->array, access->parameter);
         finding->detail = g_strjoin(" ", detail, other_name, NULL);
     }
 }

@@ -156,7 +156,7 @@ typedef struct {
     guint64 entries, missing;  /* in the copy or the buffer, and how many of those were left out */
     guint64 first;             /* the index of the first that was */
     gboolean is_tail;          /* they are the last ones */
-    guint64 written_by_launch; /* entries, by that launch alone */
+    guint64 written_by_launch; /* entries, by the last launch that wrote it alone */
 } JournalUsage;
 
 /* Why a call failed, where more can be said than its error code does. */

@@ -31,6 +31,10 @@ static char *advise_on_entries(const ProgramRun *run, const JournalUsage *usage)
     if (usage->missing == usage->entries)
         return g_strdup(_("Unless that is meant, check which buffers the launch is given, and "
                           "which the kernel uses."));
+    if (usage->kind == JOURNAL_NEVER_READ && usage->written_by_launch > 0)
+        return g_strdup(_("An earlier launch wrote them. Unless they are meant to be left, let "
+                          "each thread of this one loop over several entries, or make another "
+                          "pass."));
     const JournalLaunch *launch = evidence_find_launch(&run->evidence, usage->launch);
     if (!launch || !lacks_last_block(launch, usage))
         return g_strdup(_("Unless that is meant, check the index, the loop’s bounds and the size "
@@ -88,12 +92,14 @@ static void hint_at_shared(const ProgramRun *run, const JournalHazard *unused)
     Finding finding = {
         .kind = FINDING_SHARED_NEVER_USED,
         .severity = SEVERITY_WARNING,
-        .title = g_strdup_printf(ngettext("%s value stored in %s is never read",
-                                          "%s values stored in %s are never read", unused->count),
-                                 count, access_label_array(&run->evidence, &unused->access)),
-        .detail = g_strdup_printf(_("In the first block, the first such value is %s."), first),
+        .title = g_strdup_printf(
+            ngettext("in the first block, %s value stored in %s is never read",
+                     "in the first block, %s values stored in %s are never read", unused->count),
+            count, access_label_array(&run->evidence, &unused->access)),
+        .detail = g_strdup_printf(_("The first such value is %s."), first),
         .fix = g_strdup(_("Unless that is meant, check the indices and the bounds of the code that "
-                          "reads it. A sum by halving needs a power of two.")),
+                          "reads it. A sum by halving needs a power of two, such as 128 threads, "
+                          "of which the spare ones hold 0.")),
     };
     finding_set_array(&run->evidence, &finding, &unused->access);
     finding_add_launch(&run->evidence, &finding, unused->launch);

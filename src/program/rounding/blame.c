@@ -156,10 +156,23 @@ static void list_lines(Study *study, const StudyTrial *trial)
                                     PTX_ACCOUNTS - 1, share));
 }
 
-static char *word_result(const StudyTrial *trial, const TrialResult *own,
-                         const RoundingResult *result)
+/* One buffer may be fetched at several lines. */
+static char *name_result(const Study *study, const StudyTrial *trial, const TrialResult *own)
 {
-    const char *name = result->name, *largest = SIZE_TEXT(result->largest_error);
+    for (guint i = 0; i < trial->results->len && own->line; i++) {
+        const TrialResult *other = trial->results->pdata[i];
+        if (other->line != own->line && g_strcmp0(other->name, own->name) == 0) {
+            g_autofree char *line = study_name_line(study, own->file, own->line);
+            return g_strdup_printf("%s (%s)", own->name, line);
+        }
+    }
+    return g_strdup(own->name);
+}
+
+static char *word_result(const StudyTrial *trial, const TrialResult *own,
+                         const RoundingResult *result, const char *name)
+{
+    const char *largest = SIZE_TEXT(result->largest_error);
     if (own->blame.not_finite > 0)
         return g_strdup_printf(_("In %s there are NaNs or infinities, whose errors are not known."),
                                name);
@@ -196,7 +209,8 @@ static void list_results(Study *study, const StudyTrial *trial)
         if (own->blame.errors > 0)
             result.relative_error = own->blame.errors / fmax(own->blame.values, own->blame.errors);
         result.largest_error = own->blame.largest_error;
-        result.words = word_result(trial, own, &result);
+        g_autofree char *name = name_result(study, trial, own);
+        result.words = word_result(trial, own, &result, name);
         g_ptr_array_add(results, g_memdup2(&result, sizeof result));
     }
 }

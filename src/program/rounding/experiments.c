@@ -98,7 +98,9 @@ gboolean study_run_baseline(Study *study)
             _("Errors and their lines are from the emulator. The experiments ran on the card."));
     }
     doubt_far_answers(study);
-    trial_find_pairs(study->baseline, run->inputs->expected);
+    if (study->baseline->has_failed)
+        pairs_list_steady(run->result, study->baseline->result, study->steady);
+    trial_find_pairs(study->baseline, run->inputs->expected, study->steady);
     for (guint i = 0; i < study->baseline->pairs->len && !study->worst; i++)
         if (pairs_need_explaining(study->baseline->pairs->pdata[i]))
             study->worst = study->baseline->pairs->pdata[i];
@@ -197,7 +199,7 @@ static Hindrance try_experiment(Study *study, ExperimentKind kind, Experiment *e
         return ending == TRIAL_NOT_BUILT ? HINDRANCE_NOT_BUILT : HINDRANCE_TOO_SLOW;
     if (!trial || !trial_does_same_work(study->baseline, trial))
         return HINDRANCE_OTHER_WORK;
-    trial_find_pairs(trial, run->inputs->expected);
+    trial_find_pairs(trial, run->inputs->expected, study->steady);
     experiment->effect = effect_measure(study->baseline, trial, kind);
     experiment->trial = g_steal_pointer(&trial);
     return HINDRANCE_NONE;
@@ -218,7 +220,7 @@ void study_shadow_doubles(Study *study)
     if (!shadowed)
         return;
     trial_borrow_shadows(doubles->trial, shadowed);
-    trial_find_pairs(doubles->trial, study->run->inputs->expected);
+    trial_find_pairs(doubles->trial, study->run->inputs->expected, study->steady);
     doubles->effect = effect_measure(study->baseline, doubles->trial, EXPERIMENT_DOUBLES);
 }
 

@@ -2,15 +2,18 @@
  * came back from the GPU is looked up there, which gives its exact value. */
 #include "program/rounding/pairs.h"
 
+#include "base/number.h"
 #include "program/rounding/printed.h"
 
 #define MOST_SEARCHED (1 << 20) /* of the numbers that came back */
 #define MOST_ALIKE 64           /* of those, that are looked at for one printed number */
 
-/* Printed numbers that did not come back as they are, and are not called results, make a pair only
- * if most are this close. */
+/* Printed numbers that did not come back as they are, and are neither called results nor the same
+ * in two runs, make a pair only if most are this close. */
 #define CLOSE 0.5
 #define CLOSE_IF_WHOLE 0.1
+/* A time, or a setting such as 2.5, may well be the same twice in this many digits. */
+#define DIGITS_OF_CHANCE 4
 
 typedef struct {
     double value, error;
@@ -157,7 +160,7 @@ static int compare_keys(gconstpointer first, gconstpointer second)
 }
 
 /* Takes `found`. */
-static void add_all_printed(StudyTrial *trial, PairsKind kind, GArray *found)
+static void add_all_printed(StudyTrial *trial, PairsKind kind, GArray *found, GHashTable *steady)
 {
     g_autoptr(GArray) printed = found, all = found->len > 0 ? list_returned(trial) : NULL;
     g_autoptr(GHashTable) quantities = g_hash_table_new(NULL, NULL);
@@ -183,28 +186,48 @@ static void add_all_printed(StudyTrial *trial, PairsKind kind, GArray *found)
     for (guint i = trial->pairs->len; i-- > first;) {
         Pairs *pairs = trial->pairs->pdata[i];
         g_array_sort(pairs->pairs, compare_keys);
-        if (!is_believable(pairs))
+        if (!is_believable(pairs) && !g_hash_table_contains(steady, GSIZE_TO_POINTER(pairs->id)))
             g_ptr_array_remove_index(trial->pairs, i);
     }
 }
 
-void trial_find_pairs(StudyTrial *trial, const char *expected)
+static GArray *find_printed(const ProgramResult *result)
+{
+    const GString *output = result->output, *errors = result->errors;
+    g_autoptr(GString) both = g_string_new_len(output->str, (gssize)output->len);
+    g_string_append_len(g_string_append_c(both, '\n'), errors->str, (gssize)errors->len);
+    return printed_find_pairs((Span){.start = both->str, .length = both->len});
+}
+
+void pairs_list_steady(const ProgramResult *first, const ProgramResult *second, GHashTable *steady)
+{
+    g_autoptr(GArray) firsts = find_printed(first), seconds = find_printed(second);
+    for (guint i = 0; i < MIN(firsts->len, seconds->len); i++) {
+        const PrintedPair *one = &g_array_index(firsts, PrintedPair, i);
+        const PrintedPair *other = &g_array_index(seconds, PrintedPair, i);
+        double value = one->cpu.value;
+        gboolean is_long = g_ascii_strtod(NUMBER_DIGITS(DIGITS_OF_CHANCE, value), NULL) != value;
+        if (one->has_sides && one->is_named_alike && !one->cpu.is_whole && is_long &&
+            one->quantity == other->quantity && other->cpu.value == value)
+            g_hash_table_add(steady, GSIZE_TO_POINTER(one->quantity));
+    }
+}
+
+void trial_find_pairs(StudyTrial *trial, const char *expected, GHashTable *steady)
 {
     g_clear_pointer(&trial->pairs, g_ptr_array_unref);
     trial->pairs = g_ptr_array_new_with_free_func(pairs_free);
     for (guint i = 0; i < trial->results->len; i++)
         if (((const TrialResult *)trial->results->pdata[i])->answer)
             g_ptr_array_add(trial->pairs, pair_arrays(trial->results->pdata[i]));
-    const GString *output = trial->result->output, *errors = trial->result->errors;
-    g_autoptr(GString) both = g_string_new_len(output->str, (gssize)output->len);
-    g_string_append_len(g_string_append_c(both, '\n'), errors->str, (gssize)errors->len);
-    add_all_printed(trial, PAIRS_PRINTED,
-                    printed_find_pairs((Span){.start = both->str, .length = both->len}));
+    const GString *output = trial->result->output;
+    add_all_printed(trial, PAIRS_PRINTED, find_printed(trial->result), steady);
     if (expected)
         add_all_printed(
             trial, PAIRS_EXPECTED,
             printed_pair_with_expected((Span){.start = output->str, .length = output->len},
-                                       span_of(expected), &trial->has_other_differences));
+                                       span_of(expected), &trial->has_other_differences),
+            steady);
 }
 
 const Pairs *trial_find_same_pairs(const StudyTrial *trial, const Pairs *like)

@@ -31,8 +31,12 @@ typedef struct {
     double largest_gap;
 } Pairs;
 
+/* Adds to `steady` the id of each printed quantity whose CPU's number two runs agree on, to many
+ * digits. That is no time, and so it is a result however far the GPU's is from it. */
+void pairs_list_steady(const ProgramResult *first, const ProgramResult *second, GHashTable *steady);
+
 /* Fills the trial's pairs. `expected` may be NULL. */
-void trial_find_pairs(StudyTrial *trial, const char *expected);
+void trial_find_pairs(StudyTrial *trial, const char *expected, GHashTable *steady);
 
 /* NULL if there is none. */
 const Pairs *trial_find_same_pairs(const StudyTrial *trial, const Pairs *like);

@@ -1,7 +1,6 @@
 /* The order of a study: the program again with shadows, the experiments, and what they prove. */
 #include "program/rounding/study.h"
 
-#include "check/evidence/code.h"
 #include "program/findings/findings.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +12,7 @@ static void study_clear(Study *study)
     study_trial_free(study->baseline);
     for (guint kind = 0; kind < EXPERIMENT_KINDS; kind++)
         study_trial_free(study->experiments[kind].trial);
+    g_hash_table_unref(study->steady);
     g_array_unref(study->sums);
     g_free(study->sums_file);
     rounding_free(study->rounding);
@@ -135,9 +135,11 @@ static void report_staying(Study *study, ExperimentKind proof)
 
 static gboolean has_only_whole_numbers(const Study *study)
 {
-    return !study_kernels_have(study, "\\.b?f(16|32|64)") &&
-           !code_anywhere_matches(&study->run->evidence,
-                                  "\\b(float|double|sqrt|pow)|\\d\\.|\\.\\d");
+    const GPtrArray *files = study->run->compilation->tree->files;
+    for (guint i = 0; i < files->len; i++)
+        if (variant_may_have_fractions(((const TreeFile *)files->pdata[i])->copy))
+            return FALSE;
+    return !study_kernels_have(study, "\\.b?f(16|32|64)");
 }
 
 static void judge(Study *study, ExperimentKind precision)
@@ -270,6 +272,7 @@ Rounding *rounding_study(const ProgramRun *run)
         return NULL;
     g_auto(Study) study = {.run = run,
                            .rounding = rounding_new(),
+                           .steady = g_hash_table_new(NULL, NULL),
                            .sums = g_array_new(FALSE, FALSE, sizeof(VariantSum))};
     carry_out(&study);
     if (!study.rounding->has_verdict || study.rounding->verdict != VERDICT_ROUNDING)

@@ -29,8 +29,9 @@ typedef struct {
     StudyTrial *baseline; /* the program as it is, on the run's device */
     StudyTrial *shadowed; /* on the emulator with shadows: it may be `baseline`, or NULL */
     Experiment experiments[EXPERIMENT_KINDS];
-    GArray *sums;    /* VariantSum: those of EXPERIMENT_HOST_SUMS */
-    char *sums_file; /* that has them all, or NULL */
+    GHashTable *steady; /* see pairs_list_steady() */
+    GArray *sums;       /* VariantSum: those of EXPERIMENT_HOST_SUMS */
+    char *sums_file;    /* that has them all, or NULL */
 
     const Pairs *worst; /* of the baseline's, the first that needs explaining or stays; or NULL */
     enum { NEARER_UNKNOWN, NEARER_NEITHER, NEARER_CPU, NEARER_GPU, NEARER_GPU_IS_EXACT } nearer;

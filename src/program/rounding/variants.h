@@ -25,5 +25,9 @@ char *variant_with_double_sums(const char *text, GArray *sums);
 /* Whether it counts on the size or the bits of a float, so that it cannot be given another. */
 gboolean variant_needs_own_floats(const char *text);
 
+/* Whether it has a type, a literal or a function of floating point, outside comments and strings.
+ */
+gboolean variant_may_have_fractions(const char *text);
+
 /* nvcc's options without those for fast maths; NULL if there are none of those. */
 char *variant_without_fast_options(const char *options);

@@ -95,8 +95,9 @@ char *study_word_difference(const Study *study)
         return g_strdup_printf(_("The two numbers differ by about %s."), gap);
     g_autofree char *differing = text_count(pairs->differing),
                     *entries = text_count(pairs->entries);
-    return g_strdup_printf(ngettext("%s of %s numbers differs, by %s.",
-                                    "%s of %s numbers differ, by up to %s.", pairs->differing),
+    return g_strdup_printf(ngettext("%s of %s numbers differs, by about %s.",
+                                    "%s of %s numbers differ, by up to about %s.",
+                                    pairs->differing),
                            differing, entries, gap);
 }
 
@@ -212,8 +213,9 @@ static const char *choose_next_step(const Study *study, const Experiment *precis
         return _("To settle it, change the precision of both sides by hand, and see whether the "
                  "difference follows.");
     if (precision->effect.effect <= EFFECT_SHRINKS)
-        return _("So those numbers differ by rounding, but the check may object to something else. "
-                 "To settle it, allow for rounding there, and run it again.");
+        return _(
+            "So those numbers differ by rounding, but the program’s check may object to others. "
+            "To settle it, print all that it compares, as “cpu … gpu …”.");
     if (study->baseline->has_failed && !precision->trial->has_failed &&
         precision->effect.difference > 0)
         return _("That is more than the rounding of doubles would leave. To settle it, compare the "
@@ -227,7 +229,8 @@ char *study_word_doubt(const Study *study)
     ExperimentKind kind = study->experiments[EXPERIMENT_FLOATS].is_considered ? EXPERIMENT_FLOATS
                                                                               : EXPERIMENT_DOUBLES;
     g_autofree char *difference = study->worst ? study_word_difference(study) : NULL;
-    g_autofree char *evidence = study_word_experiment(study, kind);
+    gboolean has_tried = study->experiments[kind].hindrance != HINDRANCE_NOTHING_TO_CHANGE;
+    g_autofree char *evidence = has_tried ? study_word_experiment(study, kind) : NULL;
     return join(_("The experiments do not tell a bug from rounding."), difference, evidence,
                 choose_next_step(study, &study->experiments[kind]));
 }

@@ -152,6 +152,19 @@ void usage_note_copy(guint64 to, guint64 from, guint64 bytes, gboolean comes_bac
     byte_set_add(returned, offset, bytes);
 }
 
+/* As when the second pass of a sum has too few threads for the results of the first. */
+static void judge_handing_on(Usage *usage)
+{
+    if (holds_all(usage->read, usage->written, usage->allocation->about.bytes) ||
+        !is_first_at(&usage->allocation->about.site, JOURNAL_NEVER_READ))
+        return;
+    JournalUsage record = usage->reader;
+    record.written_by_launch = usage->writer.written_by_launch;
+    count_missing(&record, usage, usage->written, (const ByteSet *[]){usage->read, NULL});
+    if (record.is_tail && record.missing < record.entries)
+        record_usage(usage, record, JOURNAL_NEVER_READ);
+}
+
 static void judge_whole_life(Usage *usage)
 {
     guint64 size = usage->allocation->about.bytes;
@@ -167,6 +180,8 @@ static void judge_whole_life(Usage *usage)
             record_usage(usage, record, JOURNAL_NEVER_WRITTEN);
         return;
     }
+    if (usage->writer.launch && usage->reader.launch > usage->writer.launch)
+        judge_handing_on(usage);
     const ByteSet *input = is_managed ? NULL : usage->sent;
     if (usage->writer.launch || !usage->was_given || holds_all(usage->read, input, size) ||
         !is_first_at(site, JOURNAL_NEVER_READ))

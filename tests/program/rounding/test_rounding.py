@@ -21,6 +21,27 @@ int main()
     return fabs(cpu - gpu) > 1e-6;
 }
 """
+# Its second pass leaves out most of the first's results. With an argument, it prints only a time.
+TWO_PASSES = r"""#include <chrono>
+#include <cstdio>
+__global__ void first(float *parts) { parts[threadIdx.x] = 1 + threadIdx.x / 13.0f; }
+__global__ void second(const float *parts, float *total) { atomicAdd(total, parts[threadIdx.x]); }
+int main(int argc, char **argv)
+{
+    float cpu = 0, gpu, *parts, *total;
+    for (int i = 0; i < 50; i++) cpu += 1 + i / 13.0f;
+    cudaMalloc(&parts, 50 * sizeof gpu);
+    cudaMalloc(&total, sizeof gpu);
+    cudaMemset(total, 0, sizeof gpu);
+    first<<<1, 50>>>(parts);
+    second<<<1, 16>>>(parts, total);
+    cudaMemcpy(&gpu, total, sizeof gpu, cudaMemcpyDeviceToHost);
+    double now = std::chrono::steady_clock::now().time_since_epoch().count() * 1e-9;
+    printf("cpu %.9f gpu %f\n", argc > 1 ? now + 100 : cpu / 50, gpu / 50);
+    cudaFree(parts);
+    return fabs(cpu - gpu) > 0.01;
+}
+"""
 
 
 def effects(report):
@@ -48,6 +69,14 @@ class Study(ProgramTest):
         spread = max(line["order_spread"] for line in study["lines"])
         self.assertGreater(spread, 0)
         self.assertGreater(float(tolerance) * study["pairs"][0]["cpu"], spread)
+
+    def test_numbers_far_apart_count_if_they_are_no_times(self):
+        self.write("a.cu", TWO_PASSES)
+        report = self.run_json("a.cu", status=1)
+        self.assertEqual(report["verdict"], "wrong")
+        self.assertIn("no kernel reads 34 of the 50 entries of parts", report["sentence"])
+        self.assertIn("make another pass", report["findings"][-1]["fix"])
+        self.assertEqual(self.run_json("a.cu", "--", "time", status=1)["verdict"], "undecided")
 
     def assert_cpu_is_inexact(self, device):
         report = self.case("ramp-sum", device=device)

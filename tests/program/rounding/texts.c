@@ -115,8 +115,18 @@ static void test_sums_of_the_host(void)
     g_assert_true(g_str_equal(sum->name, "s") && sum->declared_at == 2 && sum->added_at == 4);
 }
 
+static void test_fractions(void)
+{
+    g_assert_false(variant_may_have_fractions(
+        "#include <float.h>\nint v = 0x1e; // a float, in CUDA 12.0\nputs(\"1.5 doubles\");"));
+    const char *const texts[] = {"float x;", "double2 x;", "n * 0.5", "n * .5", "1e3", "log2(n)"};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_assert_true(variant_may_have_fractions(texts[i]));
+}
+
 void add_rounding_tests(void)
 {
+    g_test_add_func("/rounding/fractions", test_fractions);
     g_test_add_func("/rounding/printed-pairs", test_printed_pairs);
     g_test_add_func("/rounding/expected-numbers", test_expected_numbers);
     g_test_add_func("/rounding/doubles-and-floats", test_doubles_and_floats);
