@@ -33,6 +33,13 @@ static inline gboolean span_has(Span span, char character)
     return span.length > 0 && memchr(span.start, character, span.length);
 }
 
+/* Byte for byte. */
+static inline gboolean spans_are_same(Span first, Span second)
+{
+    return first.length == second.length &&
+           (first.length == 0 || memcmp(first.start, second.start, first.length) == 0);
+}
+
 /* Both ignore ASCII letter case. */
 gboolean span_equals(Span span, const char *text);
 gboolean span_has_prefix(Span span, const char *prefix);

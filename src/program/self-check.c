@@ -102,8 +102,7 @@ OutputDifference output_compare(Span actual, Span expected)
         Span first = next_line(&printed), second = next_line(&wanted);
         if (!first.start && !second.start)
             return (OutputDifference){0};
-        if (!first.start || !second.start || first.length != second.length ||
-            memcmp(first.start, second.start, first.length) != 0)
+        if (!first.start || !second.start || !spans_are_same(first, second))
             return (OutputDifference){.actual = first, .expected = second, .number = number};
     }
 }

@@ -101,9 +101,8 @@ static char *word_doubt(const ProgramResult *result, const Finding *doubt)
              : g_strdup_printf(_("%s, and the checks found no fault that would explain it."),
                                heading);
     const Rounding *rounding = result->rounding;
-    gboolean is_studied =
-        rounding && rounding->has_verdict && rounding->verdict == VERDICT_UNDECIDED;
-    return g_strjoin(" ", unexplained, is_studied ? rounding->sentence : NULL, NULL);
+    return g_strjoin(" ", unexplained, rounding_is_undecided(rounding) ? rounding->sentence : NULL,
+                     NULL);
 }
 
 /* A study speaks only to the program's own check, and to --expect. */

@@ -27,8 +27,9 @@ class Fixes(ProgramTest):
                 fix = report["tried_fix"]
                 self.assertEqual((fix["file"], fix["verdict"]), ("fixable.cu", "clean"))
                 self.assertIn(change, fix["text"].splitlines()[fix["line"] - 1])
-                advice = [finding["fix"] for finding in report["findings"] if finding.get("fix")]
-                self.assertIn("tried that on a copy", advice[0])
+                # With no fault, the warning of the exit status comes first.
+                mended = report["findings"][1 if name == "ceil" else 0]
+                self.assertIn("tried that on a copy", mended["fix"])
                 self.assertEqual((self.folder / "fixable.cu").read_text(), original)
                 self.assertEqual(len((self.folder / "log.txt").read_text().split()), runs)
 

@@ -85,7 +85,7 @@ static void list_notes(FindingList *list, const ProgramResult *result)
 /* It ends with the step that would settle the matter, for which the banner may have no room. */
 static void list_doubt(FindingList *list, const Rounding *rounding)
 {
-    if (rounding && rounding->has_verdict && rounding->verdict == VERDICT_UNDECIDED)
+    if (rounding_is_undecided(rounding))
         finding_list_add_remark(
             list, (Remark){.heading = _("Bug or rounding?"), .detail = rounding->sentence});
 }

@@ -14,11 +14,6 @@ static Span first_word(Span line)
     return word;
 }
 
-static gboolean same_text(Span first, Span second)
-{
-    return first.length == second.length && memcmp(first.start, second.start, first.length) == 0;
-}
-
 /* Without the blanks, and pandas' backslash, at its end. */
 static Span header_text(Span line)
 {
@@ -142,8 +137,8 @@ gboolean text_index_find(TextLayout *layout, gsize index)
         TextBlock next = block_under(layout, end);
         /* The same names again are another table's. */
         if (next.rows == 0 ||
-            same_text(span_trim(next.header.text), span_trim(first.header.text)) ||
-            !same_text(first_word(layout_line(layout, next.first)->text), first_index) ||
+            spans_are_same(span_trim(next.header.text), span_trim(first.header.text)) ||
+            !spans_are_same(first_word(layout_line(layout, next.first)->text), first_index) ||
             layout->blocks->len == G_MAXUINT16)
             break;
         block.rows = end - block.first;

@@ -37,8 +37,7 @@ static gboolean is_that_index(const Syntax *syntax, gssize name, gssize declarat
 {
     Span index = index_after(syntax, name), length = index_after(syntax, declaration);
     return strncmp(access->part, index.start, index.length) == 0 ||
-           ((guint64)access->offset == access->array_bytes && index.length == length.length &&
-            memcmp(index.start, length.start, index.length) == 0);
+           ((guint64)access->offset == access->array_bytes && spans_are_same(index, length));
 }
 
 static gboolean is_written_so(const TreeFile *file, guint line, const JournalAccess *access)

@@ -178,7 +178,7 @@ gboolean syntax_repeats(const Syntax *syntax, gssize first, gssize last, gssize 
     for (gssize i = first; i <= last; i++) {
         Span one = lexemes_at(syntax->lexemes, i)->text;
         Span other = lexemes_at(syntax->lexemes, again + i - first)->text;
-        if (one.length != other.length || strncmp(one.start, other.start, one.length) != 0)
+        if (!spans_are_same(one, other))
             return FALSE;
     }
     return TRUE;

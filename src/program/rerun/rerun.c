@@ -94,11 +94,6 @@ static gboolean ends_alike(const ProgramResult *one, const ProgramResult *other)
     return one->has_status == other->has_status && one->status == other->status;
 }
 
-static gboolean is_same_line(Span one, Span other)
-{
-    return one.length == other.length && memcmp(one.start, other.start, one.length) == 0;
-}
-
 /* Coarse times agree twice and then differ, by chance. */
 static gboolean may_tell_time(Span line)
 {
@@ -115,8 +110,8 @@ static gboolean only_poison_differs(const GString *first, const GString *control
                      lines_of((Span){.start = poisoned->str, .length = poisoned->len})};
     for (Span own, again, spoilt; lines_next(&lines[0], &own) && lines_next(&lines[1], &again);) {
         if (!lines_next(&lines[2], &spoilt))
-            return is_same_line(own, again);
-        if (is_same_line(own, again) && !is_same_line(own, spoilt) && !may_tell_time(own))
+            return spans_are_same(own, again);
+        if (spans_are_same(own, again) && !spans_are_same(own, spoilt) && !may_tell_time(own))
             return TRUE;
     }
     Span more;

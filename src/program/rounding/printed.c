@@ -413,10 +413,7 @@ GArray *printed_find_pairs(Span output)
 /* A column of numbers is padded to its width. */
 static gboolean is_same_text(Span first, Span second)
 {
-    first = span_trim(first);
-    second = span_trim(second);
-    return first.length == second.length &&
-           (first.length == 0 || memcmp(first.start, second.start, first.length) == 0);
+    return spans_are_same(span_trim(first), span_trim(second));
 }
 
 /* FALSE, with nothing added, if the lines differ in their words or in a time. */

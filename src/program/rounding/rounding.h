@@ -96,6 +96,12 @@ Rounding *rounding_study(const ProgramRun *run);
 Rounding *rounding_new(void);
 void rounding_free(Rounding *rounding);
 
+/* FALSE for NULL. */
+static inline gboolean rounding_is_undecided(const Rounding *rounding)
+{
+    return rounding && rounding->has_verdict && rounding->verdict == VERDICT_UNDECIDED;
+}
+
 /* "62%", "<1%". */
 char *rounding_format_share(double share);
 

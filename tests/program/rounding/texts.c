@@ -104,13 +104,13 @@ static void test_sums_of_the_host(void)
     assert_changed(variant_with_double_sums("__global__ void k() { float s = 0; s += 1; }\n"
                                             "int main() { float a = f(1, 2),s = 0;\n"
                                             "float ms; g(&ms); ms += 1; float cpu,gpu,*p;\n"
-                                            "s += a; cpu += a; g(&gpu); }",
+                                            "s += a; cpu += a; g(&gpu); float *q,t; t += 1; }",
                                             sums),
                    "__global__ void k() { float s = 0; s += 1; }\n"
                    "int main() { float a = f(1, 2); double s = 0;\n"
                    "float ms; g(&ms); ms += 1; double cpu; float gpu,*p;\n"
-                   "s += a; cpu += a; g(&gpu); }");
-    g_assert_cmpuint(sums->len, ==, 2);
+                   "s += a; cpu += a; g(&gpu); float *q; double t; t += 1; }");
+    g_assert_cmpuint(sums->len, ==, 3);
     const VariantSum *sum = &g_array_index(sums, VariantSum, 0);
     g_assert_true(g_str_equal(sum->name, "s") && sum->declared_at == 2 && sum->added_at == 4);
 }
