@@ -22,11 +22,11 @@ void report_add_setup(Report *report, const Device *device)
     ReportPart *setup = report_section(report_body(report), NULL, _("Set-up"));
     report_only_in(setup, REPORT_MARKDOWN);
     if (device) {
-        g_autofree char *description = device_describe(device);
+        g_autofree char *description = device_describe_without_driver(device);
         g_autofree char *named = g_strdup_printf("%s. %s", device->name, description);
         report_fact(setup, NULL, _("Device"), value_text(named));
         report_fact(setup, NULL, _("Driver"),
-                    value_text(device->driver ? device->driver : _("none")));
+                    value_text(device->driver ? device->driver : _("none used")));
     }
     report_fact(setup, NULL, "CPU", value_text(device_cpu()->name));
     report_fact(setup, NULL, _("System"), value_text(system));

@@ -201,7 +201,7 @@ const char *device_side_name(const Device *device)
                                         : device_emulator()->name;
 }
 
-char *device_describe(const Device *device)
+char *device_describe_without_driver(const Device *device)
 {
     if (device->model)
         return g_strdup_printf(_("Runs on the CPU, and gives your own code the limits of compute "
@@ -213,7 +213,12 @@ char *device_describe(const Device *device)
     if (device->kind == DEVICE_CPU)
         return g_strdup_printf(ngettext("%d thread, %s", "%d threads, %s", device->multiprocessors),
                                device->multiprocessors, memory);
-    return g_strdup_printf(_("Compute capability %d.%d, %d multiprocessors, %s, %s"),
-                           CAPABILITY_PARTS(device->capability), device->multiprocessors, memory,
-                           device->driver);
+    return g_strdup_printf(_("Compute capability %d.%d, %d multiprocessors, %s"),
+                           CAPABILITY_PARTS(device->capability), device->multiprocessors, memory);
+}
+
+char *device_describe(const Device *device)
+{
+    g_autofree char *description = device_describe_without_driver(device);
+    return g_strjoin(", ", description, device->driver, NULL);
 }

@@ -78,5 +78,6 @@ const char *device_side_name(const Device *device);
 
 /* One line about it, to go under its name. */
 char *device_describe(const Device *device);
+char *device_describe_without_driver(const Device *device);
 
 G_END_DECLS

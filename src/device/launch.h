@@ -19,6 +19,11 @@ static inline guint64 dim3_volume(Dim3 size)
     return (guint64)size.x * size.y * size.z;
 }
 
+static inline gboolean dim3_is_equal(Dim3 first, Dim3 second)
+{
+    return first.x == second.x && first.y == second.y && first.z == second.z;
+}
+
 static inline guint64 divide_up(guint64 count, guint64 step)
 {
     return (count + step - 1) / step;

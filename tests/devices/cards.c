@@ -1,6 +1,7 @@
 /* What Lockstep does with cards that are not at hand, on a stand-in for CUDA. Devices are listed
  * once in a process, so each test has its own. */
 #include "base/errors.h"
+#include "device/device-report.h"
 #include "device/fault.h"
 #include "devices/stand-in-cuda.h"
 #include "life/session.h"
@@ -85,6 +86,19 @@ static const Device *plug_in(StandInCard card)
     stand_in.cards[0] = card;
     stand_in.compiled_for = 90;
     return device_find("gpu", NULL);
+}
+
+static void test_report_names_the_driver_once(void)
+{
+    const Device *card = plug_in(newest);
+    g_autofree char *description = device_describe(card);
+    assert_has(description, card->driver);
+
+    g_autoptr(Report) report = report_new("Title", "Sentence.");
+    report_add_setup(report, card);
+    g_autofree char *markdown = report_render(report, REPORT_MARKDOWN);
+    assert_has(markdown, "Driver: CUDA driver");
+    g_assert_true(strstr(markdown, "CUDA driver") == g_strrstr(markdown, "CUDA driver"));
 }
 
 /* From 7.5's PTX, the kernels for tensor cores are empty. */
@@ -225,6 +239,7 @@ int main(int argc, char **argv)
     add("/cards/advice/no-driver", test_no_driver);
     add("/cards/advice/no-driver-in-wsl", test_no_driver_in_wsl);
     add("/cards/advice/old-driver-in-wsl", test_old_driver_in_wsl);
+    add("/cards/report/driver", test_report_names_the_driver_once);
     add("/cards/kernels/tensor", test_tensor_kernels_need_their_code);
     add("/cards/kernels/opting-in", test_opting_in);
     add("/cards/memory/free", test_free_memory);

@@ -123,9 +123,4 @@ static inline gboolean shape_equal(MatmulShape first, MatmulShape second)
     return first.m == second.m && first.n == second.n && first.k == second.k;
 }
 
-static inline gboolean dim3_is_equal(Dim3 first, Dim3 second)
-{
-    return first.x == second.x && first.y == second.y && first.z == second.z;
-}
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelSubject, subject_clear)

@@ -197,7 +197,7 @@ static const Statement *find_loop_end(Pair pair)
 void propose_barriers(const Proposing *proposing)
 {
     const JournalHazard *race = proposing_find_hazard(proposing, PTX_RACE, PTX_RACE);
-    if (!race || memcmp(&race->place.block, &race->other.block, sizeof(Dim3)) != 0)
+    if (!race || !dim3_is_equal(race->place.block, race->other.block))
         return;
     Pair pair = find_pair(proposing, race);
     const Statement *gap = pair.first ? find_gap(proposing, pair) : NULL;

@@ -45,6 +45,11 @@ __global__ void large(float *out, float x)
     out[blockIdx.x * 32 + threadIdx.x] = x; // large
 }
 
+__global__ void meet(float *out)
+{
+    out[0] = blockIdx.x;
+}
+
 int main(int argc, char **argv)
 {
     float *d_in, *d_out, *d_short, *d_large;
@@ -65,6 +70,8 @@ int main(int argc, char **argv)
             choose<<<1, 64>>>(d_short, 20);
             choose<<<1, 64>>>(d_short, 21);
         }
+        if (name == "meet")
+            meet<<<2, 1>>>(d_out);
         if (name == "large")
             large<<<8192, 32>>>(d_large, 0);
     }

@@ -37,6 +37,7 @@ class DiagramsTest(ProgramWindowTest):
             f"Thread 64 of block 0 writes part[64]\nLine {line_of(LESSONS, 'race writes')}",
             f"Thread 0 of block 0 reads part[64]\nLine {line_of(LESSONS, 'race reads')}",
         )
+        self.assertNotIn("different blocks", self.look("The Diagram").description)
         self.keys("Home", "Right", "Down")
         self.see_drawn("Thread 1 reads part[65]")
 
@@ -82,6 +83,13 @@ class DiagramsTest(ProgramWindowTest):
         self.keys("End")
         self.see_drawn("d_short[63]: not written")
 
+    def look_at_a_race_between_blocks(self):
+        self.fill("Arguments", "meet")
+        self.keys("ctrl+Return")
+        self.see("race on d_out[0]")
+        self.press("Show Diagram")
+        self.see_drawn("Thread 0 of block 0", "Thread 0 of block 1", "are in different blocks")
+
     def test_faults_lines_and_buffers_are_drawn(self):
         path = self.write("lessons.cu", (HERE / LESSONS).read_text())
         self.start(path, env={"CUDA_VISIBLE_DEVICES": ""})
@@ -92,3 +100,4 @@ class DiagramsTest(ProgramWindowTest):
         self.look_at_the_faults()
         self.look_at_the_lines()
         self.look_at_the_writers()
+        self.look_at_a_race_between_blocks()

@@ -66,14 +66,24 @@ static void draw_row(ChartPen *pen, Columns columns, const LadderRow *row, doubl
     pen->middle += pen->row_height;
 }
 
+static void draw_placeholder(ChartPen *pen, int width, int height)
+{
+    const char *words = _("The chart appears once every kernel has run.");
+    double left = (width - chart_pen_measure(pen, words)) / 2;
+    pen->middle = height / 2.0;
+    chart_pen_write_from(pen, words, MAX(left, CHART_MARGIN), COLOR_DIM_TEXT);
+}
+
 static void draw_chart(GtkWidget *widget, cairo_t *cr, int width, int height)
 {
     const Ladder *ladder = LADDER_CHART(widget)->ladder;
-    if (!ladder)
-        return;
     g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(widget, NULL);
     pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_END);
     ChartPen pen = {.cr = cr, .text = text, .right = width - CHART_MARGIN};
+    if (!ladder) {
+        draw_placeholder(&pen, width, height);
+        return;
+    }
     if (ladder_is_of_counts(ladder)) {
         traffic_chart_draw(&pen, ladder, height, chart_line_height(widget));
         return;

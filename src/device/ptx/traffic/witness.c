@@ -18,7 +18,7 @@ static void look_for(PtxWanted *wanted, PtxWarp *warp, const PtxAccess *access)
     guint64 address = access->addresses[lane];
     if (thread / PTX_WARP_SIZE != warp->index || !ptx_has_lane(access->lanes, lane) ||
         !access->is_write != !wanted->is_write ||
-        memcmp(&wanted->block, &warp->block->index, sizeof(Dim3)) != 0 ||
+        !dim3_is_equal(wanted->block, warp->block->index) ||
         address >= wanted->address + wanted->bytes || address + access->bytes <= wanted->address ||
         ptx_place_now(warp, lane).source->line != wanted->line)
         return;

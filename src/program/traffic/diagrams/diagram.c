@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 static const KeptRequest *request_at(const Subject *subject, guint index)
 {
@@ -17,7 +16,7 @@ static gboolean begins_warp(const Subject *subject, guint index)
         return TRUE;
     const KeptRequest *own = request_at(subject, index), *before = own - 1;
     return own->launch != before->launch || own->request.warp != before->request.warp ||
-           memcmp(&own->request.block, &before->request.block, sizeof(Dim3)) != 0;
+           !dim3_is_equal(own->request.block, before->request.block);
 }
 
 /* The index of a warp's first request, or the count of requests if there is no such warp. */

@@ -237,12 +237,20 @@ static void introduce(Figure *figure, const Strip *strip, const Culprit *culprit
     figure_quote(figure, culprit->where.place, culprit->where.code, INK_DIM);
 }
 
+static const char *word_race(const Subject *subject)
+{
+    if (subject->finding_kind == FINDING_WARP_SYNCHRONOUS)
+        return _("Only the warp’s moving in step puts the two bold arrows in order.");
+    if (dim3_is_equal(subject->culprits[0].request.block, subject->culprits[1].request.block))
+        return _("Nothing says which of the two bold arrows comes first.");
+    return _("The upper and the lower threads are in different blocks, and each block numbers its "
+             "threads from 0. Nothing says which of the two bold arrows comes first.");
+}
+
 static char *word_story(const Strip *strip)
 {
     if (strip->subject->kind == SUBJECT_RACE)
-        return g_strdup(strip->subject->finding_kind == FINDING_WARP_SYNCHRONOUS
-                            ? _("Only the warp’s moving in step puts the two bold arrows in order.")
-                            : _("Nothing says which of the two bold arrows comes first."));
+        return g_strdup(word_race(strip->subject));
     g_autofree char *count = text_count((guint64)strip->length);
     return g_strdup_printf(ngettext("It has room for %s value. Dashed boxes lie outside it.",
                                     "It has room for %s values. Dashed boxes lie outside it.",
