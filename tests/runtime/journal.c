@@ -4,7 +4,12 @@
 #include "device/journal/writer.h"
 #include "runtime/signature.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static const JournalRecord stop = {
     .kind = JOURNAL_STOP,
@@ -87,6 +92,47 @@ static void test_scribbled(void)
     g_assert_cmpuint(damaged, >, 0);
 }
 
+/* Any counts that are written over would be told to the user as facts. */
+static void test_head_written_over(void)
+{
+    for (int byte = 0; byte < 256; byte += 85) {
+        g_autoptr(JournalReader) reader = journal_reader_new(0, NULL);
+        int fd = journal_reader_get_fd(reader);
+        g_autoptr(JournalWriter) writer = journal_writer_new(fd);
+        journal_writer_add(writer, &stop);
+        journal_writer_get_status(writer)->launches = 1;
+        g_assert_nonnull(journal_reader_next(reader));
+        g_assert_cmpuint(journal_reader_get_status(reader).launches, ==, 1);
+
+        void *head = mmap(NULL, sizeof(JournalHead), PROT_WRITE, MAP_SHARED, fd, 0);
+        memset(head, byte, sizeof(JournalHead));
+        munmap(head, sizeof(JournalHead));
+        g_assert_true(journal_reader_is_damaged(reader));
+        g_assert_cmpuint(journal_reader_get_status(reader).launches, ==, 0);
+    }
+}
+
+/* Taken, so that no array comes to lie there, and yet out of reach. */
+static void assert_is_guard(char *page)
+{
+    guint8 residence;
+    g_assert_cmpint(mincore(page, 1, &residence), ==, 0);
+    g_assert_cmpint(syscall(SYS_faccessat, AT_FDCWD, page, F_OK), ==, -1);
+    g_assert_cmpint(errno, ==, EFAULT);
+}
+
+static void test_guards(void)
+{
+    g_autoptr(JournalReader) reader = journal_reader_new(0, NULL);
+    g_autoptr(JournalWriter) writer = journal_writer_new(journal_reader_get_fd(reader));
+    struct stat file;
+    g_assert_cmpint(fstat(journal_reader_get_fd(reader), &file), ==, 0);
+    char *start = (char *)journal_writer_get_status(writer) - offsetof(JournalHead, status);
+    gsize page = (gsize)getpagesize();
+    assert_is_guard(start - page);
+    assert_is_guard(start + divide_up(file.st_size, page) * page);
+}
+
 static void test_names(void)
 {
     const char *const cases[][2] = {
@@ -124,6 +170,8 @@ int main(int argc, char **argv)
     g_test_add_func("/journal/round-trip", test_round_trip);
     g_test_add_func("/journal/full", test_full);
     g_test_add_func("/journal/scribbled", test_scribbled);
+    g_test_add_func("/journal/head-written-over", test_head_written_over);
+    g_test_add_func("/journal/guards", test_guards);
     g_test_add_func("/signature/names", test_names);
     g_test_add_func("/signature/elements", test_elements);
     return g_test_run();

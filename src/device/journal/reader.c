@@ -153,11 +153,14 @@ const JournalRecord *journal_reader_next(JournalReader *reader)
 
 gboolean journal_reader_is_damaged(const JournalReader *reader)
 {
-    return reader->is_damaged;
+    guint64 used = __atomic_load_n(&reader->head->used, __ATOMIC_RELAXED);
+    return reader->is_damaged || used > reader->room || used < reader->position;
 }
 
 JournalStatus journal_reader_get_status(const JournalReader *reader)
 {
+    if (journal_reader_is_damaged(reader))
+        return (JournalStatus){0};
     JournalStatus status = reader->head->status;
     status.kernel[sizeof status.kernel - 1] = status.file[sizeof status.file - 1] = '\0';
     mend_text(status.kernel);

@@ -21,6 +21,7 @@ const JournalRecord *journal_reader_next(JournalReader *reader);
 /* Whether the program wrote over its journal. Nothing is read past the damage. */
 gboolean journal_reader_is_damaged(const JournalReader *reader);
 
+/* All zeros, if it did. */
 JournalStatus journal_reader_get_status(const JournalReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JournalReader, journal_reader_free)

@@ -7,11 +7,23 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+/* The program's large arrays are mapped right next to the journal. A run past the end of one must
+ * stop at this gap, and not wipe out the record of that very slip. */
+#define GUARD_BYTES ((gsize)1 << 20)
+
 struct JournalWriter {
     JournalHead *head;
     guint64 room; /* for entries */
     JournalHead private_head;
 };
+
+static void *map_between_guards(int fd, gsize size)
+{
+    char *whole = mmap(NULL, size + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (whole == MAP_FAILED)
+        return MAP_FAILED;
+    return mmap(whole + GUARD_BYTES, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0);
+}
 
 JournalWriter *journal_writer_new(int fd)
 {
@@ -24,7 +36,7 @@ JournalWriter *journal_writer_new(int fd)
     if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(fd, &file) != 0 ||
         (gsize)file.st_size <= sizeof(JournalHead))
         return writer;
-    void *mapped = mmap(NULL, file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *mapped = map_between_guards(fd, file.st_size);
     if (mapped != MAP_FAILED) {
         writer->head = mapped;
         writer->room = file.st_size - sizeof(JournalHead);
@@ -35,7 +47,8 @@ JournalWriter *journal_writer_new(int fd)
 void journal_writer_free(JournalWriter *writer)
 {
     if (writer->room)
-        munmap(writer->head, sizeof(JournalHead) + writer->room);
+        munmap((char *)writer->head - GUARD_BYTES,
+               sizeof(JournalHead) + writer->room + 2 * GUARD_BYTES);
     g_free(writer);
 }
 

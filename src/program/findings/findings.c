@@ -24,6 +24,9 @@ void program_gather_findings(const ProgramRun *run)
             return;
     }
     find_in_ending(run);
+    /* The rest goes by what the record lacks, too. */
+    if (journal_reader_is_damaged(run->evidence.journal))
+        return;
     find_on_host_at_end(run);
     find_in_output(run);
     if (!findings_first_fault(run->result->findings))
