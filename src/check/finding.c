@@ -38,6 +38,7 @@ static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_ONE_DIMENSIONAL_LAUNCH] = "one-dimensional-launch",
     [FINDING_NEVER_READ] = "never-read",
     [FINDING_SHARED_NEVER_USED] = "shared-never-used",
+    [FINDING_NOT_RESET] = "not-reset",
     [FINDING_SAME_INPUT] = "same-input",
     [FINDING_RACE] = "race",
     [FINDING_STREAM_RACE] = "stream-race",

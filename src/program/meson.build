@@ -20,6 +20,7 @@ core_sources += files(
   'fixes/last-warp.c',
   'fixes/proposal.c',
   'fixes/races.c',
+  'fixes/waits.c',
   'fixes/zeros.c',
   'inputs.c',
   'notes.c',

@@ -1,4 +1,5 @@
 // Slips that have a mechanical fix. The argument chooses one.
+#include <cassert>
 #include <cstdio>
 #include <cstring>
 
@@ -118,10 +119,24 @@ int main(int argc, char **argv)
         guarded<<<COUNT / 32, 32>>>(fresh, COUNT);
     if (is("largest"))
         largest<<<2, 64>>>(out);
-    if (is("ceil")) {
+    bool counts = is("ceil") || is("reset") || is("running");
+    if (counts) {
         for (int &one : host)
             one = 1;
         cudaMemcpy(fresh, host, sizeof host, cudaMemcpyHostToDevice);
+    }
+    for (int turn = 0; turn < 2 && (is("reset") || is("running")); turn++) {
+        count_ones<<<1, COUNT>>>(fresh, out, COUNT);
+    }
+    if (is("wait")) {
+        int *both, sum = 0;
+        cudaMallocManaged(&both, sizeof host);
+        guarded<<<1, COUNT>>>(both, COUNT);
+        for (int i = 0; i < COUNT; i++)
+            sum += both[i];
+        printf("%d\n", sum);
+    }
+    if (is("ceil")) {
         int blocks = ceil(COUNT / 16);
         count_ones<<<blocks, 16>>>(fresh, out, COUNT);
     }
@@ -130,5 +145,6 @@ int main(int argc, char **argv)
     FILE *log = fopen("log.txt", "a");
     fprintf(log, "%d\n", host[COUNT - 1]);
     fclose(log);
-    return is("ceil") && host[COUNT - 1] != COUNT;
+    assert(!counts || host[COUNT - 1] == COUNT);
+    return is("running"); // it fails whatever the total is
 }

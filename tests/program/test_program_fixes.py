@@ -13,6 +13,8 @@ FIXES = {
     "padding": "part[t] = i < count ? data[i] : 0;",
     "largest": "atomicMax(&out[COUNT - 1], mine);",
     "ceil": "int blocks = (COUNT + 16 - 1) / 16;",
+    "reset": "cudaMemset(out, 0, sizeof host);",
+    "wait": "cudaDeviceSynchronize();",
 }
 
 
@@ -27,8 +29,8 @@ class Fixes(ProgramTest):
                 fix = report["tried_fix"]
                 self.assertEqual((fix["file"], fix["verdict"]), ("fixable.cu", "clean"))
                 self.assertIn(change, fix["text"].splitlines()[fix["line"] - 1])
-                # With no fault, the warning of the exit status comes first.
-                mended = report["findings"][1 if name == "ceil" else 0]
+                # With no fault, the warning of the failed assertion comes first.
+                mended = report["findings"][1 if name in ("ceil", "reset") else 0]
                 self.assertIn("tried that on a copy", mended["fix"])
                 self.assertEqual((self.folder / "fixable.cu").read_text(), original)
                 self.assertEqual(len((self.folder / "log.txt").read_text().split()), runs)
@@ -38,6 +40,11 @@ class Fixes(ProgramTest):
             report = self.run_json(self.bring("fixable.cu"), *arguments, status=1)
             self.assertIsNone(report.get("tried_fix"))
             self.assertNotIn("tried", report["findings"][0]["fix"])
+
+    def test_a_reset_is_offered_only_if_the_program_then_passes(self):
+        report = self.run_json(self.bring("fixable.cu"), "--", "running", status=1)
+        self.assertIsNone(report.get("tried_fix"))
+        self.assertIn("Unless it is a running total", report["findings"][1]["fix"])
 
     def test_advice_fits_a_lone_warp_and_uses_the_kernels_names(self):
         def finding(name):

@@ -45,6 +45,7 @@ UNRELATED = [
     "took 1 s cpu_sum: 7\ntook 2 s cpu_sum: %1$d\ntook 3 s gpu_sum: 7\n",
     "after 1 s cpu_sum: 12 ms\nafter 2 s gpu_sum: %d ms\n",
     "CPU 8 2.5 ms\nGPU 256 0.5 ms\n",
+    "     CPU  GPU\nadd  %d.25  %d.75\n",
     "i = 7, expected %1$d, got %1$d\n",
 ]
 

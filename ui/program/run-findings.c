@@ -113,8 +113,13 @@ void run_findings_list(FindingList *list, const ProgramResult *result)
 {
     finding_list_clear(list);
     list_messages(list, result, TRUE);
+    /* A fix that worked is the next step, though its finding may be only a warning. */
+    const Finding *fixed = result->fix ? result->fix->finding : NULL;
+    if (fixed)
+        list_finding(list, result, fixed);
     for (guint i = 0; i < result->findings->len; i++)
-        list_finding(list, result, result->findings->pdata[i]);
+        if (result->findings->pdata[i] != fixed)
+            list_finding(list, result, result->findings->pdata[i]);
     list_doubt(list, result->rounding);
     list_lesson(list, result);
     list_messages(list, result, FALSE);
@@ -193,11 +198,13 @@ static void mark_cure(const Marking *marking)
          _("Changed by the fix"));
 }
 
-/* Beside a bug, a share of the rounding would seem to point at it. */
+/* Beside a bug, or what may be one, a share of the rounding would seem to point at it. */
 static void mark_shares(const Marking *marking)
 {
-    gboolean is_wrong = marking->result->has_verdict && marking->result->verdict == VERDICT_WRONG;
-    const Rounding *rounding = marking->is_outdated || is_wrong ? NULL : marking->result->rounding;
+    const ProgramResult *result = marking->result;
+    gboolean may_be_wrong = result->has_verdict && (result->verdict == VERDICT_WRONG ||
+                                                    result->verdict == VERDICT_UNDECIDED);
+    const Rounding *rounding = marking->is_outdated || may_be_wrong ? NULL : result->rounding;
     for (guint i = 0; rounding && i < rounding->lines->len; i++) {
         const RoundingLine *line = rounding->lines->pdata[i];
         SourceEditor *editor = program_files_get_editor(marking->files, line->file);

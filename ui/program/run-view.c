@@ -182,8 +182,9 @@ void run_view_finish(RunView *self, ProgramResult *result)
     gboolean has_printed = result->output->len + result->errors->len > 0;
     gtk_stack_page_set_needs_attention(gtk_stack_get_page(self->panes, GTK_WIDGET(self->findings)),
                                        result->findings->len + result->messages->len > 0);
-    gboolean shows_nothing = gtk_stack_get_visible_child(self->panes) == GTK_WIDGET(self->data) &&
-                             data_view_is_empty(self->data);
+    gpointer shown = gtk_stack_get_visible_child(self->panes);
+    gboolean shows_nothing = (shown == self->data && data_view_is_empty(self->data)) ||
+                             (shown == self->rounding && !result->rounding && !is_good);
     if (!result->has_verdict || shows_nothing)
         gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->findings));
     else if (result->verdict == VERDICT_ROUNDING)

@@ -85,7 +85,7 @@ char *journal_host_check_link_options(void)
         "_ZNSt6chrono3_V212system_clock3nowEv __sanitizer_annotate_contiguous_container "
         "__asan_register_globals __asan_unregister_globals __asan_before_dynamic_init "
         "__asan_after_dynamic_init __asan_alloca_poison __asan_allocas_unpoison "
-        "__asan_handle_no_return";
+        "__asan_handle_no_return abort __assert_fail";
     static const char *const sizes[] = {"1", "2", "4", "8", "16", "_n"};
     GString *options = g_string_new(NULL);
     g_auto(GStrv) names = g_strsplit(wrapped, " ", 0);

@@ -141,6 +141,7 @@ typedef enum {
     JOURNAL_NEVER_WRITTEN,    /* a result has entries that no kernel wrote */
     JOURNAL_NEVER_READ,       /* an input has entries that no kernel read */
     JOURNAL_SAME_INPUT,       /* `launch` reads just what the one before it read; no counts */
+    JOURNAL_NOT_RESET,        /* `launch` goes on from a total that was finished; no counts */
     JOURNAL_USAGE_KINDS,
 } JournalUsageKind;
 

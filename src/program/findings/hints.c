@@ -2,6 +2,8 @@
  * Sound programs do all of these too, so they are warnings, and only given then. */
 #include "program/findings/findings.h"
 
+#include "check/evidence/code.h"
+
 #include <glib/gi18n.h>
 
 #define MOST_OF_A_KIND 2
@@ -85,6 +87,24 @@ static void hint_at_same_input(const ProgramRun *run, const JournalUsage *usage,
     finding_file(&run->evidence, finding, host_lines_find(run->evidence.lines, &usage->site));
 }
 
+static void hint_at_total(const ProgramRun *run, const JournalUsage *usage,
+                          const KnownAllocation *allocation)
+{
+    g_autofree char *number = text_count(usage->launch);
+    Finding finding = {
+        .kind = FINDING_NOT_RESET,
+        .severity = SEVERITY_WARNING,
+        .title = g_strdup_printf(_("%s is not reset before this launch"), allocation->label),
+        .detail = g_strdup_printf(
+            _("The atomics of launch %s go on from the result that an earlier launch left there."),
+            number),
+        .fix = g_strdup(_("Unless it is a running total, give it its starting value again before "
+                          "each launch. For a sum, cudaMemset does that.")),
+        .array = g_strdup(allocation->name),
+    };
+    finding_file(&run->evidence, finding, host_lines_find(run->evidence.lines, &usage->site));
+}
+
 static void hint_at_shared(const ProgramRun *run, const JournalHazard *unused)
 {
     g_autofree char *count = text_count(unused->count);
@@ -118,6 +138,8 @@ static void hint_at_usage(const ProgramRun *run, JournalUsageKind kind)
                 : NULL;
         if (allocation && kind == JOURNAL_SAME_INPUT)
             hint_at_same_input(run, &record->usage, allocation);
+        else if (allocation && kind == JOURNAL_NOT_RESET)
+            hint_at_total(run, &record->usage, allocation);
         else if (allocation)
             hint_at_entries(run, &record->usage, allocation);
         given += allocation != NULL;
@@ -126,6 +148,9 @@ static void hint_at_usage(const ProgramRun *run, JournalUsageKind kind)
 
 void find_hints(const ProgramRun *run)
 {
+    /* That atomic may be the very reset. */
+    if (!code_anywhere_matches(&run->evidence, "atomicExch|\\.(store|exchange) ?\\("))
+        hint_at_usage(run, JOURNAL_NOT_RESET);
     hint_at_usage(run, JOURNAL_NEVER_WRITTEN);
     hint_at_usage(run, JOURNAL_NEVER_READ);
     guint given = 0;

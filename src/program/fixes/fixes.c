@@ -28,6 +28,12 @@ static void propose(const Proposing *proposing)
     case FINDING_NEVER_READ:
         propose_more_blocks(proposing);
         break;
+    case FINDING_NOT_RESET:
+        propose_reset(proposing);
+        break;
+    case FINDING_NOT_WAITED_FOR:
+        propose_wait(proposing);
+        break;
     default:
         break;
     }
@@ -68,6 +74,10 @@ static gboolean is_cure(const ProgramResult *before, const Finding *fault,
     if (after->ending != PROGRAM_ENDED || after->launch_count == 0 ||
         count_checked(after) < count_checked(before) - count_checked(before) / 4 ||
         count_like(after->findings, fault) > 0)
+        return FALSE;
+    /* A running total may be meant, and only the program's own check can tell. */
+    if (fault->kind == FINDING_NOT_RESET &&
+        (program_has_failed(after) || findings_have(after->findings, FINDING_SIDES_DIFFER)))
         return FALSE;
     for (guint i = 0; i < after->findings->len; i++) {
         const Finding *finding = after->findings->pdata[i];
@@ -120,15 +130,11 @@ static gboolean try_proposal(const ProgramRun *run, Finding *fault, const TreeFi
     return TRUE;
 }
 
-void program_try_fixes(const ProgramRun *run)
+/* Each try is taken from `tries_left`. A fix that works leaves none. */
+static void try_to_fix(const ProgramRun *run, Finding *fault, guint *tries_left)
 {
-    Finding *fault = (Finding *)findings_first_fault(run->result->findings);
-    /* A wrong result has no line of its own, but a hint may have. */
-    if (!fault || fault->kind == FINDING_WRONG_RESULT)
-        fault = (Finding *)findings_first_hint(run->result->findings);
-    const TreeFile *file = fault ? evidence_find_file(&run->evidence, fault->file) : NULL;
-    if (!file || run->inputs->skips_fixes || run->inputs->is_run_once ||
-        !g_utf8_validate(file->text, -1, NULL))
+    const TreeFile *file = evidence_find_file(&run->evidence, fault->file);
+    if (!file || !g_utf8_validate(file->text, -1, NULL))
         return;
     g_autoptr(Syntax) syntax = syntax_new(file->text);
     g_autoptr(GPtrArray) proposals = proposals_new();
@@ -138,9 +144,25 @@ void program_try_fixes(const ProgramRun *run)
         g_ptr_array_add(run->result->notes,
                         g_strdup(_("No fix was tried, since the program took more than a sixth of "
                                    "the time limit.")));
+        *tries_left = 0;
+    }
+    for (guint i = 0; i<proposals->len && * tries_left> 0; i++)
+        *tries_left = try_proposal(run, fault, file, proposals->pdata[i]) ? 0 : *tries_left - 1;
+}
+
+void program_try_fixes(const ProgramRun *run)
+{
+    if (run->inputs->skips_fixes || run->inputs->is_run_once)
+        return;
+    const GPtrArray *findings = run->result->findings;
+    Finding *fault = (Finding *)findings_first_fault(findings);
+    guint tries_left = MOST_TRIES;
+    if (fault && fault->kind != FINDING_WRONG_RESULT) {
+        try_to_fix(run, fault, &tries_left);
         return;
     }
-    for (guint i = 0; i < MIN(proposals->len, MOST_TRIES); i++)
-        if (try_proposal(run, fault, file, proposals->pdata[i]))
-            return;
+    /* A wrong result has no line of its own, but any of the hints may have it. */
+    for (guint i = 0; i < findings->len && tries_left > 0; i++)
+        if (finding_is_hint(findings->pdata[i]))
+            try_to_fix(run, findings->pdata[i], &tries_left);
 }

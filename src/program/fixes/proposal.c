@@ -1,6 +1,8 @@
 /* Edits, laid out as the code around them is. */
 #include "program/fixes/proposal.h"
 
+#include <glib/gi18n.h>
+
 static void edit_clear(gpointer edit)
 {
     g_free(((Edit *)edit)->inserted);
@@ -124,6 +126,14 @@ void proposal_put_after(Proposal *proposal, const Syntax *syntax, const Statemen
     add_edit(proposal, syntax, head.start + head.length, 0, g_strdup(" {"));
     add_edit(proposal, syntax, end, 0,
              g_strconcat(separator, text, *separator == ' ' ? " " : outer, "}", NULL));
+}
+
+void propose_line_before(const Proposing *proposing, const Statement *statement, const char *text)
+{
+    if (statement->parent && statement->parent->kind == STATEMENT_BLOCK)
+        proposal_put_before(proposal_add(proposing, _("Put “%s” before line %u."), text,
+                                         proposing_line_of(proposing, statement->first)),
+                            proposing->syntax, statement, text);
 }
 
 const JournalHazard *proposing_find_hazard(const Proposing *proposing, PtxHazardKind first,

@@ -37,6 +37,9 @@ void proposal_put_before(Proposal *proposal, const Syntax *syntax, const Stateme
 void proposal_put_after(Proposal *proposal, const Syntax *syntax, const Statement *statement,
                         const char *text);
 
+/* A whole proposal. There is none where the statement is all of a loop or a branch. */
+void propose_line_before(const Proposing *proposing, const Statement *statement, const char *text);
+
 /* The first hazard of these kinds that was found at the finding's line, or NULL. */
 const JournalHazard *proposing_find_hazard(const Proposing *proposing, PtxHazardKind first,
                                            PtxHazardKind last);
@@ -52,3 +55,5 @@ void propose_warp_steps(const Proposing *proposing);
 void propose_guards(const Proposing *proposing);
 void propose_zero(const Proposing *proposing);
 void propose_more_blocks(const Proposing *proposing);
+void propose_reset(const Proposing *proposing);
+void propose_wait(const Proposing *proposing);

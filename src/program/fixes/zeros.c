@@ -39,23 +39,50 @@ static void propose_initializer(const Proposing *proposing, const Statement *use
                      syntax, declared, end - 1, zeroed);
 }
 
-static void propose_memset(const Proposing *proposing, const KnownAllocation *allocation)
+/* The call that sets all of it to 0, and its cudaMalloc in `call`. NULL if that is not found. */
+static char *spell_memset(const Proposing *proposing, const KnownAllocation *allocation,
+                          const Statement **call)
 {
     const Syntax *syntax = proposing->syntax;
     if (!allocation->name || g_strcmp0(allocation->where.file, proposing->finding->file) != 0)
-        return;
+        return NULL;
     g_autofree char *pointer = g_strconcat("& ", allocation->name, " ,", NULL);
-    const Statement *call = syntax_find_at_line(syntax, allocation->where.line, pointer);
-    gssize opening = call ? syntax_find(syntax, call->first, call->last, "cudaMalloc (") + 1 : 0;
+    *call = syntax_find_at_line(syntax, allocation->where.line, pointer);
+    gssize opening =
+        *call ? syntax_find(syntax, (*call)->first, (*call)->last, "cudaMalloc (") + 1 : 0;
     if (opening <= 0)
-        return;
-    gssize size = syntax_find(syntax, opening, call->last, pointer) + 3;
+        return NULL;
+    gssize size = syntax_find(syntax, opening, (*call)->last, pointer) + 3;
     g_autofree char *bytes =
         proposing_quote(proposing, size, syntax_find_closing(syntax, opening) - 1);
-    g_autofree char *fill = g_strdup_printf("cudaMemset(%s, 0, %s);", allocation->name, bytes);
-    proposal_put_after(proposal_add(proposing, _("Put “%s” after line %u."), fill,
-                                    proposing_line_of(proposing, call->last)),
-                       syntax, call, fill);
+    return g_strdup_printf("cudaMemset(%s, 0, %s);", allocation->name, bytes);
+}
+
+static void propose_memset(const Proposing *proposing, const KnownAllocation *allocation)
+{
+    const Statement *call;
+    g_autofree char *fill = spell_memset(proposing, allocation, &call);
+    if (fill)
+        proposal_put_after(proposal_add(proposing, _("Put “%s” after line %u."), fill,
+                                        proposing_line_of(proposing, call->last)),
+                           proposing->syntax, call, fill);
+}
+
+void propose_reset(const Proposing *proposing)
+{
+    const Evidence *evidence = &proposing->run->evidence;
+    const Statement *call,
+        *launch = syntax_find_at_line(proposing->syntax, proposing->finding->line, "< < <");
+    for (guint i = 0; launch && i < evidence->records->len; i++) {
+        const JournalRecord *record = evidence->records->pdata[i];
+        if (record->kind != JOURNAL_USAGE || record->usage.kind != JOURNAL_NOT_RESET)
+            continue;
+        const KnownAllocation *allocation = known_allocation(evidence, record->usage.allocation);
+        g_autofree char *fill = allocation ? spell_memset(proposing, allocation, &call) : NULL;
+        if (fill)
+            propose_line_before(proposing, launch, fill);
+        return;
+    }
 }
 
 void propose_zero(const Proposing *proposing)

@@ -189,8 +189,9 @@ static char *word_result(const StudyTrial *trial, const TrialResult *own,
             _("In %s, no digit is right, and the error is as large as the numbers."), name);
     guint digits = (guint)floor(-log10(result->relative_error));
     return g_strdup_printf(
-        ngettext("In %s, about %u digit is right, and the largest error is %s.",
-                 "In %s, about %u digits are right, and the largest error is %s.", digits),
+        ngettext("In %s, rounding leaves about %u digit intact, and its largest error is %s.",
+                 "In %s, rounding leaves about %u digits intact, and its largest error is %s.",
+                 digits),
         name, digits, largest);
 }
 

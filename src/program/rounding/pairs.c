@@ -167,6 +167,8 @@ static void add_all_printed(StudyTrial *trial, PairsKind kind, GArray *found, GH
     guint first = trial->pairs->len;
     for (guint i = 0; i < printed->len; i++) {
         PrintedPair each = g_array_index(printed, PrintedPair, i);
+        if (each.is_in_table && !g_hash_table_contains(steady, GSIZE_TO_POINTER(each.quantity)))
+            continue;
         Returned returned = look_up(trial, all, each.gpu, each.index);
         if (!each.has_sides && !returned.result) {
             each.gpu = each.cpu;
@@ -207,8 +209,8 @@ void pairs_list_steady(const ProgramResult *first, const ProgramResult *second, 
         const PrintedPair *other = &g_array_index(seconds, PrintedPair, i);
         double value = one->cpu.value;
         gboolean is_long = g_ascii_strtod(NUMBER_DIGITS(DIGITS_OF_CHANCE, value), NULL) != value;
-        if (one->has_sides && one->is_named_alike && !one->cpu.is_whole && is_long &&
-            one->quantity == other->quantity && other->cpu.value == value)
+        if (one->has_sides && (one->is_named_alike || one->is_in_table) && !one->cpu.is_whole &&
+            is_long && one->quantity == other->quantity && other->cpu.value == value)
             g_hash_table_add(steady, GSIZE_TO_POINTER(one->quantity));
     }
 }

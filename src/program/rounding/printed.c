@@ -1,20 +1,25 @@
 /* A number belongs to the side that the words before it name. Only English words are known. */
 #include "program/rounding/printed.h"
 
-#include "base/number.h"
+#include "program/rounding/printed-table.h"
+#include "program/rounding/printed-token.h"
 
 #include <math.h>
 
 #define MOST_PAIRS 200000
 #define LONGEST_LABEL 80
 #define MOST_LINES_APART 2
-#define SHORTEST_DOUBT 5e-6 /* of a whole number, which %g may have rounded to six digits */
 #define NO_INDEX G_MAXUINT64
 
-#define NUMBER "(-?\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?)"
-/* A whole line such as "Sum = 3168 (should be 5050)", where only the second number has a side. */
+#define NUMBER "-?\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?"
+/* Whole lines where only the second number has a side: "Sum = 3168, should be 5050", or "Found 14
+ * even numbers (expected 15)". Each has a label and the two numbers. */
+#define IN_BRACKETS " *\\((?:(?:it )?should be|expected)[:= ]*"
 #define EXPECTATION                                                                                \
-    "^(\\D*)(?:[=:]|\\bis) *" NUMBER "[ ,(]+(?:and |but )?(?:it )?should be " NUMBER "\\W*$"
+    "(?J)^(?:(?<label>\\D*)(?:[=:]|\\bis) *(?<gpu>" NUMBER ")"                                     \
+    "(?:[ ,(]+(?:and |but )?(?:it )?should be |" IN_BRACKETS ")"                                   \
+    "|(?:found |counted |there are )?(?<gpu>\\d+)(?<label> [a-z ]+)" IN_BRACKETS ")"               \
+    "(?<cpu>" NUMBER ")\\W*$"
 
 /* "cpu_sum: 5" or "resultGPU = 6". These nouns are never a time, a count or an input. */
 #define RESULT_NOUNS "sum|checksum|result|answer"
@@ -24,12 +29,6 @@
     "(?iJ)\\b(?:" RESULT_SIDE "[_ ]?" RESULT_NOUN "|" RESULT_NOUN "[_ ]?" RESULT_SIDE ") *[:=] *$"
 
 typedef enum { SIDE_NONE, SIDE_CPU, SIDE_GPU, SIDE_EITHER, SIDE_OTHER } Side;
-
-typedef struct {
-    PrintedNumber number;
-    Span before, after; /* the text since the last number, and the rest of the line */
-    gboolean is_index;  /* it is in square brackets */
-} Token;
 
 typedef struct {
     GRegex *cpu, *gpu, *other, *time, *unit, *against, *numbered, *expectation, *named_result;
@@ -92,55 +91,6 @@ static guint64 mix(guint64 hash, guint64 more)
     return hash ^ hash >> 29;
 }
 
-static gsize count_digits(const char *at, const char *end)
-{
-    gsize count = 0;
-    while (at + count < end && g_ascii_isdigit(at[count]))
-        count++;
-    return count;
-}
-
-/* The end of the number that begins here, or NULL. */
-static const char *read_number(const char *start, const char *end, PrintedNumber *number)
-{
-    const char *at = start + (*start == '-');
-    gsize whole = count_digits(at, end), decimals = 0;
-    at += whole;
-    if (whole > 0 && at < end && *at == '.' && (decimals = count_digits(at + 1, end)))
-        at += 1 + decimals;
-    double exponent = 0;
-    const char *power = at + 1 + (at + 1 < end && (at[1] == '-' || at[1] == '+'));
-    gsize powers = at < end && g_ascii_tolower(*at) == 'e' ? count_digits(power, end) : 0;
-    if (powers > 0) {
-        number_parse((Span){.start = at + 1, .length = power + powers - at - 1}, FALSE, &exponent);
-        at = power + powers;
-    }
-    if (whole == 0 ||
-        !number_parse((Span){.start = start, .length = at - start}, FALSE, &number->value))
-        return NULL;
-    number->is_whole = decimals + powers == 0;
-    number->doubt = number->is_whole ? fmin(0.5, SHORTEST_DOUBT * fabs(number->value))
-                                     : pow(10, exponent - (double)decimals) / 2;
-    return at;
-}
-
-/* Takes the next number off the front of `rest`. Digits within a name are none. */
-static gboolean next_token(Span *rest, Token *token)
-{
-    const char *end = rest->start + rest->length;
-    for (const char *at = rest->start; at < end; at++) {
-        gboolean is_joined = at > rest->start && (g_ascii_isalnum(at[-1]) || at[-1] == '_');
-        const char *after = is_joined ? NULL : read_number(at, end, &token->number);
-        if (!after)
-            continue;
-        token->before = (Span){.start = rest->start, .length = at - rest->start};
-        token->is_index = token->number.is_whole && at > rest->start && at[-1] == '[';
-        token->after = *rest = (Span){.start = after, .length = end - after};
-        return TRUE;
-    }
-    return FALSE;
-}
-
 /* Adds its words in small letters, with "sumGPU" and "cpu_sum" taken apart. */
 static void add_words(GString *label, Span text)
 {
@@ -160,12 +110,12 @@ static gboolean fits(const GRegex *pattern, Span text)
     return g_regex_match_full(pattern, text.start, (gssize)text.length, 0, 0, NULL, NULL);
 }
 
-static gboolean is_time(const Words *words, const char *label, const Token *token)
+static gboolean is_time(const Words *words, const char *label, const PrintedToken *token)
 {
     return fits(words->time, span_of(label)) || fits(words->unit, token->after);
 }
 
-static Side find_side(const Words *words, const char *label, const Token *token)
+static Side find_side(const Words *words, const char *label, const PrintedToken *token)
 {
     gboolean is_cpus = fits(words->cpu, span_of(label)), is_gpus = fits(words->gpu, span_of(label));
     if ((is_cpus && is_gpus) || fits(words->other, span_of(label)) || is_time(words, label, token))
@@ -182,7 +132,7 @@ static guint hash_topic(const Words *words, const char *label, Side side)
     return *g_strstrip(rest) ? g_str_hash(rest) : 0;
 }
 
-static gboolean is_numbering(const Words *words, const Token *token)
+static gboolean is_numbering(const Words *words, const PrintedToken *token)
 {
     return fits(words->numbered, token->before) || span_has_prefix(token->after, ":");
 }
@@ -254,7 +204,8 @@ static void end_run(Search *search)
 
 /* In "host 0.6 2 ms GPU 0.7 1 ms", the times stand between the results. A whole number there
  * may well be a count of threads. */
-static gboolean skip_trailing_time(const Search *search, guint line, const Token *token, Span *rest)
+static gboolean skip_trailing_time(const Search *search, guint line, const PrintedToken *token,
+                                   Span *rest)
 {
     const Run *run = &search->current;
     g_autoptr(GMatchInfo) unit = NULL;
@@ -275,7 +226,7 @@ static void search_line(Search *search, Span rest, guint line)
     g_autoptr(GString) label = g_string_new(NULL);
     guint64 context = 0, index = NO_INDEX;
     Run *run = &search->current;
-    for (Token token; next_token(&rest, &token);
+    for (PrintedToken token; printed_next_token(&rest, &token);
          g_string_truncate(label, token.is_index ? label->len : 0)) {
         if (skip_trailing_time(search, line, &token, &rest))
             continue;
@@ -309,12 +260,21 @@ static void search_line(Search *search, Span rest, guint line)
     end_run(search);
 }
 
-static PrintedNumber fetch_number(const GMatchInfo *match, int group)
+static PrintedNumber fetch_number(const GMatchInfo *match, const char *group)
 {
-    g_autofree char *text = g_match_info_fetch(match, group);
-    PrintedNumber number = {0};
-    read_number(text, text + strlen(text), &number);
-    return number;
+    g_autofree char *text = g_match_info_fetch_named(match, group);
+    Span rest = span_of(text);
+    PrintedToken token = {0};
+    printed_next_token(&rest, &token);
+    return token.number;
+}
+
+/* It names neither a side, nor a time, a size or the like. */
+static gboolean is_plain_name(Span name, gconstpointer words)
+{
+    g_autoptr(GString) label = g_string_new(NULL);
+    add_words(label, name);
+    return find_side(words, label->str, &(PrintedToken){.after = span_of("")}) == SIDE_NONE;
 }
 
 static gboolean pair_with_expectation(Search *search, Span text, guint line)
@@ -323,12 +283,15 @@ static gboolean pair_with_expectation(Search *search, Span text, guint line)
     if (!g_regex_match_full(search->words.expectation, text.start, (gssize)text.length, 0, 0,
                             &match, NULL))
         return FALSE;
-    g_autofree char *label = g_match_info_fetch(match, 1);
+    g_autofree char *label = g_match_info_fetch_named(match, "label");
+    const char *heading_end = strrchr(label, ':');
+    if (!is_plain_name(span_of(heading_end ? heading_end : label), &search->words))
+        return FALSE;
     add_pair(search, (PrintedPair){.quantity = g_str_hash(label),
                                    .index = NO_INDEX,
                                    .line = line,
-                                   .gpu = fetch_number(match, 2),
-                                   .cpu = fetch_number(match, 3),
+                                   .gpu = fetch_number(match, "gpu"),
+                                   .cpu = fetch_number(match, "cpu"),
                                    .has_sides = TRUE,
                                    .is_named_alike = TRUE});
     return TRUE;
@@ -343,7 +306,7 @@ typedef struct {
 
 static void list_named_results(const Words *words, Span rest, guint line, GArray *results)
 {
-    for (Token token; results->len < MOST_PAIRS && next_token(&rest, &token);) {
+    for (PrintedToken token; results->len < MOST_PAIRS && printed_next_token(&rest, &token);) {
         g_autoptr(GMatchInfo) match = NULL;
         if (fits(words->unit, token.after) ||
             !g_regex_match_full(words->named_result, token.before.start,
@@ -406,6 +369,7 @@ GArray *printed_find_pairs(Span output)
             search_line(&search, line, (guint)lines.number);
     if (search.pairs->len == 0)
         pair_named_results(&search, output);
+    printed_pair_tables(output, MOST_PAIRS, is_plain_name, &search.words, search.pairs);
     words_clear(&search.words);
     return search.pairs;
 }
@@ -424,8 +388,9 @@ static gboolean pair_lines(const Words *words, Span printed, Span expected, guin
     guint64 quantity = 0, index = NO_INDEX;
     guint before = pairs->len, column = 0;
     gboolean is_alike = TRUE;
-    for (Token own, wanted; is_alike && next_token(&printed, &own); column++) {
-        is_alike = next_token(&expected, &wanted) && is_same_text(own.before, wanted.before);
+    for (PrintedToken own, wanted; is_alike && printed_next_token(&printed, &own); column++) {
+        is_alike =
+            printed_next_token(&expected, &wanted) && is_same_text(own.before, wanted.before);
         add_words(g_string_truncate(label, 0), own.before);
         quantity = label->len > 0 ? mix(quantity, g_str_hash(label->str)) : quantity;
         if (is_alike && own.number.value != wanted.number.value && is_time(words, label->str, &own))

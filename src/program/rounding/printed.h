@@ -18,6 +18,7 @@ typedef struct {
     gboolean has_sides;      /* FALSE for "1.5 != 1.6", where either may be the GPU's */
     gboolean is_named_alike; /* as "CPU sum" and "GPU sum" are, and not "device 0" and "CPU sum" */
     gboolean names_result;   /* both are called a sum, a result or the like */
+    gboolean is_in_table;    /* under "CPU" and "GPU", where times are as common as results */
 } PrintedPair;
 
 /* Of PrintedPair: "cpu 1.5 gpu 1.6", "got 3, expected 4", or a row of each. Times are left out. */

@@ -49,7 +49,7 @@ static void add_lines(ReportPart *part, const Rounding *rounding, gboolean names
 static void add_results(ReportPart *part, const Rounding *rounding)
 {
     ReportPart *data = report_only_in(report_list(part, "results", NULL), REPORT_JSON);
-    ReportPart *words = report_list(part, NULL, _("What came back from the GPU"));
+    ReportPart *words = report_list(part, NULL, _("Rounding in what came back from the GPU"));
     for (guint i = 0; i < rounding->results->len; i++) {
         const RoundingResult *result = rounding->results->pdata[i];
         ReportPart *item = report_section(data, "result", NULL);

@@ -1,10 +1,14 @@
 /* The sentences of a study: what each experiment did, and what the verdict rests on. */
 #include "program/rounding/study.h"
 
+#include "check/evidence/code.h"
 #include "program/findings/findings.h"
 #include "program/verdict.h"
 
 #include <glib/gi18n.h>
+
+/* As in malloc(n * 4). A copy in doubles then has half the room that it needs. */
+#define SIZE_AS_A_NUMBER "(?i)(alloc|memcpy|bytes|size\\b)[^;]*(\\* ?4 ?[,);]|[(,=] ?4 ?\\*)"
 
 /* Each begins a sentence, and a comma follows. */
 static const char *const conditions[] = {
@@ -22,7 +26,8 @@ static const char *const hindrances[] = {
         N_("%s: not made, since the program counts on the size or the bits of its numbers."),
     [HINDRANCE_NOT_BUILT] = N_("%s: not made, since that copy does not compile."),
     [HINDRANCE_TOO_SLOW] = N_("%s: not made, since that copy ran out of time."),
-    [HINDRANCE_OTHER_WORK] = N_("%s: not made, since that copy did not do the same work."),
+    [HINDRANCE_OTHER_WORK] = N_("%s: not made, since a copy of the program with that change went "
+                                "wrong, or gave quite other results."),
     [HINDRANCE_NO_EXACT_VALUES] = N_("%s: not made, since exact values are not known."),
 };
 
@@ -209,6 +214,10 @@ static const char *choose_next_step(const Study *study, const Experiment *precis
     if (!study->worst)
         return _("To settle it, print each number as “cpu … gpu …”, or keep the CPU’s answer in an "
                  "array as long as the GPU’s.");
+    if (precision->hindrance == HINDRANCE_OTHER_WORK &&
+        code_anywhere_matches(&study->run->evidence, SIZE_AS_A_NUMBER))
+        return _("To settle it, write sizeof(float) wherever a 4 stands for the size of a float, "
+                 "and run it again.");
     if (!precision->trial)
         return _("To settle it, change the precision of both sides by hand, and see whether the "
                  "difference follows.");
@@ -235,15 +244,37 @@ char *study_word_doubt(const Study *study)
                 choose_next_step(study, &study->experiments[kind]));
 }
 
+/* A 0 that takes part in a search beats every negative number, or for a minimum every positive. */
+static const char *advise_on_zero(const Study *study)
+{
+    const Evidence *evidence = &study->run->evidence;
+    const Pair *pair = pairs_at(study->worst, 0);
+    if (study->worst->entries != 1 || pair->gpu != 0)
+        return NULL;
+    if (pair->cpu < 0 && code_anywhere_matches(evidence, "(?<![a-z])f?max|Max"))
+        return _("The GPU’s answer is 0. If it should be the largest of negative numbers, look for "
+                 "a 0 that is a starting value, or that spare threads hold. Use -INFINITY there, "
+                 "or INT_MIN for whole numbers.");
+    if (pair->cpu > 0 && code_anywhere_matches(evidence, "(?<![a-z])f?min|Min"))
+        return _("The GPU’s answer is 0. If it should be the smallest of positive numbers, look "
+                 "for a 0 that is a starting value, or that spare threads hold. Use INFINITY "
+                 "there, or INT_MAX for whole numbers.");
+    return NULL;
+}
+
 static char *advise_on_staying(const Study *study)
 {
     const Finding *hint = findings_first_hint(study->run->result->findings);
+    const char *on_zero = advise_on_zero(study);
     if (!hint || !hint->line)
-        return g_strdup(_("The two sides compute different things. Compare their starting values, "
-                          "indices, loop bounds and constants; the bug may be on either."));
+        return g_strdup(
+            on_zero ? on_zero
+                    : _("The two sides compute different things. Compare their starting values, "
+                        "indices, loop bounds and constants; the bug may be on either."));
     g_autofree char *line = study_name_line(study, hint->file, hint->line);
-    return g_strdup_printf(
+    g_autofree char *on_hint = g_strdup_printf(
         _("The two sides compute different things. Begin with the warning about %s."), line);
+    return join(on_hint, on_zero, NULL, NULL);
 }
 
 Finding study_describe_staying(const Study *study, ExperimentKind proof)
@@ -252,7 +283,7 @@ Finding study_describe_staying(const Study *study, ExperimentKind proof)
     if (proof < EXPERIMENT_KINDS)
         evidence = study_word_experiment(study, proof);
     if (proof < EXPERIMENT_KINDS && !study->worst->are_whole) {
-        excess = g_strdup_printf(_("That is %s times as much as rounding would explain."),
+        excess = g_strdup_printf(_("That is %s times as much as rounding could explain."),
                                  SIZE_TEXT(study->experiments[proof].effect.excess));
     }
     gboolean is_expected = study->worst->kind == PAIRS_EXPECTED;

@@ -3,6 +3,7 @@
 
 #include "runtime/checking/card-bounds.h"
 #include "runtime/checking/same-input.h"
+#include "runtime/checking/totals.h"
 #include "runtime/checking/usage.h"
 #include "runtime/emulation.h"
 
@@ -61,10 +62,11 @@ static void note_end_of_use(Allocation *allocation)
     ptx_checks_note_abandoned(checks, allocation->about.address, allocation->about.bytes);
     record_hazards(0);
     usage_note_release(allocation);
+    totals_note_release(allocation);
 }
 
 /* Another thread may be in a call that never ends. */
-static void note_exit(void)
+void hazards_note_exit(void)
 {
     if (!call_is_idle())
         return;
@@ -80,7 +82,7 @@ PtxChecks *hazards_get_checks(void)
     if (checks || recorder_settings()->check == JOURNAL_CHECK_NONE)
         return checks;
     if (!will_note_exit)
-        will_note_exit = atexit(note_exit) == 0;
+        will_note_exit = atexit(hazards_note_exit) == 0;
     return checks = ptx_checks_new(hazards_peek);
 }
 
@@ -120,6 +122,7 @@ void hazards_note_copy(guint64 to, guint64 from, guint64 bytes)
     ptx_checks_note_copy(checks, to, from, bytes);
     gboolean comes_back = from && is_seen_by_host(allocation_find(to));
     usage_note_copy(to, from, bytes, comes_back);
+    totals_note_copy(to, from, comes_back);
     if (!comes_back)
         return;
     ptx_checks_note_read_back(checks, from, bytes);
@@ -138,6 +141,7 @@ void hazards_end_trials(Running *running, const CheckedLaunch *checked)
     running->is_mentioned |= record_hazards(running->record.number);
     usage_note_launch(running, checked);
     running->is_mentioned |= same_input_note_launch(running, checked);
+    running->is_mentioned |= totals_note_launch(running, checked);
 }
 
 void hazards_end_launch(const Running *running)

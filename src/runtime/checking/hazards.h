@@ -19,5 +19,8 @@ gboolean hazards_peek(guint64 address, gpointer bytes, gsize count);
 void hazards_end_trials(Running *running, const CheckedLaunch *checked);
 void hazards_end_launch(const Running *running);
 
+/* The program is about to end. This one is called outside a call. */
+void hazards_note_exit(void);
+
 /* Once all memory is freed and before the kernels are, which its findings point into. */
 void hazards_reset(void);

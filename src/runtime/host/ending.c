@@ -1,8 +1,11 @@
 /* What can be said only once the program has ended. */
+#include "runtime/checking/hazards.h"
 #include "runtime/host/report.h"
 #include "runtime/host/results.h"
 #include "runtime/host/timers.h"
 
+#include <assert.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static pid_t process;
@@ -45,4 +48,17 @@ __attribute__((destructor)) static void finish(void)
         return;
     results_finish();
     report_leaks();
+}
+
+/* A program's own check often ends it in one of these two ways, which pass over atexit(). */
+void __wrap_abort(void)
+{
+    hazards_note_exit();
+    abort();
+}
+
+void __wrap___assert_fail(const char *test, const char *file, unsigned line, const char *function)
+{
+    hazards_note_exit();
+    __assert_fail(test, file, line, function);
 }

@@ -5,7 +5,7 @@ import re
 from program.programs import HERE, ProgramTest, findings, line_of
 from support.cli import needs_gpu
 
-TRAPS = "rounding/traps.cu"
+TRAPS, BEGINNER = "rounding/traps.cu", "rounding/beginner.cu"
 ATOMIC_SUM = r"""#include <cstdio>
 __global__ void add(float *total) { atomicAdd(total, 1 + (blockIdx.x * 7919 % 1000) / 3.0f); }
 int main()
@@ -77,6 +77,24 @@ class Study(ProgramTest):
         self.assertIn("no kernel reads 34 of the 50 entries of parts", report["sentence"])
         self.assertIn("make another pass", report["findings"][-1]["fix"])
         self.assertEqual(self.run_json("a.cu", "--", "time", status=1)["verdict"], "undecided")
+
+    def test_a_table_counts_if_it_has_no_times(self):
+        report = self.run_json(self.bring(BEGINNER), "--", "table", status=1)
+        self.assertEqual(report["verdict"], "wrong")
+        self.assertIn(("not-reset", line_of(BEGINNER, "add")), findings(report, "warning"))
+        report = self.run_json(self.bring(BEGINNER), "--", "times", status=1)
+        self.assertEqual(report["verdict"], "undecided")
+        self.assertEqual(findings(report, "warning"), [("reported-failure", None)])
+
+    def test_a_maximum_of_0_is_explained(self):
+        report = self.run_json(self.bring(BEGINNER), "--", "zero", status=1)
+        self.assertIn("Use -INFINITY", report["findings"][0]["fix"])
+
+    def test_a_size_that_stops_the_experiment_is_named(self):
+        self.write("a.cu", TWO_PASSES.replace("50 * sizeof gpu", "50 * 4"))
+        report = self.run_json("a.cu", status=1)
+        self.assertEqual(report["verdict"], "undecided")
+        self.assertIn("write sizeof(float)", report["sentence"])
 
     def assert_cpu_is_inexact(self, device):
         report = self.case("ramp-sum", device=device)

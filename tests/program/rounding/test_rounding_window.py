@@ -3,7 +3,7 @@
 import unittest
 
 from program.program_window import ProgramWindowTest
-from program.programs import NVCC
+from program.programs import HERE, NVCC
 
 
 @unittest.skipUnless(NVCC, "needs nvcc")
@@ -26,4 +26,21 @@ class RoundingTest(ProgramWindowTest):
         self.see("No fault was found")
         self.press("Rounding")
         self.press("Study the Rounding")
-        self.see("What came back")
+        self.see("Rounding in what came back")
+
+    def test_a_fix_that_worked_is_in_sight(self):
+        self.start(self.write("fixable.cu", (HERE / "fixable.cu").read_text()))
+        self.press("Options")
+        self.fill("Time Limit in Seconds", "3000")
+        self.keys("ctrl+Return")
+        self.see("null pointer")
+        self.press("Rounding")
+        self.fill("Arguments", "wait")
+        self.keys("ctrl+Return")
+        self.find("Apply the Fix")
+
+        self.fill("Arguments", "reset")
+        self.keys("ctrl+Return")
+        self.see("Put “cudaMemset")
+        texts = "\n".join(self.texts())
+        self.assertLess(texts.index("Put “cudaMemset"), texts.rindex("own assertions fails"))

@@ -34,6 +34,20 @@ static void test_printed_pairs(void)
         {"CPU vs GPU: 1.5 2.5", ""},
         {"cpu 1.5\n\n\n\ngpu 2.5", ""},
         {"cpu1 gpu2 1e999 -", ""},
+        {"Result: 14 (expected 15)", "15/14"},
+        {"ERROR: sum = 1.5, should be 2.5", "2.5/1.5"},
+        {"Found 14 even numbers (should be 15)", "15/14"},
+        {"GPU sum = 14 (should be 15)", "15/14"},
+        {"Test 3 failed (expected 15)", ""},
+        {"12 ms (expected 10)", ""},
+        {"Max error: 1e-7 (should be 0)", ""},
+        {"CPU sum = 14 (expected 15)", ""},
+        {"      CPU  GPU\nmean  1.5  2.5\nvar   3.5  4.5\nDone\n5.5 6.5", "1.5/2.5 3.5/4.5"},
+        {"| i | GPU result | CPU result | diff |\r\n|---|\r\n| 0 | 2.5 | 1.5 | 1 |", "1.5/2.5"},
+        {"CPU GPU\nMemory 15.5 79.5\ntime 1.5 2.5\nsum 3.5 4.5", "3.5/4.5"},
+        {"CPU GPU\nadd 1.5 ms 2.5 ms", ""},
+        {"CPU GPU\n1.5 2.5 3.5", ""},
+        {"name CPU exact GPU\nsum 1.5 2.5 3.5", ""},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *found = spell(printed_find_pairs(span_of(cases[i][0])));

@@ -62,7 +62,7 @@ static void on_row_activated(RoundingPane *self, GtkListBoxRow *row)
 static void add_errors(RoundingPane *self, GtkBox *column, const Rounding *rounding)
 {
     if (rounding->results->len > 0)
-        add_heading(column, _("What came back from the GPU"));
+        add_heading(column, _("Rounding in what came back from the GPU"));
     for (guint i = 0; i < rounding->results->len; i++)
         add_words(column, ((const RoundingResult *)rounding->results->pdata[i])->words, NULL);
     if (rounding->lines->len == 0)
