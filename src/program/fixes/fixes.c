@@ -130,12 +130,12 @@ static gboolean try_proposal(const ProgramRun *run, Finding *fault, const TreeFi
     return TRUE;
 }
 
-/* Each try is taken from `tries_left`. A fix that works leaves none. */
-static void try_to_fix(const ProgramRun *run, Finding *fault, guint *tries_left)
+/* Returns how many of the tries are left. A fix that works leaves none. */
+static guint try_to_fix(const ProgramRun *run, Finding *fault, guint tries)
 {
     const TreeFile *file = evidence_find_file(&run->evidence, fault->file);
     if (!file || !g_utf8_validate(file->text, -1, NULL))
-        return;
+        return tries;
     g_autoptr(Syntax) syntax = syntax_new(file->text);
     g_autoptr(GPtrArray) proposals = proposals_new();
     propose(&(Proposing){.run = run, .finding = fault, .syntax = syntax, .proposals = proposals});
@@ -144,10 +144,13 @@ static void try_to_fix(const ProgramRun *run, Finding *fault, guint *tries_left)
         g_ptr_array_add(run->result->notes,
                         g_strdup(_("No fix was tried, since the program took more than a sixth of "
                                    "the time limit.")));
-        *tries_left = 0;
+        return 0;
     }
-    for (guint i = 0; i<proposals->len && * tries_left> 0; i++)
-        *tries_left = try_proposal(run, fault, file, proposals->pdata[i]) ? 0 : *tries_left - 1;
+    guint count = MIN(proposals->len, tries);
+    for (guint i = 0; i < count; i++)
+        if (try_proposal(run, fault, file, proposals->pdata[i]))
+            return 0;
+    return tries - count;
 }
 
 void program_try_fixes(const ProgramRun *run)
@@ -156,13 +159,12 @@ void program_try_fixes(const ProgramRun *run)
         return;
     const GPtrArray *findings = run->result->findings;
     Finding *fault = (Finding *)findings_first_fault(findings);
-    guint tries_left = MOST_TRIES;
     if (fault && fault->kind != FINDING_WRONG_RESULT) {
-        try_to_fix(run, fault, &tries_left);
+        try_to_fix(run, fault, MOST_TRIES);
         return;
     }
     /* A wrong result has no line of its own, but any of the hints may have it. */
-    for (guint i = 0; i < findings->len && tries_left > 0; i++)
+    for (guint i = 0, tries = MOST_TRIES; i < findings->len && tries > 0; i++)
         if (finding_is_hint(findings->pdata[i]))
-            try_to_fix(run, findings->pdata[i], &tries_left);
+            tries = try_to_fix(run, findings->pdata[i], tries);
 }

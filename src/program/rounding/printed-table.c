@@ -9,8 +9,9 @@
 #define GPU_COLUMN "(?:gpu|device|actual)(?:[_ ](?:result|value|sum))?"
 /* "CPU  GPU", or "index | GPU result | CPU result | diff". */
 #define HEADING                                                                                    \
-    "^\\W*(?<lead>[a-z]+\\W+)?(?:(?<cpu_first>" CPU_COLUMN ")[ \\t|]+" GPU_COLUMN "|" GPU_COLUMN   \
-    "[ \\t|]+" CPU_COLUMN ")(?<gap>[ \\t|]+(?:abs\\W|rel\\W)?(?:diff\\w*|error))?[ \\t|]*$"
+    "(?i)^\\W*(?<lead>[a-z]+\\W+)?(?:(?<cpu_first>" CPU_COLUMN ")[ \\t|]+" GPU_COLUMN              \
+    "|" GPU_COLUMN "[ \\t|]+" CPU_COLUMN                                                           \
+    ")(?<gap>[ \\t|]+(?:abs\\W|rel\\W)?(?:diff\\w*|error))?[ \\t|]*$"
 
 typedef struct {
     gboolean has_lead; /* a column before the two, of names or of numbers */
@@ -24,31 +25,22 @@ typedef struct {
     PrintedNumber cpu, gpu;
 } Row;
 
-static gboolean has_matched(const GMatchInfo *match, const char *name)
+static gboolean read_heading(Span line, Table *table)
 {
-    g_autofree char *text = g_match_info_fetch_named(match, name);
-    return text && *text;
-}
-
-static gboolean read_heading(const GRegex *heading, Span line, Table *table)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    if (line.length > LONGEST_HEADING ||
-        !g_regex_match_full(heading, line.start, (gssize)line.length, 0, 0, &match, NULL))
+    enum { LEAD, CPU_FIRST, GAP, GROUPS };
+    Span groups[GROUPS];
+    if (line.length > LONGEST_HEADING || !span_match(line, HEADING, groups, GROUPS))
         return FALSE;
-    *table = (Table){.has_lead = has_matched(match, "lead"),
-                     .has_gap = has_matched(match, "gap"),
-                     .is_cpu_first = has_matched(match, "cpu_first"),
+    *table = (Table){.has_lead = groups[LEAD].length > 0,
+                     .has_gap = groups[GAP].length > 0,
+                     .is_cpu_first = groups[CPU_FIRST].length > 0,
                      .number = table->number + 1};
     return TRUE;
 }
 
 static gboolean has_words(Span text)
 {
-    for (gsize i = 0; i < text.length; i++)
-        if (g_ascii_isalnum(text.start[i]))
-            return TRUE;
-    return FALSE;
+    return span_match(text, "[a-zA-Z0-9]", NULL, 0);
 }
 
 /* Words after a number may be its unit, and words between numbers give them another meaning. */
@@ -85,13 +77,12 @@ static void add_pair(GArray *pairs, const Table *table, const Row *row, guint li
 void printed_pair_tables(Span output, guint most_lines, PrintedRowFilter is_wanted,
                          gconstpointer data, GArray *pairs)
 {
-    g_autoptr(GRegex) heading = g_regex_new(HEADING, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     Table table = {0};
     gboolean is_in_table = FALSE;
     Lines lines = lines_of(output);
     for (Span line; lines.number < most_lines && lines_next(&lines, &line);) {
         Row row;
-        if (read_heading(heading, span_trim(line), &table)) {
+        if (read_heading(span_trim(line), &table)) {
             is_in_table = TRUE;
         } else if (is_in_table && read_row(&table, line, &row)) {
             if (is_wanted(row.name, data))

@@ -290,17 +290,15 @@ gboolean variant_needs_own_floats(const char *text)
 
 gboolean variant_may_have_fractions(const char *text)
 {
-    g_autoptr(GRegex) sign =
-        g_regex_new("^(float|double|(" FUNCTIONS ")[fl]?$|\\d*\\.|\\d+[eE])", G_REGEX_RAW, 0, NULL);
+    static const char sign[] = "^(float|double|(" FUNCTIONS ")[fl]?$|\\d*\\.|\\d+[eE])";
     g_autoptr(GArray) lexemes = lexemes_split(text);
     for (gssize i = 0; i < lexemes->len; i++) {
         const Lexeme *lexeme = lexemes_at(lexemes, i);
-        Span word = lexeme->text;
         gboolean is_number = lexeme->kind == LEXEME_NUMBER;
         if (is_number && lexemes_match(lexemes, i - 1, "."))
             return TRUE;
         if ((is_number || lexeme->kind == LEXEME_WORD) && !lexemes_match(lexemes, i + 1, ". h") &&
-            g_regex_match_full(sign, word.start, (gssize)word.length, 0, 0, NULL, NULL))
+            span_match(lexeme->text, sign, NULL, 0))
             return TRUE;
     }
     return FALSE;

@@ -10,11 +10,6 @@ typedef struct {
 
 static GHashTable *totals; /* by Allocation */
 
-static Total *total_of(const Allocation *allocation)
-{
-    return totals ? g_hash_table_lookup(totals, allocation) : NULL;
-}
-
 void totals_note_release(const Allocation *allocation)
 {
     if (totals)
@@ -23,8 +18,10 @@ void totals_note_release(const Allocation *allocation)
 
 void totals_note_copy(guint64 to, guint64 from, gboolean comes_back)
 {
-    totals_note_release(allocation_find(to));
-    Total *total = total_of(allocation_find(from));
+    if (!totals || g_hash_table_size(totals) == 0)
+        return;
+    g_hash_table_remove(totals, allocation_find(to));
+    Total *total = g_hash_table_lookup(totals, allocation_find(from));
     if (total && comes_back)
         total->was_fetched = TRUE;
 }
@@ -59,8 +56,8 @@ static gboolean note_touched(const Running *running, const PtxTouched *touched)
     Total now = {.offset = byte_set_find(updated, 0, touched->size),
                  .kernel = running->work->kernel,
                  .arguments = g_bytes_hash(running->work->arguments)};
-    gboolean goes_on =
-        goes_on_from(&now, total_of(allocation)) && !starts_at_zero(touched, now.offset);
+    gboolean goes_on = goes_on_from(&now, g_hash_table_lookup(totals, allocation)) &&
+                       !starts_at_zero(touched, now.offset);
     g_hash_table_insert(totals, allocation, g_memdup2(&now, sizeof now));
     if (!goes_on || !recorder_is_new(JOURNAL_USAGE, "total %s", running->record.kernel))
         return FALSE;

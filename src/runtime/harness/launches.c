@@ -40,8 +40,8 @@ static gboolean is_worth_noting(const Exchange *exchange, const Kernel *kernel,
     for (guint i = 0; i < exchange->launch_count; i++) {
         const ExchangeLaunch *seen = &exchange->launches[i];
         if (g_str_equal(seen->symbol, kernel->mangled) &&
-            memcmp(&seen->launch.grid, &launch->grid, sizeof(Dim3)) == 0 &&
-            memcmp(&seen->launch.block, &launch->block, sizeof(Dim3)) == 0)
+            dim3_is_equal(seen->launch.grid, launch->grid) &&
+            dim3_is_equal(seen->launch.block, launch->block))
             return FALSE;
     }
     return exchange->launch_count < EXCHANGE_MOST_LAUNCHES;
