@@ -90,6 +90,13 @@ static const Finding *find_doubt(const ProgramResult *result)
     return doubt;
 }
 
+static char *word_hinted_doubt(const ProgramResult *result, const Finding *doubt,
+                               const Finding *hint)
+{
+    g_autofree char *heading = locate_finding(result, doubt);
+    return g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title);
+}
+
 static char *word_doubt(const ProgramResult *result, const Finding *doubt)
 {
     g_autofree char *heading = locate_finding(result, doubt);
@@ -97,7 +104,7 @@ static char *word_doubt(const ProgramResult *result, const Finding *doubt)
         return g_strdup_printf(_("%s, so it was stopped."), heading);
     const Finding *hint = findings_first_hint(result->findings);
     g_autofree char *unexplained =
-        hint ? g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title)
+        hint ? word_hinted_doubt(result, doubt, hint)
              : g_strdup_printf(_("%s, and the checks found no fault that would explain it."),
                                heading);
     const Rounding *rounding = result->rounding;
@@ -186,4 +193,16 @@ void program_judge(const ProgramRun *run)
         decide(result, VERDICT_UNDECIDED, word_doubt(result, doubt));
     else
         decide(result, VERDICT_CLEAN, word_clean(run));
+}
+
+void program_lead_to_fix(ProgramResult *result)
+{
+    const Finding *doubt = find_doubt(result);
+    if (!doubt || !result->fix || result->verdict != VERDICT_UNDECIDED ||
+        result->fix->verdict != VERDICT_CLEAN)
+        return;
+    g_autofree char *unexplained = word_hinted_doubt(result, doubt, result->fix->finding);
+    g_free(result->sentence);
+    result->sentence = g_strjoin(
+        " ", unexplained, _("With the likely fix, a copy of the program no longer fails."), NULL);
 }

@@ -113,6 +113,11 @@ gboolean recorder_is_new(JournalKind kind, const char *format, ...)
     return is_new;
 }
 
+char *recorder_spell_site(const JournalSite *site)
+{
+    return g_base64_encode((const guchar *)site, sizeof *site);
+}
+
 void recorder_begin_launch(JournalLaunch *launch)
 {
     JournalStatus *status = recorder_status();
@@ -141,7 +146,7 @@ void recorder_end_launch(const JournalLaunch *launch, gboolean must_be_listed)
 void recorder_add_failure(JournalFailure failure)
 {
     recorder_status()->failures++;
-    g_autofree char *site = g_base64_encode((const guchar *)&failure.site, sizeof failure.site);
+    g_autofree char *site = recorder_spell_site(&failure.site);
     g_autofree char *key = g_strdup_printf("%d %s", failure.error, site);
     gboolean is_new;
     latest_failure.number = failure.number = number_key(JOURNAL_FAILURE, key, &is_new);

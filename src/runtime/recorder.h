@@ -14,6 +14,9 @@ void recorder_add(JournalRecord record);
 /* TRUE the first time for each key, until there have been JOURNAL_LISTED of them for that kind. */
 gboolean recorder_is_new(JournalKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A place in the host's code, as part of a key. */
+char *recorder_spell_site(const JournalSite *site);
+
 /* Gives the launch its number, and shows it as the one in progress. */
 void recorder_begin_launch(JournalLaunch *launch);
 void recorder_end_launch(const JournalLaunch *launch, gboolean must_be_listed);

@@ -86,6 +86,12 @@ __global__ void count_ones(const int *ones, int *out, int count)
         atomicAdd(&out[COUNT - 1], ones[i]);
 }
 
+__global__ void count_twice(int *first, int *second)
+{
+    atomicAdd(&first[0], 1);
+    atomicAdd(&second[0], 1);
+}
+
 // Every thread stores to one place, which no barrier or atomic mends.
 __global__ void collide(int *out)
 {
@@ -127,6 +133,16 @@ int main(int argc, char **argv)
     }
     for (int turn = 0; turn < 2 && (is("reset") || is("running")); turn++) {
         count_ones<<<1, COUNT>>>(fresh, out, COUNT);
+    }
+    if (is("both") || is("second")) {
+        int first, second;
+        cudaMemset(fresh, 0, sizeof host);
+        for (int turn = 0; turn < 2; turn++) {
+            count_twice<<<1, COUNT>>>(out, fresh);
+        }
+        cudaMemcpy(&first, out, sizeof first, cudaMemcpyDeviceToHost);
+        cudaMemcpy(&second, fresh, sizeof second, cudaMemcpyDeviceToHost);
+        assert(first == (is("both") ? COUNT : 2 * COUNT) && second == COUNT);
     }
     if (is("wait")) {
         int *both, sum = 0;

@@ -1,6 +1,7 @@
 """A mechanical fix is tried on a copy, and offered only if it worked."""
 
 from program.programs import HERE, ProgramTest
+from support.cli import needs_gpu
 
 FIXES = {
     "barrier": "__syncthreads();",
@@ -21,11 +22,12 @@ FIXES = {
 class Fixes(ProgramTest):
     tries_fixes = True
 
-    def test_each_is_tried_away_from_the_users_files(self):
+    def assert_each_is_tried(self, device):
         original = (HERE / "fixable.cu").read_text()
         for runs, (name, change) in enumerate(FIXES.items(), 1):
             with self.subTest(name):
-                report = self.run_json(self.bring("fixable.cu"), "--", name, status=1)
+                program = self.bring("fixable.cu")
+                report = self.run_json(program, "--", name, device=device, status=1)
                 fix = report["tried_fix"]
                 self.assertEqual((fix["file"], fix["verdict"]), ("fixable.cu", "clean"))
                 self.assertIn(change, fix["text"].splitlines()[fix["line"] - 1])
@@ -35,16 +37,43 @@ class Fixes(ProgramTest):
                 self.assertEqual((self.folder / "fixable.cu").read_text(), original)
                 self.assertEqual(len((self.folder / "log.txt").read_text().split()), runs)
 
+    def test_each_is_tried_away_from_the_users_files(self):
+        self.assert_each_is_tried("emulator")
+
+    @needs_gpu
+    def test_each_is_tried_on_a_card(self):
+        self.assert_each_is_tried("gpu")
+
     def test_none_is_offered_untried_or_if_it_does_not_work(self):
         for arguments in (["--no-fixes", "--", "barrier"], ["--", "none"]):
             report = self.run_json(self.bring("fixable.cu"), *arguments, status=1)
             self.assertIsNone(report.get("tried_fix"))
             self.assertNotIn("tried", report["findings"][0]["fix"])
 
+    def assert_resets_only_what_makes_it_pass(self, device):
+        def run(name):
+            return self.run_json(self.bring("fixable.cu"), "--", name, device=device, status=1)
+
+        def count_resets(text):
+            return [text.count(f"cudaMemset({name}, 0") for name in ("out", "fresh")]
+
+        out, fresh = count_resets((HERE / "fixable.cu").read_text())
+        self.assertEqual(count_resets(run("both")["tried_fix"]["text"]), [out + 1, fresh + 1])
+        second = run("second")
+        self.assertEqual(count_resets(second["tried_fix"]["text"]), [out, fresh + 1])
+        self.assertIn("but fresh is not reset", second["sentence"])
+        self.assertIn("no longer fails", second["sentence"])
+        running = run("running")
+        self.assertIsNone(running.get("tried_fix"))
+        self.assertIn("Unless it is a running total", running["findings"][1]["fix"])
+        self.assertNotIn("no longer fails", running["sentence"])
+
     def test_a_reset_is_offered_only_if_the_program_then_passes(self):
-        report = self.run_json(self.bring("fixable.cu"), "--", "running", status=1)
-        self.assertIsNone(report.get("tried_fix"))
-        self.assertIn("Unless it is a running total", report["findings"][1]["fix"])
+        self.assert_resets_only_what_makes_it_pass("emulator")
+
+    @needs_gpu
+    def test_totals_are_followed_on_a_card(self):
+        self.assert_resets_only_what_makes_it_pass("gpu")
 
     def test_advice_fits_a_lone_warp_and_uses_the_kernels_names(self):
         def finding(name):

@@ -15,7 +15,8 @@
 #include <glib/gi18n.h>
 
 /* In characters. */
-#define LONGEST_VERDICT 300
+#define LONGEST_VERDICT 300 /* characters */
+#define LONGEST_STEP 100
 
 struct _RunView {
     AdwBin parent_instance;
@@ -57,11 +58,11 @@ void run_view_set_line(RunView *self, const char *file, guint line)
     diagram_pane_follow_line(self->diagrams, file, line);
 }
 
-/* A compiler's message or a study's doubts can fill a page, and Findings has all of either. */
-static char *shorten(const char *sentence)
+/* A compiler's message can fill a page, and Findings has all of it. */
+static char *shorten(const char *sentence, glong longest)
 {
     g_autofree char *start =
-        g_utf8_substring(sentence, 0, MIN(g_utf8_strlen(sentence, -1), LONGEST_VERDICT));
+        g_utf8_substring(sentence, 0, MIN(g_utf8_strlen(sentence, -1), longest));
     if (g_str_equal(start, sentence))
         return g_steal_pointer(&start);
     char *last_stop = g_strrstr(start, ". ");
@@ -70,9 +71,21 @@ static char *shorten(const char *sentence)
     return g_strconcat(start, "…", NULL);
 }
 
+/* An undecided verdict ends in the step to take next, so the middle is what gives way. */
+static char *shorten_verdict(const ProgramResult *result)
+{
+    const char *last_stop = g_strrstr(result->sentence, ". ");
+    if (!last_stop || !result->has_verdict || result->verdict != VERDICT_UNDECIDED)
+        return shorten(result->sentence, LONGEST_VERDICT);
+    const char *step = last_stop + strlen(". ");
+    g_autofree char *before = g_strndup(result->sentence, last_stop + 1 - result->sentence);
+    g_autofree char *start = shorten(before, LONGEST_VERDICT - LONGEST_STEP);
+    return g_strjoin(" ", start, step, NULL);
+}
+
 static void show_verdict(RunView *self)
 {
-    g_autofree char *words = shorten(self->result->sentence);
+    g_autofree char *words = shorten_verdict(self->result);
     gtk_widget_set_opacity(GTK_WIDGET(self->panes), self->is_outdated ? OUTDATED_OPACITY : 1);
     if (self->is_outdated) {
         g_autofree char *before = g_strdup_printf(_("The last run: %s"), words);

@@ -77,7 +77,7 @@ static gboolean has_line(const Syntax *syntax, const Statement *statement, guint
 
 static gboolean read_extreme(const Syntax *syntax, const Statement *statement, Extreme *found)
 {
-    gssize equals = syntax_find(syntax, statement->first, statement->last, "=");
+    gssize equals = syntax_find_assignment(syntax, statement);
     *found = (Extreme){
         .whole = statement,
         .target = {.first = statement->first, .last = equals - 1},

@@ -173,6 +173,17 @@ gssize syntax_find(const Syntax *syntax, gssize first, gssize last, const char *
     return -1;
 }
 
+gssize syntax_find_assignment(const Syntax *syntax, const Statement *statement)
+{
+    for (gssize i = statement->first; i < statement->last; i++) {
+        if (lexemes_match(syntax->lexemes, i, "="))
+            return i;
+        if (lexemes_match(syntax->lexemes, i, "[") || lexemes_match(syntax->lexemes, i, "("))
+            i = syntax_find_closing(syntax, i);
+    }
+    return -1;
+}
+
 gboolean syntax_repeats(const Syntax *syntax, gssize first, gssize last, gssize again)
 {
     for (gssize i = first; i <= last; i++) {
@@ -204,6 +215,11 @@ const Statement *syntax_find_one_warps_branch(const Syntax *syntax, const Statem
                 return around;
     }
     return NULL;
+}
+
+gboolean statement_is_in_block(const Statement *statement)
+{
+    return statement->parent && statement->parent->kind == STATEMENT_BLOCK;
 }
 
 const Statement *statement_get_body(const Statement *statement)

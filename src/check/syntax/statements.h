@@ -38,6 +38,9 @@ const Statement *syntax_find_at_line(const Syntax *syntax, guint line, const cha
 /* The first lexeme from `first` to `last` that begins this pattern of lexemes_match(), or −1. */
 gssize syntax_find(const Syntax *syntax, gssize first, gssize last, const char *pattern);
 
+/* The statement's first "=" outside all brackets, or −1. */
+gssize syntax_find_assignment(const Syntax *syntax, const Statement *statement);
+
 /* Whether the lexemes from `first` to `last` come once more, from `again` on. */
 gboolean syntax_repeats(const Syntax *syntax, gssize first, gssize last, gssize again);
 
@@ -49,6 +52,9 @@ Span syntax_get_span(const Syntax *syntax, gssize first, gssize last);
 
 /* The nearest branch around it that only one warp takes, as "if (t < 32)"; or NULL. */
 const Statement *syntax_find_one_warps_branch(const Syntax *syntax, const Statement *statement);
+
+/* FALSE where it is all of a loop or a branch, with no braces. */
+gboolean statement_is_in_block(const Statement *statement);
 
 const Statement *statement_get_body(const Statement *statement);
 

@@ -116,7 +116,7 @@ void proposal_put_after(Proposal *proposal, const Syntax *syntax, const Statemen
 {
     g_autofree char *separator = separator_of(syntax, statement);
     const char *end = end_of(syntax, statement, separator);
-    if (statement->parent->kind == STATEMENT_BLOCK) {
+    if (statement_is_in_block(statement)) {
         add_edit(proposal, syntax, end, 0, g_strconcat(separator, text, NULL));
         return;
     }
@@ -130,7 +130,7 @@ void proposal_put_after(Proposal *proposal, const Syntax *syntax, const Statemen
 
 void propose_line_before(const Proposing *proposing, const Statement *statement, const char *text)
 {
-    if (statement->parent && statement->parent->kind == STATEMENT_BLOCK)
+    if (statement_is_in_block(statement))
         proposal_put_before(proposal_add(proposing, _("Put “%s” before line %u."), text,
                                          proposing_line_of(proposing, statement->first)),
                             proposing->syntax, statement, text);

@@ -19,22 +19,10 @@ static gboolean matches(const Proposing *proposing, gssize index, const char *pa
     return lexemes_match(proposing->syntax->lexemes, index, pattern);
 }
 
-/* The first "=" outside all brackets, or −1. */
-static gssize find_assignment(const Proposing *proposing, const Statement *statement)
-{
-    for (gssize i = statement->first; i < statement->last; i++) {
-        if (matches(proposing, i, "="))
-            return i;
-        if (matches(proposing, i, "[") || matches(proposing, i, "("))
-            i = syntax_find_closing(proposing->syntax, i);
-    }
-    return -1;
-}
-
 static gboolean read_addition(const Proposing *proposing, const Statement *statement, Addition *sum)
 {
     gssize first = statement->first, last = statement->last - 1;
-    gssize equals = find_assignment(proposing, statement), length = equals - first;
+    gssize equals = syntax_find_assignment(proposing->syntax, statement), length = equals - first;
     if (equals < 0 && (matches(proposing, last - 1, "+ +") || matches(proposing, last - 1, "- -")))
         *sum = (Addition){.target_first = first,
                           .target_last = last - 2,
@@ -179,7 +167,7 @@ static const Statement *find_gap(const Proposing *proposing, Pair pair)
         later = later->parent;
     gboolean has_barrier =
         syntax_find(proposing->syntax, pair.first->last, later->first, "__syncthreads") >= 0;
-    return later->parent->kind == STATEMENT_BLOCK && !has_barrier ? later : NULL;
+    return statement_is_in_block(later) && !has_barrier ? later : NULL;
 }
 
 /* The last statement of the innermost loop around both, or NULL. */

@@ -68,20 +68,49 @@ static void propose_memset(const Proposing *proposing, const KnownAllocation *al
                            proposing->syntax, call, fill);
 }
 
-void propose_reset(const Proposing *proposing)
+/* The call that resets the total of a not-reset finding, and the launch to put it before. NULL if
+ * either is not found in this file. */
+static char *spell_reset(const Proposing *proposing, const Finding *total, const Statement **launch)
 {
     const Evidence *evidence = &proposing->run->evidence;
-    const Statement *call,
-        *launch = syntax_find_at_line(proposing->syntax, proposing->finding->line, "< < <");
-    for (guint i = 0; launch && i < evidence->records->len; i++) {
+    if (total->kind != FINDING_NOT_RESET || g_strcmp0(total->file, proposing->finding->file) != 0)
+        return NULL;
+    *launch = syntax_find_at_line(proposing->syntax, total->line, "< < <");
+    if (!*launch || !statement_is_in_block(*launch))
+        return NULL;
+    for (guint i = 0; i < evidence->records->len; i++) {
         const JournalRecord *record = evidence->records->pdata[i];
         if (record->kind != JOURNAL_USAGE || record->usage.kind != JOURNAL_NOT_RESET)
             continue;
         const KnownAllocation *allocation = known_allocation(evidence, record->usage.allocation);
-        g_autofree char *fill = allocation ? spell_memset(proposing, allocation, &call) : NULL;
-        if (fill)
-            propose_line_before(proposing, launch, fill);
+        const Statement *call;
+        if (allocation && g_strcmp0(allocation->name, total->array) == 0)
+            return spell_memset(proposing, allocation, &call);
+    }
+    return NULL;
+}
+
+/* The finding's total alone comes first, since another may be meant to run on. */
+void propose_reset(const Proposing *proposing)
+{
+    const Statement *launch, *other_launch;
+    g_autofree char *fill = spell_reset(proposing, proposing->finding, &launch);
+    if (!fill)
         return;
+    propose_line_before(proposing, launch, fill);
+    const GPtrArray *findings = proposing->run->result->findings;
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *other = findings->pdata[i];
+        g_autofree char *other_fill =
+            other == proposing->finding ? NULL : spell_reset(proposing, other, &other_launch);
+        if (!other_fill)
+            continue;
+        Proposal *both =
+            proposal_add(proposing, _("Put “%s” before line %u, and “%s” before line %u."), fill,
+                         proposing_line_of(proposing, launch->first), other_fill,
+                         proposing_line_of(proposing, other_launch->first));
+        proposal_put_before(both, proposing->syntax, launch, fill);
+        proposal_put_before(both, proposing->syntax, other_launch, other_fill);
     }
 }
 

@@ -31,7 +31,8 @@
 typedef enum { SIDE_NONE, SIDE_CPU, SIDE_GPU, SIDE_EITHER, SIDE_OTHER } Side;
 
 typedef struct {
-    GRegex *cpu, *gpu, *other, *time, *unit, *against, *numbered, *expectation, *named_result;
+    GRegex *cpu, *gpu, *other, *time, *unit, *against, *numbered, *expectation, *named_result,
+        *sum_of_parts;
 } Words;
 
 /* Numbers that follow each other on one side. */
@@ -72,15 +73,17 @@ static Words words_new(void)
             g_regex_new("\\b(device|kernel|cuda) $", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),
         .expectation = g_regex_new(EXPECTATION, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),
         .named_result = g_regex_new(NAMED_RESULT, G_REGEX_RAW, 0, NULL),
+        .sum_of_parts = g_regex_new(
+            "\\b(sum (of|over) (all |the )*(block|thread)s?|(block|thread) sums?)\\b", 0, 0, NULL),
         .against = g_regex_new("^\\W*(!=|vs\\.?|versus)\\W*$", G_REGEX_RAW, 0, NULL),
     };
 }
 
 static void words_clear(Words *words)
 {
-    GRegex *all[] = {words->cpu,      words->gpu,         words->other,
-                     words->time,     words->unit,        words->against,
-                     words->numbered, words->expectation, words->named_result};
+    GRegex *all[] = {words->cpu,          words->gpu,         words->other,    words->time,
+                     words->unit,         words->against,     words->numbered, words->expectation,
+                     words->named_result, words->sum_of_parts};
     for (gsize i = 0; i < G_N_ELEMENTS(all); i++)
         g_regex_unref(all[i]);
 }
@@ -269,12 +272,15 @@ static PrintedNumber fetch_number(const GMatchInfo *match, const char *group)
     return token.number;
 }
 
-/* It names neither a side, nor a time, a size or the like. */
-static gboolean is_plain_name(Span name, gconstpointer words)
+/* It names neither a side, nor a time, a size or the like. A sum of blocks is no count of them. */
+static gboolean is_plain_name(Span name, gconstpointer data)
 {
+    const Words *words = data;
     g_autoptr(GString) label = g_string_new(NULL);
     add_words(label, name);
-    return find_side(words, label->str, &(PrintedToken){.after = span_of("")}) == SIDE_NONE;
+    g_autofree char *rest =
+        g_regex_replace_literal(words->sum_of_parts, label->str, -1, 0, "", 0, NULL);
+    return find_side(words, rest, &(PrintedToken){.after = span_of("")}) == SIDE_NONE;
 }
 
 static gboolean pair_with_expectation(Search *search, Span text, guint line)

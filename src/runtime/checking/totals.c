@@ -59,7 +59,11 @@ static gboolean note_touched(const Running *running, const PtxTouched *touched)
     gboolean goes_on = goes_on_from(&now, g_hash_table_lookup(totals, allocation)) &&
                        !starts_at_zero(touched, now.offset);
     g_hash_table_insert(totals, allocation, g_memdup2(&now, sizeof now));
-    if (!goes_on || !recorder_is_new(JOURNAL_USAGE, "total %s", running->record.kernel))
+    if (!goes_on)
+        return FALSE;
+    /* A loop may make a new buffer each time, at the same place in the program. */
+    g_autofree char *site = recorder_spell_site(&allocation->about.site);
+    if (!recorder_is_new(JOURNAL_USAGE, "total %s %s", running->record.kernel, site))
         return FALSE;
     JournalUsage record = {.kind = JOURNAL_NOT_RESET,
                            .allocation = allocation_mention(allocation),

@@ -100,7 +100,7 @@ static void record_usage(Usage *usage, JournalUsage record, JournalUsageKind kin
 
 static gboolean is_first_at(const JournalSite *site, JournalUsageKind kind)
 {
-    g_autofree char *key = g_base64_encode((const guchar *)site, sizeof *site);
+    g_autofree char *key = recorder_spell_site(site);
     return recorder_is_new(JOURNAL_USAGE, "%d %s", kind, key);
 }
 

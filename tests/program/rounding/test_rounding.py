@@ -78,13 +78,20 @@ class Study(ProgramTest):
         self.assertIn("make another pass", report["findings"][-1]["fix"])
         self.assertEqual(self.run_json("a.cu", "--", "time", status=1)["verdict"], "undecided")
 
-    def test_a_table_counts_if_it_has_no_times(self):
-        report = self.run_json(self.bring(BEGINNER), "--", "table", status=1)
+    def assert_table_counts_if_it_has_no_times(self, device):
+        report = self.run_json(self.bring(BEGINNER), "--", "table", device=device, status=1)
         self.assertEqual(report["verdict"], "wrong")
         self.assertIn(("not-reset", line_of(BEGINNER, "add")), findings(report, "warning"))
-        report = self.run_json(self.bring(BEGINNER), "--", "times", status=1)
+        report = self.run_json(self.bring(BEGINNER), "--", "times", device=device, status=1)
         self.assertEqual(report["verdict"], "undecided")
         self.assertEqual(findings(report, "warning"), [("reported-failure", None)])
+
+    def test_a_table_counts_if_it_has_no_times(self):
+        self.assert_table_counts_if_it_has_no_times("emulator")
+
+    @needs_gpu
+    def test_a_table_on_a_card(self):
+        self.assert_table_counts_if_it_has_no_times("gpu")
 
     def test_a_maximum_of_0_is_explained(self):
         report = self.run_json(self.bring(BEGINNER), "--", "zero", status=1)

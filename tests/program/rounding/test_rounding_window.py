@@ -28,6 +28,15 @@ class RoundingTest(ProgramWindowTest):
         self.press("Study the Rounding")
         self.see("Rounding in what came back")
 
+    def test_a_long_undecided_verdict_keeps_its_next_step(self):
+        text = (HERE / "rounding/beginner.cu").read_text()
+        self.start(self.write("sizes.cu", text.replace("&in, sizeof host", "&in, COUNT * 4")))
+        self.press("Options")
+        self.fill("Time Limit in Seconds", "3000")
+        self.fill("Arguments", "sum")
+        self.keys("ctrl+Return")
+        self.see("… To settle it, print each number")
+
     def test_a_fix_that_worked_is_in_sight(self):
         self.start(self.write("fixable.cu", (HERE / "fixable.cu").read_text()))
         self.press("Options")
