@@ -1,6 +1,8 @@
 /* Says what a verdict rests on: what was looked for, in which blocks, on what, and how confined. */
 #include "program/verdict.h"
 
+#include "program/self-check.h"
+
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
@@ -203,10 +205,26 @@ static void note_confinement(const ProgramRun *run)
     g_ptr_array_extend_and_steal(run->result->notes, confinement_describe_gaps(run->outcome.gaps));
 }
 
+static void note_unchecked_answer(const ProgramRun *run)
+{
+    const ProgramResult *result = run->result;
+    Span output = {.start = result->output->str, .length = result->output->len};
+    if (result->has_verdict && result->verdict == VERDICT_CLEAN && result->launch_count > 0 &&
+        output.length > 0 && !run->inputs->expected && !result->prints_pairs &&
+        !output_tells_of_success(output))
+        NOTE(run, "%s",
+             _("Lockstep cannot know which answer you meant. To have it compared, work it out on "
+               "the CPU too, and print both as “cpu … gpu …”."));
+}
+
 void program_add_notes(const ProgramRun *run)
 {
     note_checks(run);
+    note_unchecked_answer(run);
     note_device(run);
     note_substitutes(run);
     note_confinement(run);
+    if (run->result->was_too_slow_to_fix)
+        NOTE(run, "%s",
+             _("No fix was tried, since the program took more than a sixth of the time limit."));
 }

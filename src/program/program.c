@@ -56,10 +56,9 @@ static gboolean run_and_judge(const Job *job, const Compilation *compilation, Pr
     program_gather_findings(&run);
     result->traffic = traffic_new(&run);
     result->rounding = rounding_study(&run);
+    program_try_fixes(&run);
     program_judge(&run);
     program_add_notes(&run);
-    program_try_fixes(&run);
-    program_lead_to_fix(result);
     return progress_check(job->progress, error);
 }
 

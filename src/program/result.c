@@ -111,7 +111,7 @@ gboolean program_has_failed(const ProgramResult *result)
 Tone program_result_get_tone(const ProgramResult *result)
 {
     if (result->has_verdict && result->verdict == VERDICT_CLEAN &&
-        findings_have(result->findings, FINDING_SIDES_DIFFER))
+        (result->suspicion || findings_have(result->findings, FINDING_SIDES_DIFFER)))
         return TONE_CAUTION;
     if (result->has_verdict)
         return tone_of_verdict(result->verdict);

@@ -75,8 +75,13 @@ typedef struct {
 
     GPtrArray *findings; /* of Finding, faults first */
     ProgramFix *fix;     /* or NULL */
-    GPtrArray *messages; /* of SourceMessage: errors, warnings, and what was mended */
-    GPtrArray *sources;  /* of SourceFile: the user's files and headers, as they were read */
+    gboolean was_too_slow_to_fix;
+    /* One of the findings, or NULL: a hint in a program that shows nothing wrong. It is kept only
+     * if its fix takes it away, or a study finds a wrong result. */
+    const Finding *suspicion;
+    gboolean prints_pairs; /* of numbers from both sides; known only if it did not fail */
+    GPtrArray *messages;   /* of SourceMessage: errors, warnings, and what was mended */
+    GPtrArray *sources;    /* of SourceFile: the user's files and headers, as they were read */
 
     /* Of ProgramEvent, in order: the first JOURNAL_LISTED of each kind, and a few more. */
     GPtrArray *events;

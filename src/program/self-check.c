@@ -42,6 +42,12 @@ static gboolean fits(const GRegex *pattern, Span text)
     return g_regex_match_full(pattern, text.start, (gssize)text.length, 0, 0, NULL, NULL);
 }
 
+gboolean output_tells_of_success(Span output)
+{
+    g_autoptr(GRegex) words = compile("\\b(pass(ed)?|ok|success\\w*|correct|match(es)?)\\b");
+    return fits(words, output);
+}
+
 static gboolean tells_of_failure(const Patterns *patterns, Span line)
 {
     g_autoptr(GMatchInfo) match = NULL;

@@ -11,6 +11,9 @@ typedef struct {
 } OutputLine;
 OutputLine output_find_failure(Span output);
 
+/* Whether it has a word such as "passed" or "correct" anywhere. */
+gboolean output_tells_of_success(Span output);
+
 /* The first line where two outputs differ, whatever their line ends and the blanks before those.
  * Its number is 0 if there is none. A text that has ended has a NULL start. */
 typedef struct {

@@ -90,26 +90,27 @@ static const Finding *find_doubt(const ProgramResult *result)
     return doubt;
 }
 
-static char *word_hinted_doubt(const ProgramResult *result, const Finding *doubt,
-                               const Finding *hint)
-{
-    g_autofree char *heading = locate_finding(result, doubt);
-    return g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title);
-}
-
 static char *word_doubt(const ProgramResult *result, const Finding *doubt)
 {
     g_autofree char *heading = locate_finding(result, doubt);
     if (result->ending == PROGRAM_STOPPED)
         return g_strdup_printf(_("%s, so it was stopped."), heading);
-    const Finding *hint = findings_first_hint(result->findings);
+    const ProgramFix *cure =
+        program_has_failed(result) && result->fix && result->fix->verdict == VERDICT_CLEAN
+            ? result->fix
+            : NULL;
+    const Finding *hint = cure && finding_is_hint(cure->finding)
+                              ? cure->finding
+                              : findings_first_hint(result->findings);
     g_autofree char *unexplained =
-        hint ? word_hinted_doubt(result, doubt, hint)
+        hint ? g_strdup_printf(_("%s. No rule was broken, but %s."), heading, hint->title)
              : g_strdup_printf(_("%s, and the checks found no fault that would explain it."),
                                heading);
     const Rounding *rounding = result->rounding;
-    return g_strjoin(" ", unexplained, rounding_is_undecided(rounding) ? rounding->sentence : NULL,
-                     NULL);
+    const char *next = cure ? _("With the likely fix, a copy of the program no longer fails.")
+                       : rounding_is_undecided(rounding) ? rounding->sentence
+                                                         : NULL;
+    return g_strjoin(" ", unexplained, next, NULL);
 }
 
 /* A study speaks only to the program's own check, and to --expect. */
@@ -160,6 +161,11 @@ static char *word_clean(const ProgramRun *run)
         g_autofree char *first = g_strdup_printf(C_("verdict", "%s."), heading);
         return g_strjoin(" ", first, coverage, hint, NULL);
     }
+    if (run->result->suspicion) {
+        g_autofree char *hint = word_hint(run->result);
+        return g_strjoin(" ", hint, _("So the answer may be wrong, though no rule was broken."),
+                         coverage, NULL);
+    }
     guint warnings = count_findings(run->result, SEVERITY_WARNING);
     g_autofree char *warned = g_strdup_printf(
         ngettext("There is %u warning.", "There are %u warnings.", warnings), warnings);
@@ -193,16 +199,4 @@ void program_judge(const ProgramRun *run)
         decide(result, VERDICT_UNDECIDED, word_doubt(result, doubt));
     else
         decide(result, VERDICT_CLEAN, word_clean(run));
-}
-
-void program_lead_to_fix(ProgramResult *result)
-{
-    const Finding *doubt = find_doubt(result);
-    if (!doubt || !result->fix || result->verdict != VERDICT_UNDECIDED ||
-        result->fix->verdict != VERDICT_CLEAN)
-        return;
-    g_autofree char *unexplained = word_hinted_doubt(result, doubt, result->fix->finding);
-    g_free(result->sentence);
-    result->sentence = g_strjoin(
-        " ", unexplained, _("With the likely fix, a copy of the program no longer fails."), NULL);
 }

@@ -6,12 +6,9 @@
 /* For a program that could not be built. */
 void program_judge_unbuilt(ProgramResult *result);
 
-/* Once the findings are in. */
+/* Once the findings are in, and fixes have been tried. */
 void program_judge(const ProgramRun *run);
 void program_add_notes(const ProgramRun *run);
-
-/* Once fixes have been tried. One that ends an unexplained failure is the better next step. */
-void program_lead_to_fix(ProgramResult *result);
 
 /* What a clean verdict rests on, and what it leaves out, in a sentence or two. */
 char *program_describe_coverage(const ProgramRun *run);

@@ -96,9 +96,11 @@ static void list_finding(FindingList *list, const ProgramResult *result, const F
     FindingRow *row = finding_list_add_with_places(list, finding, result->sources->len > 1);
     if (result->fix && result->fix->finding == finding && !is_lesson)
         fixes_mark(finding_row_add_button(row, _("Apply the Fix"), "program.apply-fix"));
-    if (result->rounding && result->rounding->rows->len > 0 &&
-        (finding->kind == FINDING_WRONG_RESULT || finding->kind == FINDING_REPORTED_FAILURE ||
-         finding->kind == FINDING_UNEXPECTED_OUTPUT))
+    gboolean has_numbers = findings_have(result->findings, FINDING_WRONG_RESULT)
+                               ? finding->kind == FINDING_WRONG_RESULT
+                               : finding->kind == FINDING_REPORTED_FAILURE ||
+                                     finding->kind == FINDING_UNEXPECTED_OUTPUT;
+    if (has_numbers && result->rounding && result->rounding->rows->len > 0)
         finding_row_add_button(row, _("Show the Numbers"), "run.show-rounding");
     if (finding->kind == FINDING_SIDES_DIFFER && !result->rounding)
         finding_row_add_button(row, _("Study the Rounding"), "program.study-rounding");
@@ -198,13 +200,27 @@ static void mark_cure(const Marking *marking)
          _("Changed by the fix"));
 }
 
-/* Beside a bug, or what may be one, a share of the rounding would seem to point at it. */
+static void mark_cpus_sum(const Marking *marking, const Rounding *rounding)
+{
+    SourceEditor *editor =
+        rounding->cpu_file ? program_files_get_editor(marking->files, rounding->cpu_file) : NULL;
+    if (editor)
+        source_editor_mark_share(editor, rounding->cpu_line, 1, _("CPU"),
+                                 _("The CPU is the less exact side, by the rounding of this sum."));
+}
+
+/* Beside a bug, what may be one, or a difference that is the CPU's, a share of the GPU's rounding
+ * would seem to point at the cause. */
 static void mark_shares(const Marking *marking)
 {
     const ProgramResult *result = marking->result;
     gboolean may_be_wrong = result->has_verdict && (result->verdict == VERDICT_WRONG ||
                                                     result->verdict == VERDICT_UNDECIDED);
     const Rounding *rounding = marking->is_outdated || may_be_wrong ? NULL : result->rounding;
+    if (rounding && rounding->is_cpu_less_exact) {
+        mark_cpus_sum(marking, rounding);
+        return;
+    }
     for (guint i = 0; rounding && i < rounding->lines->len; i++) {
         const RoundingLine *line = rounding->lines->pdata[i];
         SourceEditor *editor = program_files_get_editor(marking->files, line->file);

@@ -11,6 +11,7 @@
 #include "program/rounding/rounding-pane.h"
 #include "program/run-findings.h"
 #include "program/traffic/diagram-pane.h"
+#include "program/traffic/subject.h"
 
 #include <glib/gi18n.h>
 
@@ -179,6 +180,15 @@ void run_view_show_cancelled(RunView *self)
                         _("The run was cancelled, so it has no verdict."), NULL);
 }
 
+static gboolean has_pictured_finding(const ProgramResult *result)
+{
+    guint position;
+    for (guint i = 0; i < result->findings->len; i++)
+        if (subjects_find_finding(result->traffic, result->findings->pdata[i], &position))
+            return TRUE;
+    return FALSE;
+}
+
 void run_view_finish(RunView *self, ProgramResult *result)
 {
     self->result = result;
@@ -197,7 +207,8 @@ void run_view_finish(RunView *self, ProgramResult *result)
                                        result->findings->len + result->messages->len > 0);
     gpointer shown = gtk_stack_get_visible_child(self->panes);
     gboolean shows_nothing = (shown == self->data && data_view_is_empty(self->data)) ||
-                             (shown == self->rounding && !result->rounding && !is_good);
+                             (shown == self->rounding && !result->rounding && !is_good) ||
+                             (shown == self->diagrams && !is_good && !has_pictured_finding(result));
     if (!result->has_verdict || shows_nothing)
         gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->findings));
     else if (result->verdict == VERDICT_ROUNDING)

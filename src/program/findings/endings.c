@@ -33,8 +33,9 @@ static void mention_last_launch(const ProgramRun *run, Finding *finding)
     g_autofree char *shape = launch_describe(status->grid, status->block);
     g_autofree char *number = text_count(status->launches);
     g_autofree char *words = g_strdup_printf(
-        status->is_running ? _("%s, with %s, is still running. It is launch number %s.")
-                           : _("%s, with %s, is the last launch. It is number %s."),
+        status->is_running      ? _("%s, with %s, is still running. It is launch number %s.")
+        : status->launches == 1 ? _("%s, with %s, is the only launch.")
+                                : _("%s, with %s, is the last of %s launches."),
         status->kernel, shape, number);
     finding_add_place(finding, site.file, site.line, words);
 }

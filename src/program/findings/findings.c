@@ -32,7 +32,10 @@ void program_gather_findings(const ProgramRun *run)
     if (!findings_first_fault(run->result->findings))
         find_not_finite(run);
     find_unwritten_results(run);
-    if (!findings_first_fault(run->result->findings) &&
-        (program_has_failed(run->result) || find_differing_sides(run)))
+    if (findings_first_fault(run->result->findings))
+        return;
+    if (program_has_failed(run->result) || find_differing_sides(run))
         find_hints(run);
+    else if (run->result->ending == PROGRAM_ENDED && !run->inputs->expected)
+        find_missing_block(run);
 }

@@ -17,6 +17,9 @@ static inline gboolean finding_is_hint(const Finding *finding)
 /* The first thing that the run shows, where no rule was broken; or NULL. */
 const Finding *findings_first_hint(const GPtrArray *findings);
 
+/* For one number from each side, which differ. NULL if their values suggest nothing. */
+const char *advise_on_answer(const Evidence *evidence, double cpu, double gpu);
+
 /* The rest is for the families. */
 
 /* "d_out[992]", or "number 992". */
@@ -31,5 +34,7 @@ void find_in_output(const ProgramRun *run);
 void find_not_finite(const ProgramRun *run);
 void find_unwritten_results(const ProgramRun *run);
 void find_hints(const ProgramRun *run);
+/* For a program that shows nothing wrong: sets the result's `suspicion`. */
+void find_missing_block(const ProgramRun *run);
 /* Returns whether it found any. */
 gboolean find_differing_sides(const ProgramRun *run);

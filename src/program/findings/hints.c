@@ -1,5 +1,5 @@
 /* What a run shows when the program fails, or prints answers that differ, though it broke no rule.
- * Sound programs do all of these too, so they are warnings, and only given then. */
+ * Sound programs do all of these too, so they are warnings, and but for one only given then. */
 #include "program/findings/findings.h"
 
 #include "check/evidence/code.h"
@@ -163,6 +163,31 @@ void find_hints(const ProgramRun *run)
         given++;
     }
     hint_at_usage(run, JOURNAL_SAME_INPUT);
+}
+
+void find_missing_block(const ProgramRun *run)
+{
+    const GPtrArray *records = run->evidence.records;
+    for (guint i = 0; i < records->len && !findings_first_hint(run->result->findings); i++) {
+        const JournalRecord *record = records->pdata[i];
+        const JournalUsage *usage = &record->usage;
+        if (record->kind != JOURNAL_USAGE ||
+            (usage->kind != JOURNAL_NEVER_READ && usage->kind != JOURNAL_NEVER_WRITTEN))
+            continue;
+        const JournalLaunch *launch = evidence_find_launch(&run->evidence, usage->launch);
+        const KnownAllocation *allocation = known_allocation(&run->evidence, usage->allocation);
+        if (!launch || !allocation || !lacks_last_block(launch, usage))
+            continue;
+        hint_at_entries(run, usage, allocation);
+        Finding *hint = (Finding *)findings_first_hint(run->result->findings);
+        g_autofree char *detail = hint->detail;
+        hint->detail =
+            g_strjoin(" ", detail,
+                      _("Those entries would need one more block. That is a bug unless it is "
+                        "meant, as when the host deals with them itself."),
+                      NULL);
+        run->result->suspicion = hint;
+    }
 }
 
 const Finding *findings_first_hint(const GPtrArray *findings)

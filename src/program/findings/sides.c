@@ -19,9 +19,8 @@ static gboolean are_far_apart(const PrintedPair *pair)
     return gap > LEAST_GAP * fmax(fabs(pair->cpu.value), fabs(pair->gpu.value));
 }
 
-static gboolean find_far_pair(Span output, PrintedPair *found)
+static gboolean find_far_pair(const GArray *pairs, PrintedPair *found)
 {
-    g_autoptr(GArray) pairs = printed_find_pairs(output);
     for (guint i = 0; i < pairs->len; i++) {
         *found = g_array_index(pairs, PrintedPair, i);
         if (found->is_named_alike && are_far_apart(found))
@@ -37,8 +36,12 @@ gboolean find_differing_sides(const ProgramRun *run)
     /* A number that is cut short would differ. */
     while (output.length < text->len && output.length > 0 && text->str[output.length] != '\n')
         output.length--;
+    if (run->result->launch_count == 0 || run->inputs->expected)
+        return FALSE;
+    g_autoptr(GArray) pairs = printed_find_pairs(output);
+    run->result->prints_pairs = pairs->len > 0;
     PrintedPair pair;
-    if (run->result->launch_count == 0 || run->inputs->expected || !find_far_pair(output, &pair))
+    if (!find_far_pair(pairs, &pair))
         return FALSE;
     Finding finding = {
         .kind = FINDING_SIDES_DIFFER,
@@ -46,8 +49,10 @@ gboolean find_differing_sides(const ProgramRun *run)
         .title = g_strdup_printf(_("the program prints two answers that differ, %s and %s"),
                                  NUMBER_DIGITS(SHOWN_DIGITS, pair.gpu.value),
                                  NUMBER_DIGITS(SHOWN_DIGITS, pair.cpu.value)),
-        .detail = g_strdup(_("Only the words beside them suggest that they should agree. If so, a "
-                             "study of the rounding (--rounding) can show whether this is a bug.")),
+        .detail =
+            g_strdup(_("Their labels suggest that they should be equal. If so, a study of the "
+                       "rounding (--rounding) can show whether this is a bug.")),
+        .fix = g_strdup(advise_on_answer(&run->evidence, pair.cpu.value, pair.gpu.value)),
     };
     finding_file(&run->evidence, finding, (SourceLine){0});
     return TRUE;

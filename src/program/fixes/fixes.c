@@ -28,6 +28,11 @@ static void propose(const Proposing *proposing)
     case FINDING_NEVER_READ:
         propose_more_blocks(proposing);
         break;
+    case FINDING_SHARED_NEVER_USED:
+    case FINDING_WRONG_RESULT:
+    case FINDING_SIDES_DIFFER:
+        propose_last_halving(proposing);
+        break;
     case FINDING_NOT_RESET:
         propose_reset(proposing);
         break;
@@ -67,6 +72,16 @@ static gboolean was_hidden_by_fault(const ProgramResult *after, const Finding *f
            (finding->kind == FINDING_SIDES_DIFFER || finding_is_hint(finding));
 }
 
+static gboolean is_about_answer(const Finding *finding)
+{
+    return finding->kind == FINDING_WRONG_RESULT || finding->kind == FINDING_SIDES_DIFFER;
+}
+
+static gboolean shows_wrong_answer(const ProgramResult *result)
+{
+    return program_has_failed(result) || findings_have(result->findings, FINDING_SIDES_DIFFER);
+}
+
 static gboolean is_cure(const ProgramResult *before, const Finding *fault,
                         const ProgramResult *after)
 {
@@ -75,13 +90,15 @@ static gboolean is_cure(const ProgramResult *before, const Finding *fault,
         count_checked(after) < count_checked(before) - count_checked(before) / 4 ||
         count_like(after->findings, fault) > 0)
         return FALSE;
-    /* A running total may be meant, and only the program's own check can tell. */
-    if (fault->kind == FINDING_NOT_RESET &&
-        (program_has_failed(after) || findings_have(after->findings, FINDING_SIDES_DIFFER)))
+    /* A running total may be meant, and a copy's rounding is not studied. So for these, only the
+     * program's own answers can tell. */
+    if ((fault->kind == FINDING_NOT_RESET || is_about_answer(fault)) &&
+        (!shows_wrong_answer(before) || shows_wrong_answer(after)))
         return FALSE;
     for (guint i = 0; i < after->findings->len; i++) {
         const Finding *finding = after->findings->pdata[i];
-        if (finding->severity != SEVERITY_NOTE && !was_hidden_by_fault(after, finding) &&
+        if (finding->severity != SEVERITY_NOTE && finding != after->suspicion &&
+            !was_hidden_by_fault(after, finding) &&
             count_like(after->findings, finding) > count_like(before->findings, finding))
             return FALSE;
     }
@@ -133,7 +150,9 @@ static gboolean try_proposal(const ProgramRun *run, Finding *fault, const TreeFi
 /* Returns how many of the tries are left. A fix that works leaves none. */
 static guint try_to_fix(const ProgramRun *run, Finding *fault, guint tries)
 {
-    const TreeFile *file = evidence_find_file(&run->evidence, fault->file);
+    const SourceFile *first = run->result->sources->pdata[0];
+    const TreeFile *file =
+        evidence_find_file(&run->evidence, is_about_answer(fault) ? first->path : fault->file);
     if (!file || !g_utf8_validate(file->text, -1, NULL))
         return tries;
     g_autoptr(Syntax) syntax = syntax_new(file->text);
@@ -141,9 +160,7 @@ static guint try_to_fix(const ProgramRun *run, Finding *fault, guint tries)
     propose(&(Proposing){.run = run, .finding = fault, .syntax = syntax, .proposals = proposals});
     double slowest = MAX(run->result->compile_seconds, run->result->run_seconds);
     if (proposals->len > 0 && slowest > RERUN_QUICK_SHARE * run->limits.seconds) {
-        g_ptr_array_add(run->result->notes,
-                        g_strdup(_("No fix was tried, since the program took more than a sixth of "
-                                   "the time limit.")));
+        run->result->was_too_slow_to_fix = fault != run->result->suspicion;
         return 0;
     }
     guint count = MIN(proposals->len, tries);
@@ -153,10 +170,8 @@ static guint try_to_fix(const ProgramRun *run, Finding *fault, guint tries)
     return tries - count;
 }
 
-void program_try_fixes(const ProgramRun *run)
+static void try_each(const ProgramRun *run)
 {
-    if (run->inputs->skips_fixes || run->inputs->is_run_once)
-        return;
     const GPtrArray *findings = run->result->findings;
     Finding *fault = (Finding *)findings_first_fault(findings);
     if (fault && fault->kind != FINDING_WRONG_RESULT) {
@@ -164,7 +179,26 @@ void program_try_fixes(const ProgramRun *run)
         return;
     }
     /* A wrong result has no line of its own, but any of the hints may have it. */
-    for (guint i = 0, tries = MOST_TRIES; i < findings->len && tries > 0; i++)
+    guint tries = MOST_TRIES;
+    for (guint i = 0; i < findings->len && tries > 0; i++)
         if (finding_is_hint(findings->pdata[i]))
             tries = try_to_fix(run, findings->pdata[i], tries);
+    for (guint i = 0; i < findings->len && tries > 0; i++)
+        if (is_about_answer(findings->pdata[i]) && shows_wrong_answer(run->result)) {
+            try_to_fix(run, findings->pdata[i], tries);
+            return;
+        }
+}
+
+void program_try_fixes(const ProgramRun *run)
+{
+    ProgramResult *result = run->result;
+    if (run->inputs->is_run_once)
+        return;
+    if (!run->inputs->skips_fixes)
+        try_each(run);
+    gboolean is_borne_out = (result->fix && result->fix->finding == result->suspicion) ||
+                            findings_have(result->findings, FINDING_WRONG_RESULT);
+    if (result->suspicion && !is_borne_out)
+        g_ptr_array_remove(result->findings, (gpointer)g_steal_pointer(&result->suspicion));
 }

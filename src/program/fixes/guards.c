@@ -30,15 +30,6 @@ static const JournalAccess *find_stray(const Proposing *proposing)
     return NULL;
 }
 
-static void propose_replacement(const Proposing *proposing, gssize first, gssize last,
-                                const char *better)
-{
-    g_autofree char *written = proposing_quote(proposing, first, last);
-    proposal_replace(proposal_add(proposing, _("Write %s for %s on line %u."), better, written,
-                                  proposing_line_of(proposing, first)),
-                     proposing->syntax, first, last, better);
-}
-
 /* "i <= n" around the statement, or "if (i > n) return;" before it. */
 static void propose_one_less(const Proposing *proposing, const Statement *statement)
 {

@@ -136,6 +136,14 @@ void propose_line_before(const Proposing *proposing, const Statement *statement,
                             proposing->syntax, statement, text);
 }
 
+void propose_replacement(const Proposing *proposing, gssize first, gssize last, const char *better)
+{
+    g_autofree char *written = proposing_quote(proposing, first, last);
+    proposal_replace(proposal_add(proposing, _("Write %s for %s on line %u."), better, written,
+                                  proposing_line_of(proposing, first)),
+                     proposing->syntax, first, last, better);
+}
+
 const JournalHazard *proposing_find_hazard(const Proposing *proposing, PtxHazardKind first,
                                            PtxHazardKind last)
 {

@@ -40,6 +40,9 @@ void proposal_put_after(Proposal *proposal, const Syntax *syntax, const Statemen
 /* A whole proposal. There is none where the statement is all of a loop or a branch. */
 void propose_line_before(const Proposing *proposing, const Statement *statement, const char *text);
 
+/* A whole proposal, to write `better` for these lexemes. */
+void propose_replacement(const Proposing *proposing, gssize first, gssize last, const char *better);
+
 /* The first hazard of these kinds that was found at the finding's line, or NULL. */
 const JournalHazard *proposing_find_hazard(const Proposing *proposing, PtxHazardKind first,
                                            PtxHazardKind last);
@@ -55,5 +58,6 @@ void propose_warp_steps(const Proposing *proposing);
 void propose_guards(const Proposing *proposing);
 void propose_zero(const Proposing *proposing);
 void propose_more_blocks(const Proposing *proposing);
+void propose_last_halving(const Proposing *proposing);
 void propose_reset(const Proposing *proposing);
 void propose_wait(const Proposing *proposing);

@@ -58,11 +58,12 @@ static void advise_tolerance(Study *study)
     else
         test = g_strdup_printf("fabs(cpu - gpu) <= %s * fabs(cpu)",
                                NUMBER_DIGITS(1, round_up(MARGIN * relative)));
-    advise(
-        study,
-        g_strdup_printf(
-            _("Allow for rounding in the check. Every pair that was found in this run passes %s."),
-            test));
+    advise(study, g_strdup_printf(study->baseline->has_failed
+                                      ? _("Allow for rounding in the check. Every pair that was "
+                                          "found in this run passes %s.")
+                                      : _("Nothing has to change, if a check allows for rounding. "
+                                          "Every pair that was found in this run passes %s."),
+                                  test));
 }
 
 static char *word_sums(const Study *study)
@@ -82,7 +83,7 @@ static void advise_change(Study *study, ExperimentKind kind, const char *change)
 {
     const char *outcome = study->baseline->has_failed
                               ? _("Lockstep tried that on a copy, and the check passed.")
-                              : _("Lockstep tried that on a copy, and the two sides matched.");
+                              : _("Lockstep tried that on a copy, and no difference showed.");
     if (experiment_has_worked(study, kind))
         advise(study, g_strjoin(" ", change, outcome, NULL));
 }

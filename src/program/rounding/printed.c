@@ -1,6 +1,7 @@
 /* A number belongs to the side that the words before it name. Only English words are known. */
 #include "program/rounding/printed.h"
 
+#include "program/rounding/printed-lines.h"
 #include "program/rounding/printed-table.h"
 #include "program/rounding/printed-token.h"
 
@@ -375,6 +376,8 @@ GArray *printed_find_pairs(Span output)
             search_line(&search, line, (guint)lines.number);
     if (search.pairs->len == 0)
         pair_named_results(&search, output);
+    if (search.pairs->len == 0)
+        printed_pair_lines(output, MOST_PAIRS, search.pairs);
     printed_pair_tables(output, MOST_PAIRS, is_plain_name, &search.words, search.pairs);
     words_clear(&search.words);
     return search.pairs;

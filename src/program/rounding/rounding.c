@@ -62,6 +62,7 @@ void rounding_free(Rounding *rounding)
     g_array_unref(rounding->growth);
     g_free(rounding->sentence);
     g_free(rounding->sides);
+    g_free(rounding->cpu_file);
     g_free(rounding);
 }
 

@@ -83,6 +83,10 @@ typedef struct {
     GPtrArray *results;   /* of RoundingResult */
     GArray *growth;       /* of RoundingPoint, in the order of launches */
 
+    gboolean is_cpu_less_exact; /* and that is why the sides differ */
+    char *cpu_file;             /* with the sum that was shown to be the cause; or NULL */
+    guint cpu_line;
+
     char *sides;               /* what was compared, and who is nearer; or NULL */
     const char *side_names[3]; /* the columns of `rows` */
     GPtrArray *rows;           /* of RoundingRow, the largest differences first */

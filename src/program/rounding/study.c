@@ -2,8 +2,11 @@
 #include "program/rounding/study.h"
 
 #include "program/findings/findings.h"
+#include "program/self-check.h"
 
 #include <glib/gi18n.h>
+
+#define SMALL_REST 0.1 /* of a difference */
 
 static void study_clear(Study *study)
 {
@@ -107,6 +110,15 @@ static void conclude(Study *study, Verdict verdict, char *sentence)
     study->rounding->has_verdict = TRUE;
     study->rounding->verdict = verdict;
     study->rounding->sentence = sentence;
+    /* That warning asks for this very study, and its advice is now in the study's. */
+    const GPtrArray *findings = study->run->result->findings;
+    for (guint i = 0; i < findings->len && verdict != VERDICT_UNDECIDED; i++) {
+        Finding *finding = findings->pdata[i];
+        if (finding->kind != FINDING_SIDES_DIFFER)
+            continue;
+        g_clear_pointer(&finding->detail, g_free);
+        g_clear_pointer(&finding->fix, g_free);
+    }
 }
 
 /* It may compare with another method on purpose, and allow for that. */
@@ -115,8 +127,7 @@ static gboolean accepts_difference(const Study *study)
     const GString *output = study->baseline->result->output;
     return !study->baseline->has_failed &&
            (study->worst->kind == PAIRS_IN_ARRAYS ||
-            g_regex_match_simple("\\b(pass(ed)?|ok|success\\w*|correct|match(es)?)\\b", output->str,
-                                 G_REGEX_CASELESS | G_REGEX_RAW, 0));
+            output_tells_of_success((Span){.start = output->str, .length = output->len}));
 }
 
 static void report_staying(Study *study, ExperimentKind proof)
@@ -142,6 +153,23 @@ static gboolean has_only_whole_numbers(const Study *study)
     return !study_kernels_have(study, "\\.b?f(16|32|64)");
 }
 
+/* A line is named only if making its sum a double took most of the difference away. */
+static void blame_cpu(Study *study, ExperimentKind proof)
+{
+    Rounding *rounding = study->rounding;
+    const Experiment *sums = &study->experiments[EXPERIMENT_HOST_SUMS];
+    if (study->nearer < NEARER_GPU || study->worst->kind == PAIRS_EXPECTED)
+        return;
+    rounding->is_cpu_less_exact = proof != EXPERIMENT_NO_FMA;
+    gboolean has_helped =
+        experiment_has_worked(study, EXPERIMENT_HOST_SUMS) ||
+        (sums->trial && sums->effect.difference < SMALL_REST * study->worst->largest_gap);
+    if (study->sums->len != 1 || !has_helped)
+        return;
+    rounding->cpu_file = g_strdup(study->sums_file);
+    rounding->cpu_line = g_array_index(study->sums, VariantSum, 0).added_at;
+}
+
 static void judge(Study *study, ExperimentKind precision)
 {
     const Experiment *decisive = &study->experiments[precision];
@@ -152,9 +180,9 @@ static void judge(Study *study, ExperimentKind precision)
         study->worst = decisive->effect.staying;
     study_compare_sides(study);
     if (proof < EXPERIMENT_KINDS) {
-        if (study->nearer >= NEARER_GPU && study->baseline->has_failed &&
-            precision == EXPERIMENT_DOUBLES)
+        if (study->nearer >= NEARER_GPU && precision == EXPERIMENT_DOUBLES)
             study_make_experiment(study, EXPERIMENT_HOST_SUMS);
+        blame_cpu(study, proof);
         conclude(study, VERDICT_ROUNDING, study_word_rounding(study, proof));
         study_give_advice(study);
     } else if (stays) {

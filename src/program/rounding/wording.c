@@ -7,6 +7,8 @@
 
 #include <glib/gi18n.h>
 
+#define MILLION 1e6
+
 /* As in malloc(n * 4). A copy in doubles then has half the room that it needs. */
 #define SIZE_AS_A_NUMBER "(?i)(alloc|memcpy|bytes|size\\b)[^;]*(\\* ?4 ?[,);]|[(,=] ?4 ?\\*)"
 
@@ -48,21 +50,32 @@ char *study_name_line(const Study *study, const char *file, guint line)
                 : g_strdup_printf(_("line %u"), line);
 }
 
-static const char *choose_outcome(ExperimentKind kind, const Effect *effect)
+/* A fraction that is printed may have lost the digits in which the sides differ. */
+static gboolean has_printed_fractions(const Study *study)
 {
+    for (guint i = 0; i < study->baseline->pairs->len; i++) {
+        const Pairs *pairs = study->baseline->pairs->pdata[i];
+        if (pairs_need_explaining(pairs) && pairs->kind != PAIRS_IN_ARRAYS && !pairs->are_whole)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static const char *choose_outcome(const Study *study, ExperimentKind kind, const Effect *effect)
+{
+    const char *as_printed = _("%s, the two sides match to the digits that are printed.");
     switch (effect->effect) {
     case EFFECT_REMOVES:
-        return _("%s, the two sides match exactly.");
+        return has_printed_fractions(study) ? as_printed : _("%s, the two sides match exactly.");
     case EFFECT_SHRINKS:
         return kind == EXPERIMENT_FLOATS
                    ? _("%s, the difference grows to %s, in step with the rounding.")
-               : effect->difference > 0
-                   ? _("%s, the difference shrinks to %s.")
-                   : _("%s, the two sides match to the digits that are printed.");
+               : effect->difference > 0 ? _("%s, the difference shrinks to %s.")
+                                        : as_printed;
     case EFFECT_STAYS:
-        return kind == EXPERIMENT_FLOATS
-                   ? _("%s, the difference is %s, and did not grow as rounding does.")
-                   : _("%s, the difference stays, at %s.");
+        return kind == EXPERIMENT_FLOATS ? _("%s, the difference is %s. If it were rounding, it "
+                                             "would be far larger there.")
+                                         : _("%s, the difference stays, at %s.");
     default:
         return _("%s, the difference is %s.");
     }
@@ -82,8 +95,8 @@ char *study_word_experiment(const Study *study, ExperimentKind kind)
                                    ? _("%s, the check passes.")
                                    : _("%s, the numbers could not be paired."),
                                condition);
-    g_autofree char *outcome =
-        g_strdup_printf(choose_outcome(kind, effect), condition, SIZE_TEXT(effect->difference));
+    g_autofree char *outcome = g_strdup_printf(choose_outcome(study, kind, effect), condition,
+                                               SIZE_TEXT(effect->difference));
     if (!experiment->trial || !study->baseline->has_failed)
         return g_steal_pointer(&outcome);
     return g_strjoin(" ", outcome,
@@ -100,21 +113,25 @@ char *study_word_difference(const Study *study)
         return g_strdup_printf(_("The two numbers differ by about %s."), gap);
     g_autofree char *differing = text_count(pairs->differing),
                     *entries = text_count(pairs->entries);
+    if (pairs->kind == PAIRS_PRINTED)
+        return g_strdup_printf(ngettext("%s of the %s printed numbers differs, by about %s.",
+                                        "%s of the %s printed numbers differ, by up to about %s.",
+                                        pairs->differing),
+                               differing, entries, gap);
     return g_strdup_printf(ngettext("%s of %s numbers differs, by about %s.",
                                     "%s of %s numbers differ, by up to about %s.",
                                     pairs->differing),
                            differing, entries, gap);
 }
 
-/* A line is named only if making its sum a double worked. */
 static char *word_cpus_error(const Study *study)
 {
     gboolean is_exact = study->nearer == NEARER_GPU_IS_EXACT;
-    if (study->sums->len != 1 || !experiment_has_worked(study, EXPERIMENT_HOST_SUMS))
+    if (!study->rounding->cpu_file)
         return g_strdup(is_exact ? _("The GPU’s numbers are exact, and the CPU’s are not.")
                                  : _("The CPU is the less exact side."));
-    g_autofree char *line = study_name_line(study, study->sums_file,
-                                            g_array_index(study->sums, VariantSum, 0).added_at);
+    g_autofree char *line =
+        study_name_line(study, study->rounding->cpu_file, study->rounding->cpu_line);
     return g_strdup_printf(is_exact
                                ? _("The GPU’s numbers are exact, and the CPU’s sum on %s is not.")
                                : _("The CPU is the less exact side, by its sum on %s."),
@@ -203,7 +220,10 @@ char *study_word_rounding(const Study *study, ExperimentKind proof)
                     _("A bug that is smaller than the check’s tolerance would not show."));
     g_autofree char *amplifier = cause ? word_amplifier(study, proof) : NULL;
     g_autofree char *causes = cause ? join(cause, amplifier, NULL, NULL) : NULL;
-    return join(_("The difference is rounding."), difference, evidence, causes);
+    g_autofree char *first = join(
+        _("The difference is rounding."),
+        study->baseline->has_failed ? NULL : _("The program reported no failure."), NULL, NULL);
+    return join(first, difference, evidence, causes);
 }
 
 static const char *choose_next_step(const Study *study, const Experiment *precision)
@@ -244,37 +264,22 @@ char *study_word_doubt(const Study *study)
                 choose_next_step(study, &study->experiments[kind]));
 }
 
-/* A 0 that takes part in a search beats every negative number, or for a minimum every positive. */
-static const char *advise_on_zero(const Study *study)
-{
-    const Evidence *evidence = &study->run->evidence;
-    const Pair *pair = pairs_at(study->worst, 0);
-    if (study->worst->entries != 1 || pair->gpu != 0)
-        return NULL;
-    if (pair->cpu < 0 && code_anywhere_matches(evidence, "(?<![a-z])f?max|Max"))
-        return _("The GPU’s answer is 0. If it should be the largest of negative numbers, look for "
-                 "a 0 that is a starting value, or that spare threads hold. Use -INFINITY there, "
-                 "or INT_MIN for whole numbers.");
-    if (pair->cpu > 0 && code_anywhere_matches(evidence, "(?<![a-z])f?min|Min"))
-        return _("The GPU’s answer is 0. If it should be the smallest of positive numbers, look "
-                 "for a 0 that is a starting value, or that spare threads hold. Use INFINITY "
-                 "there, or INT_MAX for whole numbers.");
-    return NULL;
-}
-
 static char *advise_on_staying(const Study *study)
 {
     const Finding *hint = findings_first_hint(study->run->result->findings);
-    const char *on_zero = advise_on_zero(study);
+    const Pair *pair = pairs_at(study->worst, 0);
+    const char *on_answer = study->worst->entries == 1
+                                ? advise_on_answer(&study->run->evidence, pair->cpu, pair->gpu)
+                                : NULL;
     if (!hint || !hint->line)
         return g_strdup(
-            on_zero ? on_zero
-                    : _("The two sides compute different things. Compare their starting values, "
-                        "indices, loop bounds and constants; the bug may be on either."));
+            on_answer ? on_answer
+                      : _("The two sides compute different things. Compare their starting values, "
+                          "indices, loop bounds and constants; the bug may be on either."));
     g_autofree char *line = study_name_line(study, hint->file, hint->line);
     g_autofree char *on_hint = g_strdup_printf(
         _("The two sides compute different things. Begin with the warning about %s."), line);
-    return join(on_hint, on_zero, NULL, NULL);
+    return join(on_hint, on_answer, NULL, NULL);
 }
 
 Finding study_describe_staying(const Study *study, ExperimentKind proof)
@@ -283,8 +288,13 @@ Finding study_describe_staying(const Study *study, ExperimentKind proof)
     if (proof < EXPERIMENT_KINDS)
         evidence = study_word_experiment(study, proof);
     if (proof < EXPERIMENT_KINDS && !study->worst->are_whole) {
-        excess = g_strdup_printf(_("That is %s times as much as rounding could explain."),
-                                 SIZE_TEXT(study->experiments[proof].effect.excess));
+        double times = study->experiments[proof].effect.excess;
+        excess =
+            times > MILLION
+                ? g_strdup(
+                      _("The sides differ by over a million times what rounding could explain."))
+                : g_strdup_printf(_("The sides differ by %s times what rounding could explain."),
+                                  SIZE_TEXT(times));
     }
     gboolean is_expected = study->worst->kind == PAIRS_EXPECTED;
     return (Finding){

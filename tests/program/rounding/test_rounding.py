@@ -21,6 +21,29 @@ int main()
     return fabs(cpu - gpu) > 1e-6;
 }
 """
+# Its CPU is the less exact side, and it prints too few digits to show the rounding of doubles.
+SQUARES = r"""#include <iomanip>
+#include <iostream>
+__global__ void add(float *total)
+{
+    float sum = 0;
+    for (int i = 0; i < 100; i++) sum += 0.1f * ((threadIdx.x + i) % 23) + 0.3f;
+    atomicAdd(total, sum);
+}
+int main(int argc, char **argv)
+{
+    float cpu = 0, gpu = 0, *total;
+    for (int t = 0; t < 500; t++)
+        for (int i = 0; i < 100; i++)
+            cpu += 0.1f * ((t + i) % 23) + 0.3f;
+    cudaMalloc(&total, sizeof gpu);
+    cudaMemset(total, 0, sizeof gpu);
+    add<<<1, 500>>>(total);
+    cudaMemcpy(&gpu, total, sizeof gpu, cudaMemcpyDeviceToHost);
+    std::cout << std::setprecision(9) << "cpu " << cpu << " gpu " << gpu << "\n";
+    return argc == 1 && fabs(cpu - gpu) > 1e-5;
+}
+"""
 # Its second pass leaves out most of the first's results. With an argument, it prints only a time.
 TWO_PASSES = r"""#include <chrono>
 #include <cstdio>
@@ -86,6 +109,15 @@ class Study(ProgramTest):
         self.assertEqual(report["verdict"], "undecided")
         self.assertEqual(findings(report, "warning"), [("reported-failure", None)])
 
+    def test_printed_digits_are_not_called_exact_and_the_cpus_sum_is_named(self):
+        self.write("a.cu", SQUARES)
+        failing = self.run_json("a.cu")["sentence"]
+        self.assertIn("In doubles, the two sides match to the digits that are printed", failing)
+        self.assertIn("by its sum on line 14", failing)
+        passing = self.run_json("a.cu", "--rounding", "--", "pass")
+        self.assertIn("The program reported no failure", passing["sentence"])
+        self.assertIn("Nothing has to change", passing["rounding"]["advice"][-1])
+
     def test_a_table_counts_if_it_has_no_times(self):
         self.assert_table_counts_if_it_has_no_times("emulator")
 
@@ -106,7 +138,7 @@ class Study(ProgramTest):
     def assert_cpu_is_inexact(self, device):
         report = self.case("ramp-sum", device=device)
         self.assertEqual((report["verdict"], report["status"]), ("rounding", 1))
-        self.assertIn("250 of 512 numbers differ", report["sentence"])
+        self.assertIn("250 of the 512 printed numbers differ", report["sentence"])
         self.assertIn("are exact, and the CPU’s sum on line 27 is not", report["sentence"])
         self.assertEqual(effects(report)["doubles"], "removes")
         self.assertEqual(report["rounding"]["lines"], [])

@@ -25,7 +25,7 @@ class RoundingTest(ProgramWindowTest):
         self.keys("ctrl+Return")
         self.see("No fault was found")
         self.press("Rounding")
-        self.press("Study the Rounding")
+        self.click(self.find("Study the Rounding", "push button"))  # once its pane is in sight
         self.see("Rounding in what came back")
 
     def test_a_long_undecided_verdict_keeps_its_next_step(self):

@@ -7,6 +7,7 @@
 #include "prose.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define PLOT_HEIGHT 220
 #define BAR_WIDTH 44
@@ -38,17 +39,29 @@ static void mark_wrong_digits(GtkWidget *label, guint from, guint to)
     gtk_label_set_attributes(GTK_LABEL(label), list);
 }
 
+/* Beside a bug, a reference that only repeats the GPU's numbers would seem to bear them out. */
+static gboolean is_reference_telling(const Rounding *rounding)
+{
+    for (guint i = 0; i < rounding->rows->len; i++) {
+        const RoundingRow *row = rounding->rows->pdata[i];
+        if (!isnan(row->values[2]) && row->values[2] != row->values[1])
+            return TRUE;
+    }
+    return rounding->has_verdict && rounding->verdict == VERDICT_ROUNDING;
+}
+
 GtkWidget *rounding_table_new(const Rounding *rounding)
 {
     static const char *const classes[] = {"cpu", "gpu", "dim-label"};
+    int columns = (int)G_N_ELEMENTS(classes) - !is_reference_telling(rounding);
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 1, NULL);
-    for (int side = 0; side < (int)G_N_ELEMENTS(classes); side++)
+    for (int side = 0; side < columns; side++)
         gtk_grid_attach(grid, label_new(rounding->side_names[side], 1, classes[side]), 1 + side, 0,
                         1, 1);
     for (int i = 0; i < (int)rounding->rows->len; i++) {
         const RoundingRow *row = rounding->rows->pdata[i];
         gtk_grid_attach(grid, label_new(row->name, 0, "dim-label"), 0, 1 + i, 1, 1);
-        for (int side = 0; side < (int)G_N_ELEMENTS(classes); side++) {
+        for (int side = 0; side < columns; side++) {
             GtkWidget *number = label_new(row->texts[side], 1, "monospace");
             if (side < (int)G_N_ELEMENTS(row->good_length))
                 mark_wrong_digits(number, row->good_length[side],
