@@ -1,6 +1,6 @@
 """A program that checks nothing: what is suspected, what an experiment clears, and what is said."""
 
-from program.programs import ProgramTest, findings, line_of
+from program.programs import HERE, ProgramTest, findings, line_of
 from support.cli import needs_gpu
 
 PROGRAM = "unchecked.cu"
@@ -32,6 +32,14 @@ class Unchecked(ProgramTest):
     @needs_gpu
     def test_a_missing_block_on_a_card(self):
         self.assert_missing_block_is_found("gpu")
+
+    def test_a_copy_with_the_size_of_a_smaller_type_is_named(self):
+        text = (HERE / PROGRAM).read_text().replace("const int *in", "const long *in")
+        text = text.replace("int ones[MOST], gpu, *in,", "long ones[MOST], *in; int gpu,")
+        self.write("long.cu", text.replace("int &one", "long &one"))
+        (fault,) = self.run_json("long.cu", "--", "short", status=1)["findings"]
+        self.assertIn("covers only 400 of the 800 bytes", fault["title"])
+        self.assertIn("smaller type", fault["fix"])
 
     def test_the_report_says_how_to_have_the_answer_compared(self):
         for name, is_said in (("warp", True), ("warp-prints", False), ("rest-on-host", False)):

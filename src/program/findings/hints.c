@@ -42,8 +42,9 @@ static char *advise_on_entries(const ProgramRun *run, const JournalUsage *usage)
         return g_strdup(_("Unless that is meant, check the index, the loop’s bounds and the size "
                           "of the launch. In a matrix, check the length of a row too."));
     g_autofree char *threads = text_count(usage->first), *entries = text_count(usage->entries);
-    return g_strdup_printf(_("The launch has only %s threads for %s entries. Round the number of "
-                             "blocks up, as in (n + threads - 1) / threads. Dividing whole numbers "
+    return g_strdup_printf(_("The launch has only %s threads for %s entries. Unless that is meant, "
+                             "round the number of blocks up, as in (n + threads - 1) / threads, "
+                             "and keep the spare threads out of the arrays. Dividing whole numbers "
                              "rounds down, even inside ceil()."),
                            threads, entries);
 }

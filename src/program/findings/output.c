@@ -25,6 +25,16 @@ static char *quote_line(Span line)
     return g_strdup_printf(_("“%s”"), shown);
 }
 
+static char *explain_complaint(const ProgramResult *result, const char *quoted)
+{
+    if (result->status)
+        return g_strdup_printf(_("It prints %s."), quoted);
+    if (code_matches(quoted, "(?i)test|check|verif|match|result|error|^[^a-z]*fail"))
+        return NULL;
+    return g_strdup(_("By its words alone, Lockstep takes that for a check that failed. If it is "
+                      "ordinary output, nothing is amiss with it."));
+}
+
 static void find_reported_failure(const ProgramRun *run)
 {
     const ProgramResult *result = run->result;
@@ -40,7 +50,7 @@ static void find_reported_failure(const ProgramRun *run)
         .title = result->status
                      ? g_strdup_printf(_("the program exits with status %d"), result->status)
                      : g_strdup_printf(_("the program prints %s"), quoted),
-        .detail = result->status && quoted ? g_strdup_printf(_("It prints %s."), quoted) : NULL,
+        .detail = quoted ? explain_complaint(result, quoted) : NULL,
     };
     finding_file(&run->evidence, finding, (SourceLine){0});
 }

@@ -49,9 +49,12 @@ gboolean find_differing_sides(const ProgramRun *run)
         .title = g_strdup_printf(_("the program prints two answers that differ, %s and %s"),
                                  NUMBER_DIGITS(SHOWN_DIGITS, pair.gpu.value),
                                  NUMBER_DIGITS(SHOWN_DIGITS, pair.cpu.value)),
-        .detail =
-            g_strdup(_("Their labels suggest that they should be equal. If so, a study of the "
-                       "rounding (--rounding) can show whether this is a bug.")),
+        .detail = g_strjoin(
+            " ", _("By their labels alone, Lockstep takes it that they should be equal."),
+            run->inputs->studies_rounding
+                ? NULL
+                : _("If so, a study of the rounding (--rounding) can show whether this is a bug."),
+            NULL),
         .fix = g_strdup(advise_on_answer(&run->evidence, pair.cpu.value, pair.gpu.value)),
     };
     finding_file(&run->evidence, finding, (SourceLine){0});

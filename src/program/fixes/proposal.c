@@ -139,7 +139,7 @@ void propose_line_before(const Proposing *proposing, const Statement *statement,
 void propose_replacement(const Proposing *proposing, gssize first, gssize last, const char *better)
 {
     g_autofree char *written = proposing_quote(proposing, first, last);
-    proposal_replace(proposal_add(proposing, _("Write %s for %s on line %u."), better, written,
+    proposal_replace(proposal_add(proposing, _("Change “%s” to “%s” on line %u."), written, better,
                                   proposing_line_of(proposing, first)),
                      proposing->syntax, first, last, better);
 }

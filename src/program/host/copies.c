@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-typedef enum { SIZE_UNEXPLAINED, SIZE_IN_ELEMENTS, SIZE_OF_POINTER } SizeSlip;
+typedef enum { SIZE_UNEXPLAINED, SIZE_IN_ELEMENTS, SIZE_OF_POINTER, SIZE_OF_OTHER_TYPE } SizeSlip;
 
 static SizeSlip explain_size(const ProgramRun *run, SourceLine where, guint64 copied, guint64 whole,
                              guint element_bytes)
@@ -15,6 +15,9 @@ static SizeSlip explain_size(const ProgramRun *run, SourceLine where, guint64 co
     g_auto(GStrv) measured = code_capture_all(code, ", ?sizeof ?\\(? ?(\\w+) ?\\)? ?[,)]");
     if (copied == sizeof(void *) && measured[0] && code_matches(code, "\\b%s ?,", measured[0]))
         return SIZE_OF_POINTER;
+    if (element_bytes > sizeof(float) && copied * element_bytes == whole * sizeof(float) &&
+        code_matches(code, "\\bsizeof ?\\( ?(float|int) ?\\)"))
+        return SIZE_OF_OTHER_TYPE;
     return SIZE_UNEXPLAINED;
 }
 
@@ -27,6 +30,8 @@ static Finding describe_short(const char *call, guint64 copied, const KnownAlloc
                                 "their sizeof."),
         [SIZE_OF_POINTER] = N_("The sizeof of a pointer is 8, whatever it points at. Use the same "
                                "size as the allocation does."),
+        [SIZE_OF_OTHER_TYPE] = N_("The sizeof is that of a smaller type than the array has. Use "
+                                  "the array’s own type, as in sizeof(double)."),
     };
     g_autofree char *part = text_count(copied), *whole = text_count(allocation->record->bytes);
     return (Finding){
@@ -115,6 +120,10 @@ static void trace_unset_value(const ProgramRun *run, const JournalHazard *unset,
     if (slip == SIZE_UNEXPLAINED && copy->bytes % MAX(unset->access.bytes, 1) == 0) {
         g_autofree char *part = text_count(copy->bytes);
         finding_mention(effect, where, _("%s covers only its first %s bytes."), copy->call, part);
+        g_free(effect->fix);
+        effect->fix = g_strdup_printf(_("Either %s should cover more, or the kernel should read "
+                                        "less. Compare that call’s size with the kernel’s bounds."),
+                                      copy->call);
         return;
     }
     g_ptr_array_remove_index(run->result->findings, index);

@@ -119,11 +119,12 @@ gboolean study_kernels_have(const Study *study, const char *pattern)
 static char *change_text(Study *study, ExperimentKind kind, const char *text)
 {
     gboolean prints_in_full = !study->run->inputs->expected;
+    g_autofree char *widened = study->widens_sizes ? variant_with_wide_sizes(text) : NULL;
     switch (kind) {
     case EXPERIMENT_NO_FAST_MATHS:
         return variant_without_intrinsics(text);
     case EXPERIMENT_DOUBLES:
-        return variant_in_doubles(text, prints_in_full);
+        return variant_in_doubles(widened ? widened : text, prints_in_full);
     case EXPERIMENT_FLOATS:
         return variant_in_floats(text, prints_in_full);
     case EXPERIMENT_HOST_SUMS:
@@ -224,6 +225,18 @@ void study_shadow_doubles(Study *study)
     doubles->effect = effect_measure(study->baseline, doubles->trial, EXPERIMENT_DOUBLES);
 }
 
+static gboolean has_sizes_as_numbers(const Study *study)
+{
+    const GPtrArray *files = study->run->compilation->tree->files;
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *widened =
+            variant_with_wide_sizes(((const TreeFile *)files->pdata[i])->text);
+        if (widened)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void study_make_experiment(Study *study, ExperimentKind kind)
 {
     Experiment *experiment = &study->experiments[kind];
@@ -233,6 +246,12 @@ void study_make_experiment(Study *study, ExperimentKind kind)
         if (experiment->effect.effect == EFFECT_NOT_MADE)
             experiment->hindrance = HINDRANCE_NO_EXACT_VALUES;
     } else {
+        experiment->hindrance = try_experiment(study, kind, experiment);
+    }
+    /* A 4 may as well be the size of an int, so it is changed only where the copy broke without. */
+    if (kind == EXPERIMENT_DOUBLES && experiment->hindrance == HINDRANCE_OTHER_WORK &&
+        has_sizes_as_numbers(study)) {
+        study->widens_sizes = TRUE;
         experiment->hindrance = try_experiment(study, kind, experiment);
     }
     if (experiment->hindrance)

@@ -61,9 +61,10 @@ static Words words_new(void)
                            0, 0, NULL),
         .gpu = g_regex_new("\\b(gpu|device|dev|cuda|got|actual|parallel|kernel|computed)\\b", 0, 0,
                            NULL),
-        .other = g_regex_new("\\b(err|diff|delta|tol|thread|block|size|core|mem|byte|iter|step|"
-                             "version|ulp|ratio)",
-                             0, 0, NULL),
+        .other =
+            g_regex_new("\\b(err|diff|delta|tol|thread|block|size|core|mem|byte|iter|step|"
+                        "version|ulp|ratio|(part|portion|share|tail|rest|remainder|leftovers?)\\b)",
+                        0, 0, NULL),
         .time = g_regex_new("\\b(tim(e|ing)|elapsed|took|speed|[gmt]?flop|bandwidth|cycle|clock|"
                             "duration|[mun]s\\b|sec(ond)?s?\\b)",
                             0, 0, NULL),

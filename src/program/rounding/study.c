@@ -110,14 +110,12 @@ static void conclude(Study *study, Verdict verdict, char *sentence)
     study->rounding->has_verdict = TRUE;
     study->rounding->verdict = verdict;
     study->rounding->sentence = sentence;
-    /* That warning asks for this very study, and its advice is now in the study's. */
+    /* The study's own advice takes the place of that warning's. */
     const GPtrArray *findings = study->run->result->findings;
     for (guint i = 0; i < findings->len && verdict != VERDICT_UNDECIDED; i++) {
         Finding *finding = findings->pdata[i];
-        if (finding->kind != FINDING_SIDES_DIFFER)
-            continue;
-        g_clear_pointer(&finding->detail, g_free);
-        g_clear_pointer(&finding->fix, g_free);
+        if (finding->kind == FINDING_SIDES_DIFFER)
+            g_clear_pointer(&finding->fix, g_free);
     }
 }
 

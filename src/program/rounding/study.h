@@ -29,9 +29,10 @@ typedef struct {
     StudyTrial *baseline; /* the program as it is, on the run's device */
     StudyTrial *shadowed; /* on the emulator with shadows: it may be `baseline`, or NULL */
     Experiment experiments[EXPERIMENT_KINDS];
-    GHashTable *steady; /* see pairs_list_steady() */
-    GArray *sums;       /* VariantSum: those of EXPERIMENT_HOST_SUMS */
-    char *sums_file;    /* that has them all, or NULL */
+    GHashTable *steady;    /* see pairs_list_steady() */
+    GArray *sums;          /* VariantSum: those of EXPERIMENT_HOST_SUMS */
+    gboolean widens_sizes; /* the copy in doubles is variant_with_wide_sizes() too */
+    char *sums_file;       /* that has them all, or NULL */
 
     const Pairs *worst; /* of the baseline's, the first that needs explaining or stays; or NULL */
     enum { NEARER_UNKNOWN, NEARER_NEITHER, NEARER_CPU, NEARER_GPU, NEARER_GPU_IS_EXACT } nearer;

@@ -11,6 +11,8 @@
     "trunc|l?l?round|l?l?rint|nearbyint|copysign|remainder|ldexp|frexp|modf|r?norm[34]d"
 #define INTRINSICS "sin|cos|tan|tanh|sincos|exp|exp10|log|log2|log10|pow"
 
+#define LONGEST_SIZE 100 /* lexemes */
+
 /* What a changed text may call. It stands before the first line. */
 static const char prelude[] =
     "#ifndef LOCKSTEP_VARIANT\n"
@@ -175,16 +177,68 @@ char *variant_in_floats(const char *text, gboolean prints_in_full)
     return change_precision(text, FALSE, prints_in_full);
 }
 
+static int nesting_of(const Lexeme *lexeme, const char *opening, const char *closing)
+{
+    return lexeme_is(lexeme, opening) - lexeme_is(lexeme, closing);
+}
+
+static gboolean is_size_of_float(const GArray *lexemes, gssize at)
+{
+    static const char *const after_a_mark[] = {"* 4", ", 4 ,", ", 4 )", "( 4 )"};
+    for (gsize i = 0; i < G_N_ELEMENTS(after_a_mark); i++)
+        if (lexemes_match(lexemes, at - 1, after_a_mark[i]))
+            return TRUE;
+    return lexemes_match(lexemes, at, "4 *");
+}
+
+/* The last such 4 before the statement or the call ends, or −1. A sizeof there leaves no need. */
+static gssize find_size(const GArray *lexemes, gssize word)
+{
+    gboolean is_call = lexemes_match(lexemes, word + 1, "(");
+    gssize size = -1;
+    for (gssize i = word + 1, depth = 0; i < MIN(lexemes->len, word + LONGEST_SIZE); i++) {
+        const Lexeme *lexeme = lexemes_at(lexemes, i);
+        depth += nesting_of(lexeme, "(", ")");
+        if (lexeme_is(lexeme, "sizeof"))
+            return -1;
+        if (lexeme_is(lexeme, ";") || (depth == 0 && (is_call || lexeme_is(lexeme, ","))))
+            break;
+        size = is_size_of_float(lexemes, i) ? i : size;
+    }
+    return size;
+}
+
+static void widen_sizes(char **text)
+{
+    g_autoptr(GRegex) about_memory =
+        g_regex_new("^\\w*((alloc|memcpy|memset)\\w* ?\\(|(bytes|size) ?=)",
+                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_auto(SourceEditor) editor = source_editor_begin(text, NULL, NULL);
+    for (gssize i = 0; i < editor.lexemes->len; i++) {
+        Span word = lexemes_at(editor.lexemes, i)->text;
+        gssize length = (gssize)strnlen(word.start, word.length + strlen(" ("));
+        gssize size = g_regex_match_full(about_memory, word.start, length, 0, 0, NULL, NULL)
+                          ? find_size(editor.lexemes, i)
+                          : -1;
+        if (size < 0)
+            continue;
+        source_editor_replace(&editor, lexemes_at(editor.lexemes, size)->text, "8");
+        i = size;
+    }
+}
+
+char *variant_with_wide_sizes(const char *text)
+{
+    char *changed = g_strdup(text);
+    widen_sizes(&changed);
+    return finish(text, changed);
+}
+
 char *variant_without_intrinsics(const char *text)
 {
     char *changed = g_strdup(text);
     rename_words(&changed, to_library);
     return finish(text, changed);
-}
-
-static int nesting_of(const Lexeme *lexeme, const char *opening, const char *closing)
-{
-    return lexeme_is(lexeme, opening) - lexeme_is(lexeme, closing);
 }
 
 /* The line at which the variable named here is first added to; 0 if it is not, or if something

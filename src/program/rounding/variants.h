@@ -9,7 +9,10 @@
  * printf and cout give every digit too. */
 char *variant_in_doubles(const char *text, gboolean prints_in_full);
 
-/* The reverse. */
+/* 8 for each 4 that may be the size of a float, as in malloc(n * 4). */
+char *variant_with_wide_sizes(const char *text);
+
+/* The reverse of variant_in_doubles(). */
 char *variant_in_floats(const char *text, gboolean prints_in_full);
 
 /* expf for __expf, and so on. */

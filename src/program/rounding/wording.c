@@ -1,16 +1,12 @@
 /* The sentences of a study: what each experiment did, and what the verdict rests on. */
 #include "program/rounding/study.h"
 
-#include "check/evidence/code.h"
 #include "program/findings/findings.h"
 #include "program/verdict.h"
 
 #include <glib/gi18n.h>
 
 #define MILLION 1e6
-
-/* As in malloc(n * 4). A copy in doubles then has half the room that it needs. */
-#define SIZE_AS_A_NUMBER "(?i)(alloc|memcpy|bytes|size\\b)[^;]*(\\* ?4 ?[,);]|[(,=] ?4 ?\\*)"
 
 /* Each begins a sentence, and a comma follows. */
 static const char *const conditions[] = {
@@ -28,8 +24,8 @@ static const char *const hindrances[] = {
         N_("%s: not made, since the program counts on the size or the bits of its numbers."),
     [HINDRANCE_NOT_BUILT] = N_("%s: not made, since that copy does not compile."),
     [HINDRANCE_TOO_SLOW] = N_("%s: not made, since that copy ran out of time."),
-    [HINDRANCE_OTHER_WORK] = N_("%s: not made, since a copy of the program with that change went "
-                                "wrong, or gave quite other results."),
+    [HINDRANCE_OTHER_WORK] =
+        N_("%s: nothing was learnt, since that change broke the copy of the program."),
     [HINDRANCE_NO_EXACT_VALUES] = N_("%s: not made, since exact values are not known."),
 };
 
@@ -234,8 +230,7 @@ static const char *choose_next_step(const Study *study, const Experiment *precis
     if (!study->worst)
         return _("To settle it, print each number as “cpu … gpu …”, or keep the CPU’s answer in an "
                  "array as long as the GPU’s.");
-    if (precision->hindrance == HINDRANCE_OTHER_WORK &&
-        code_anywhere_matches(&study->run->evidence, SIZE_AS_A_NUMBER))
+    if (precision->hindrance == HINDRANCE_OTHER_WORK && study->widens_sizes)
         return _("To settle it, write sizeof(float) wherever a 4 stands for the size of a float, "
                  "and run it again.");
     if (!precision->trial)
@@ -260,7 +255,7 @@ char *study_word_doubt(const Study *study)
     g_autofree char *difference = study->worst ? study_word_difference(study) : NULL;
     gboolean has_tried = study->experiments[kind].hindrance != HINDRANCE_NOTHING_TO_CHANGE;
     g_autofree char *evidence = has_tried ? study_word_experiment(study, kind) : NULL;
-    return join(_("The experiments do not tell a bug from rounding."), difference, evidence,
+    return join(_("Lockstep cannot tell whether this is a bug or rounding."), difference, evidence,
                 choose_next_step(study, &study->experiments[kind]));
 }
 

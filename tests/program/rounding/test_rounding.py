@@ -129,8 +129,15 @@ class Study(ProgramTest):
         report = self.run_json(self.bring(BEGINNER), "--", "zero", status=1)
         self.assertIn("Use -INFINITY", report["findings"][0]["fix"])
 
+    def test_a_size_written_as_4_is_widened_for_the_copy_in_doubles(self):
+        self.write("sound.cu", SQUARES.replace("sizeof gpu", "4"))
+        self.assertEqual(self.run_json("sound.cu")["verdict"], "rounding")
+        self.write("faulty.cu", TWO_PASSES.replace("50 * sizeof gpu", "50 * 4"))
+        self.assertEqual(self.run_json("faulty.cu", status=1)["verdict"], "wrong")
+
     def test_a_size_that_stops_the_experiment_is_named(self):
-        self.write("a.cu", TWO_PASSES.replace("50 * sizeof gpu", "50 * 4"))
+        mixed = TWO_PASSES.replace("50 * sizeof gpu", "200").replace("sizeof gpu", "4")
+        self.write("a.cu", mixed)
         report = self.run_json("a.cu", status=1)
         self.assertEqual(report["verdict"], "undecided")
         self.assertIn("write sizeof(float)", report["sentence"])

@@ -30,7 +30,7 @@ class RoundingTest(ProgramWindowTest):
 
     def test_a_long_undecided_verdict_keeps_its_next_step(self):
         text = (HERE / "rounding/beginner.cu").read_text()
-        self.start(self.write("sizes.cu", text.replace("&in, sizeof host", "&in, COUNT * 4")))
+        self.start(self.write("sizes.cu", text.replace("&in, sizeof host", "&in, 200")))
         self.press("Options")
         self.fill("Time Limit in Seconds", "3000")
         self.fill("Arguments", "sum")

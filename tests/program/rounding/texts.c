@@ -48,6 +48,8 @@ static void test_printed_pairs(void)
         {"Input sum: 5\nCPU sum: 6", ""},
         {"Max: 5\nCPU sum: 6", ""},
         {"Average: 5 ms\nCPU average: 6 ms", ""},
+        {"GPU part: 235.9\nCPU part: 26.9\nSum: 262.8", ""},
+        {"GPU partial sum: 2.5\nCPU partial sum: 1.5", "1.5/2.5"},
         {"Test 3 failed (expected 15)", ""},
         {"12 ms (expected 10)", ""},
         {"Max error: 1e-7 (should be 0)", ""},
@@ -109,6 +111,12 @@ static void test_doubles_and_floats(void)
     assert_changed(
         variant_in_floats("double x = 1e-3 + 2.5 + 3; long double y; scanf(\"%lf\");", FALSE),
         "float x = 1e-3f + 2.5f + 3; long double y; scanf(\"%f\");");
+    assert_changed(variant_with_wide_sizes("p = malloc(n * 4 * 4); cudaMalloc(&d, 4); k = n * 4;"),
+                   "p = malloc(n * 4 * 8); cudaMalloc(&d, 8); k = n * 4;");
+    assert_changed(
+        variant_with_wide_sizes("a = malloc(n * 4), b = malloc(4 * m); bytes = n * 4, k = n * 4;"),
+        "a = malloc(n * 8), b = malloc(8 * m); bytes = n * 8, k = n * 4;");
+    assert_changed(variant_with_wide_sizes("malloc(4 * sizeof(float)); size = 4; f(4);"), NULL);
     g_assert_true(variant_needs_own_floats("fread(v, 4, n, file);"));
     g_assert_false(variant_needs_own_floats("// no fread here"));
 }
