@@ -158,8 +158,10 @@ class WindowTest(CliTest):
         was_waiting, self.is_waiting = self.is_waiting, True
         try:
             return condition()
-        except (GLib.Error, subprocess.CalledProcessError):
-            forget_widgets()  # a widget or a window went away while it was being read
+        except (GLib.Error, subprocess.CalledProcessError, NotImplementedError):
+            # A widget or a window went away while it was being read. The last is pyatspi's word
+            # for an interface that has gone with it.
+            forget_widgets()
         finally:
             self.is_waiting = was_waiting
 
