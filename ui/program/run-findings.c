@@ -82,7 +82,7 @@ static void list_notes(FindingList *list, const ProgramResult *result)
                                 (Remark){.heading = _("About this run"), .detail = notes->str});
 }
 
-/* It ends with the step that would settle the matter, for which the banner may have no room. */
+/* The banner may have room for only its start and its end. */
 static void list_doubt(FindingList *list, const Rounding *rounding)
 {
     if (rounding_is_undecided(rounding))
