@@ -12,6 +12,11 @@ typedef struct {
 Span span_of(const char *text);
 Span span_trim(Span span);
 
+static inline Span span_of_string(const GString *text)
+{
+    return (Span){.start = text->str, .length = text->len};
+}
+
 static inline const char *span_end(Span span)
 {
     return span.length > 0 ? span.start + span.length : span.start; /* an empty one may be NULL */

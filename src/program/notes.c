@@ -208,7 +208,7 @@ static void note_confinement(const ProgramRun *run)
 static void note_unchecked_answer(const ProgramRun *run)
 {
     const ProgramResult *result = run->result;
-    Span output = {.start = result->output->str, .length = result->output->len};
+    Span output = span_of_string(result->output);
     if (result->has_verdict && result->verdict == VERDICT_CLEAN && result->launch_count > 0 &&
         output.length > 0 && !run->inputs->expected && !result->prints_pairs &&
         !output_tells_of_success(output))

@@ -44,8 +44,7 @@ static gboolean fits(const GRegex *pattern, Span text)
 
 gboolean output_tells_of_success(Span output)
 {
-    g_autoptr(GRegex) words = compile("\\b(pass(ed)?|ok|success\\w*|correct|match(es)?)\\b");
-    return fits(words, output);
+    return span_match(output, "(?i)\\b(pass(ed)?|ok|success\\w*|correct|match(es)?)\\b", NULL, 0);
 }
 
 static gboolean tells_of_failure(const Patterns *patterns, Span line)

@@ -16,7 +16,7 @@
 #include <glib/gi18n.h>
 
 /* In characters. */
-#define LONGEST_VERDICT 300 /* characters */
+#define LONGEST_VERDICT 300
 #define LONGEST_STEP 100
 
 struct _RunView {

@@ -70,37 +70,39 @@ static void hint_at_entries(const ProgramRun *run, const JournalUsage *usage,
                  where.file ? where : host_lines_find(run->evidence.lines, &usage->site));
 }
 
-static void hint_at_same_input(const ProgramRun *run, const JournalUsage *usage,
-                               const KnownAllocation *allocation)
-{
-    g_autofree char *number = text_count(usage->launch);
-    Finding finding = {
-        .kind = FINDING_SAME_INPUT,
-        .severity = SEVERITY_WARNING,
-        .title = g_strdup_printf(_("a launch reads %s again, unchanged"), allocation->label),
-        .detail = g_strdup_printf(_("Launch %s reads nothing that the one before it changed, and "
-                                    "writes over its result."),
-                                  number),
-        .fix =
-            g_strdup(_("If each launch is a step, swap the input and the output between steps.")),
-        .array = g_strdup(allocation->name),
-    };
-    finding_file(&run->evidence, finding, host_lines_find(run->evidence.lines, &usage->site));
-}
+/* A hint that is put at a launch. Its title has the buffer's name, and its detail the number. */
+typedef struct {
+    FindingKind kind;
+    const char *title, *detail, *fix;
+} LaunchHint;
 
-static void hint_at_total(const ProgramRun *run, const JournalUsage *usage,
-                          const KnownAllocation *allocation)
+static const LaunchHint launch_hints[JOURNAL_USAGE_KINDS] = {
+    [JOURNAL_SAME_INPUT] =
+        {.kind = FINDING_SAME_INPUT,
+         .title = N_("a launch reads %s again, unchanged"),
+         .detail = N_(
+             "Launch %s reads nothing that the one before it changed, and writes over its result."),
+         .fix = N_("If each launch is a step, swap the input and the output between steps.")},
+    [JOURNAL_NOT_RESET] =
+        {.kind = FINDING_NOT_RESET,
+         .title = N_("%s is not reset before this launch"),
+         .detail = N_(
+             "The atomics of launch %s go on from the result that an earlier launch left there."),
+         .fix = N_("Unless it is a running total, give it its starting value again before each "
+                   "launch. For a sum, cudaMemset does that.")},
+};
+
+static void hint_at_launch(const ProgramRun *run, const JournalUsage *usage,
+                           const KnownAllocation *allocation)
 {
+    const LaunchHint *hint = &launch_hints[usage->kind];
     g_autofree char *number = text_count(usage->launch);
     Finding finding = {
-        .kind = FINDING_NOT_RESET,
+        .kind = hint->kind,
         .severity = SEVERITY_WARNING,
-        .title = g_strdup_printf(_("%s is not reset before this launch"), allocation->label),
-        .detail = g_strdup_printf(
-            _("The atomics of launch %s go on from the result that an earlier launch left there."),
-            number),
-        .fix = g_strdup(_("Unless it is a running total, give it its starting value again before "
-                          "each launch. For a sum, cudaMemset does that.")),
+        .title = g_strdup_printf(_(hint->title), allocation->label),
+        .detail = g_strdup_printf(_(hint->detail), number),
+        .fix = g_strdup(_(hint->fix)),
         .array = g_strdup(allocation->name),
     };
     finding_file(&run->evidence, finding, host_lines_find(run->evidence.lines, &usage->site));
@@ -137,10 +139,8 @@ static void hint_at_usage(const ProgramRun *run, JournalUsageKind kind)
             record->kind == JOURNAL_USAGE && record->usage.kind == kind
                 ? known_allocation(&run->evidence, record->usage.allocation)
                 : NULL;
-        if (allocation && kind == JOURNAL_SAME_INPUT)
-            hint_at_same_input(run, &record->usage, allocation);
-        else if (allocation && kind == JOURNAL_NOT_RESET)
-            hint_at_total(run, &record->usage, allocation);
+        if (allocation && launch_hints[kind].title)
+            hint_at_launch(run, &record->usage, allocation);
         else if (allocation)
             hint_at_entries(run, &record->usage, allocation);
         given += allocation != NULL;
@@ -169,7 +169,9 @@ void find_hints(const ProgramRun *run)
 void find_missing_block(const ProgramRun *run)
 {
     const GPtrArray *records = run->evidence.records;
-    for (guint i = 0; i < records->len && !findings_first_hint(run->result->findings); i++) {
+    if (findings_first_hint(run->result->findings))
+        return;
+    for (guint i = 0; i < records->len && !run->result->suspicion; i++) {
         const JournalRecord *record = records->pdata[i];
         const JournalUsage *usage = &record->usage;
         if (record->kind != JOURNAL_USAGE ||

@@ -8,11 +8,6 @@
 
 #define LONGEST_QUOTED_BYTES 160
 
-static Span span_of_string(const GString *text)
-{
-    return (Span){.start = text->str, .length = text->len};
-}
-
 static char *quote_line(Span line)
 {
     if (!line.start)

@@ -59,7 +59,7 @@ Finding *finding_at(const ProgramRun *run, FindingKind kind, SourceLine where)
 
 static gboolean tells_of_failure(const GString *text)
 {
-    return output_find_failure((Span){.start = text->str, .length = text->len}).number > 0;
+    return output_find_failure(span_of_string(text)).number > 0;
 }
 
 gboolean host_has_reported_failure(const ProgramRun *run)

@@ -105,9 +105,8 @@ static gboolean may_tell_time(Span line)
 static gboolean only_poison_differs(const GString *first, const GString *control,
                                     const GString *poisoned)
 {
-    Lines lines[] = {lines_of((Span){.start = first->str, .length = first->len}),
-                     lines_of((Span){.start = control->str, .length = control->len}),
-                     lines_of((Span){.start = poisoned->str, .length = poisoned->len})};
+    Lines lines[] = {lines_of(span_of_string(first)), lines_of(span_of_string(control)),
+                     lines_of(span_of_string(poisoned))};
     for (Span own, again, spoilt; lines_next(&lines[0], &own) && lines_next(&lines[1], &again);) {
         if (!lines_next(&lines[2], &spoilt))
             return spans_are_same(own, again);

@@ -119,12 +119,13 @@ gboolean study_kernels_have(const Study *study, const char *pattern)
 static char *change_text(Study *study, ExperimentKind kind, const char *text)
 {
     gboolean prints_in_full = !study->run->inputs->expected;
-    g_autofree char *widened = study->widens_sizes ? variant_with_wide_sizes(text) : NULL;
     switch (kind) {
     case EXPERIMENT_NO_FAST_MATHS:
         return variant_without_intrinsics(text);
-    case EXPERIMENT_DOUBLES:
+    case EXPERIMENT_DOUBLES: {
+        g_autofree char *widened = study->widens_sizes ? variant_with_wide_sizes(text) : NULL;
         return variant_in_doubles(widened ? widened : text, prints_in_full);
+    }
     case EXPERIMENT_FLOATS:
         return variant_in_floats(text, prints_in_full);
     case EXPERIMENT_HOST_SUMS:

@@ -198,7 +198,7 @@ static GArray *find_printed(const ProgramResult *result)
     const GString *output = result->output, *errors = result->errors;
     g_autoptr(GString) both = g_string_new_len(output->str, (gssize)output->len);
     g_string_append_len(g_string_append_c(both, '\n'), errors->str, (gssize)errors->len);
-    return printed_find_pairs((Span){.start = both->str, .length = both->len});
+    return printed_find_pairs(span_of_string(both));
 }
 
 void pairs_list_steady(const ProgramResult *first, const ProgramResult *second, GHashTable *steady)
@@ -225,11 +225,10 @@ void trial_find_pairs(StudyTrial *trial, const char *expected, GHashTable *stead
     const GString *output = trial->result->output;
     add_all_printed(trial, PAIRS_PRINTED, find_printed(trial->result), steady);
     if (expected)
-        add_all_printed(
-            trial, PAIRS_EXPECTED,
-            printed_pair_with_expected((Span){.start = output->str, .length = output->len},
-                                       span_of(expected), &trial->has_other_differences),
-            steady);
+        add_all_printed(trial, PAIRS_EXPECTED,
+                        printed_pair_with_expected(span_of_string(output), span_of(expected),
+                                                   &trial->has_other_differences),
+                        steady);
 }
 
 const Pairs *trial_find_same_pairs(const StudyTrial *trial, const Pairs *like)

@@ -3,10 +3,11 @@
 
 #include "program/rounding/printed-token.h"
 
-#define NOUN "(?<noun>sum|result|answer|dot product|average|mean|m(?:ax|in)(?:imum)?)"
+#define NOUN "(sum|result|answer|dot product|average|mean|m(?:ax|in)(?:imum)?)"
+/* In each of its three forms, group 1 is the CPU's name and group 2 the noun. */
 #define LABEL                                                                                      \
-    "(?iJ)^ *(?:(?<cpu>cpu|host|expected|reference) " NOUN                                         \
-    "|(?<cpu>expected)|(?:the |final |total )?" NOUN ") *(?:[:=]|is:?) *$"
+    "(?i)^ *(?|(cpu|host|expected|reference) " NOUN "|(expected)|()(?:the |final |total )?" NOUN   \
+    ") *(?:[:=]|is:?) *$"
 
 typedef struct {
     GQuark noun; /* 0 for a bare "expected" */
@@ -15,30 +16,29 @@ typedef struct {
     PrintedNumber number;
 } Labelled;
 
-static Labelled read_line(const GRegex *label, Span text, guint line)
+static Labelled read_line(Span text, guint line)
 {
+    enum { CPU_NAME, NOUN_NAME, GROUPS };
+    Span groups[GROUPS];
     PrintedToken token;
-    g_autoptr(GMatchInfo) match = NULL;
     if (!printed_next_token(&text, &token) || span_trim(token.after).length > 0 ||
-        !g_regex_match_full(label, token.before.start, (gssize)token.before.length, 0, 0, &match,
-                            NULL))
+        !span_match(token.before, LABEL, groups, GROUPS))
         return (Labelled){0};
-    g_autofree char *noun = g_match_info_fetch_named(match, "noun");
-    g_autofree char *cpu = g_match_info_fetch_named(match, "cpu");
-    g_autofree char *lower = noun && *noun ? g_ascii_strdown(noun, -1) : NULL;
+    Span noun = groups[NOUN_NAME];
+    g_autofree char *lower =
+        noun.length > 0 ? g_ascii_strdown(noun.start, (gssize)noun.length) : NULL;
     return (Labelled){.noun = g_quark_from_string(lower),
-                      .is_cpus = cpu && *cpu,
+                      .is_cpus = groups[CPU_NAME].length > 0,
                       .line = line,
                       .number = token.number};
 }
 
 void printed_pair_lines(Span output, guint most, GArray *pairs)
 {
-    g_autoptr(GRegex) label = g_regex_new(LABEL, G_REGEX_RAW, 0, NULL);
     Labelled before = {0};
     Lines lines = lines_of(output);
     for (Span text; lines.number < most && lines_next(&lines, &text);) {
-        Labelled now = read_line(label, text, (guint)lines.number);
+        Labelled now = read_line(text, (guint)lines.number);
         Labelled cpu = now.is_cpus ? now : before, gpu = now.is_cpus ? before : now;
         before = now;
         if (!cpu.is_cpus || gpu.is_cpus || !gpu.line || (cpu.noun && cpu.noun != gpu.noun))

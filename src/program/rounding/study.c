@@ -123,9 +123,8 @@ static void conclude(Study *study, Verdict verdict, char *sentence)
 static gboolean accepts_difference(const Study *study)
 {
     const GString *output = study->baseline->result->output;
-    return !study->baseline->has_failed &&
-           (study->worst->kind == PAIRS_IN_ARRAYS ||
-            output_tells_of_success((Span){.start = output->str, .length = output->len}));
+    return !study->baseline->has_failed && (study->worst->kind == PAIRS_IN_ARRAYS ||
+                                            output_tells_of_success(span_of_string(output)));
 }
 
 static void report_staying(Study *study, ExperimentKind proof)

@@ -210,16 +210,12 @@ static gssize find_size(const GArray *lexemes, gssize word)
 
 static void widen_sizes(char **text)
 {
-    g_autoptr(GRegex) about_memory =
-        g_regex_new("^\\w*((alloc|memcpy|memset)\\w* ?\\(|(bytes|size) ?=)",
-                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    static const char about_memory[] = "(?i)^\\w*((alloc|memcpy|memset)\\w* ?\\(|(bytes|size) ?=)";
     g_auto(SourceEditor) editor = source_editor_begin(text, NULL, NULL);
     for (gssize i = 0; i < editor.lexemes->len; i++) {
         Span word = lexemes_at(editor.lexemes, i)->text;
-        gssize length = (gssize)strnlen(word.start, word.length + strlen(" ("));
-        gssize size = g_regex_match_full(about_memory, word.start, length, 0, 0, NULL, NULL)
-                          ? find_size(editor.lexemes, i)
-                          : -1;
+        word.length = strnlen(word.start, word.length + strlen(" ("));
+        gssize size = span_match(word, about_memory, NULL, 0) ? find_size(editor.lexemes, i) : -1;
         if (size < 0)
             continue;
         source_editor_replace(&editor, lexemes_at(editor.lexemes, size)->text, "8");
