@@ -189,6 +189,11 @@ static gboolean has_pictured_finding(const ProgramResult *result)
     return FALSE;
 }
 
+static gboolean has_studied_numbers(const ProgramResult *result)
+{
+    return result->rounding && result->rounding->rows->len + result->rounding->results->len > 0;
+}
+
 void run_view_finish(RunView *self, ProgramResult *result)
 {
     self->result = result;
@@ -206,9 +211,10 @@ void run_view_finish(RunView *self, ProgramResult *result)
     gtk_stack_page_set_needs_attention(gtk_stack_get_page(self->panes, GTK_WIDGET(self->findings)),
                                        result->findings->len + result->messages->len > 0);
     gpointer shown = gtk_stack_get_visible_child(self->panes);
-    gboolean shows_nothing = (shown == self->data && data_view_is_empty(self->data)) ||
-                             (shown == self->rounding && !result->rounding && !is_good) ||
-                             (shown == self->diagrams && !is_good && !has_pictured_finding(result));
+    gboolean shows_nothing =
+        (shown == self->data && data_view_is_empty(self->data)) ||
+        (shown == self->rounding && !is_good && !has_studied_numbers(result)) ||
+        (shown == self->diagrams && !is_good && !has_pictured_finding(result));
     if (!result->has_verdict || shows_nothing)
         gtk_stack_set_visible_child(self->panes, GTK_WIDGET(self->findings));
     else if (result->verdict == VERDICT_ROUNDING)

@@ -54,7 +54,7 @@ GtkWidget *rounding_table_new(const Rounding *rounding)
 {
     static const char *const classes[] = {"cpu", "gpu", "dim-label"};
     int columns = (int)G_N_ELEMENTS(classes) - !is_reference_telling(rounding);
-    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 1, NULL);
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, "row-spacing", 1, NULL);
     for (int side = 0; side < columns; side++)
         gtk_grid_attach(grid, label_new(rounding->side_names[side], 1, classes[side]), 1 + side, 0,
                         1, 1);
