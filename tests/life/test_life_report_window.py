@@ -7,14 +7,15 @@ GLIDER = "x = 3, y = 3, rule = B3/S23:T16,8\nbo$2bo$3o!\n"
 
 
 class LifeReport(WindowTest):
-    def assert_copies_what_is_printed(self, *arguments, status=0):
-        printed = self.cli("life", "board.rle", *arguments, "--markdown", status=status).stdout
+    def assert_copies_what_is_printed(self, *arguments, **options):
+        printed = self.cli("life", "board.rle", *arguments, "--markdown", **options).stdout
         self.assertEqual(self.copy("ctrl+shift+c"), printed)
 
-    def open_lab(self, choices):
+    def open_lab(self, choices, **options):
         self.write("board.rle", GLIDER)
         life = f"<life><board>{GLIDER}</board>{choices}</life>"
-        self.start(self.write("lab.lockstep", f"<lockstep-lab version='1'>{life}</lockstep-lab>"))
+        lab = self.write("lab.lockstep", f"<lockstep-lab version='1'>{life}</lockstep-lab>")
+        self.start(lab, **options)
 
     def test_both_sides_and_then_one(self):
         self.open_lab("<speed>120</speed>")
@@ -31,9 +32,11 @@ class LifeReport(WindowTest):
         self.assert_copies_what_is_printed("-n", 2, "--device", "cpu")
 
     def test_a_difference(self):
-        self.open_lab("<kernel>in-place</kernel>")
+        no_card = {"CUDA_VISIBLE_DEVICES": ""}  # on one, two runs of the race may differ
+        self.open_lab("<kernel>in-place</kernel>", env=no_card)
         self.see_toast("Opened lab.lockstep")
         self.see("Identical at generation 0")
         self.keys("space")
         self.see("A bug: the boards first differ at generation 1")
-        self.assert_copies_what_is_printed("-n", 1, "--check", "--kernel", "in-place", status=1)
+        arguments = ["-n", 1, "--check", "--kernel", "in-place"]
+        self.assert_copies_what_is_printed(*arguments, status=1, env=no_card)
